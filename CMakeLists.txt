@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(wayline VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Pathfinding service for game servers")
+
+# Pulled in by another project, only the SDK is built.
+option(WAYLINE_PROGRAMS "Build the server and the command-line tools" ${PROJECT_IS_TOP_LEVEL})
+option(WAYLINE_VIEWER "Build wayline-viewer, which needs Dear ImGui and GLFW" ${WAYLINE_PROGRAMS})
+option(WAYLINE_TESTS "Build the tests and benchmarks" OFF)
+option(WAYLINE_WERROR "Treat compiler warnings as errors" OFF)
+set(WAYLINE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+include(deploy/cmake/toolchain.cmake)
+include(deploy/cmake/targets.cmake)
+
+find_package(Threads REQUIRED)
+find_package(absl CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+
+foreach(folder proto client/sdk maps server/grid server/search server/index server/algorithms
+               server/storage server/catalog server/runtime server/rpc server
+               client/studies client/cli client/bench viewer deploy)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(WAYLINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
