@@ -1,0 +1,11 @@
+add_library(wayline_client STATIC options.cc)
+add_library(wayline::client ALIAS wayline_client)
+target_compile_features(wayline_client PUBLIC cxx_std_20)
+target_include_directories(wayline_client
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(wayline_client
+  PUBLIC wayline_proto absl::status absl::statusor
+  PRIVATE gRPC::grpc++ absl::strings Threads::Threads)
+set_target_properties(wayline_client PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME client)

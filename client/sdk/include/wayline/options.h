@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+
+namespace wayline {
+
+struct ClientOptions {
+  // The defaults below, overridden by WAYLINE_SERVER, WAYLINE_TOKEN, WAYLINE_ROUTE, WAYLINE_TLS,
+  // WAYLINE_TLS_CA, WAYLINE_TLS_CERT, WAYLINE_TLS_KEY and WAYLINE_TLS_SERVER_NAME.
+  static ClientOptions FromEnvironment();
+
+  // HOST:PORT or unix:PATH.
+  std::string address = "127.0.0.1:7450";
+  std::string token;
+  // Behind a proxy, calls with one routing key reach one replica. Printable ASCII.
+  std::string route = "default";
+
+  // Setting any of the four strings below turns TLS on as well.
+  bool tls = false;
+  // PEM. Without it, the system's certificate authorities are trusted.
+  std::string tls_ca_file;
+  // PEM, for mutual TLS.
+  std::string tls_cert_file;
+  std::string tls_key_file;
+  // The name that the server's certificate must bear, if it is not the host of `address`.
+  std::string tls_server_name;
+
+  // Work waits this long for a server that is away, then fails as unavailable.
+  std::chrono::milliseconds connect_timeout{3'000};
+  // For a batch without a `timeout_ms` of its own.
+  std::chrono::milliseconds batch_timeout{30'000};
+  // For each other call, retries included. Watches have no limit.
+  std::chrono::milliseconds call_timeout{60'000};
+
+  // A batch that would take a routing key's unanswered queries past this fails as overloaded.
+  std::size_t max_pending_queries = std::size_t{1} << 18;
+};
+
+}  // namespace wayline

@@ -1,0 +1,52 @@
+// Shorthand for the common requests. Each Add function returns the message that it added, so that
+// the caller can set the rest of its fields.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "wayline/cells.h"
+
+namespace wayline {
+
+// An empty `algorithm` is "auto".
+v1::Group& AddGroup(v1::Batch& batch, std::string_view map, std::string_view algorithm = {});
+
+v1::Query& AddPath(v1::Group& group, Cell start, Cell goal);
+// To whichever goal is cheapest.
+v1::Query& AddPathToNearest(v1::Group& group, Cell start, std::span<const Cell> goals);
+v1::Query& AddSight(v1::Group& group, Cell from, Cell to);
+v1::Query& AddReachable(v1::Group& group, Cell start, Cell goal);
+v1::Query& AddArea(v1::Group& group, Cell start, double max_cost);
+v1::Query& AddRandomCell(v1::Group& group, Cell start, double radius_cells, std::uint64_t seed);
+v1::Query& AddFlee(v1::Group& group, Cell start, std::span<const Cell> threats,
+                   double distance_cells);
+v1::Query& AddValidate(v1::Group& group, std::span<const Cell> path);
+
+// For this kind of unit, the terrain costs `cost`, even if the legend blocks it.
+void OverrideCost(v1::Profile& profile, std::string_view symbol, double cost);
+// This kind of unit cannot enter the terrain.
+void BlockTerrain(v1::Profile& profile, std::string_view symbol);
+
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 1;
+  int height = 1;
+
+  friend bool operator==(const Rect&, const Rect&) = default;
+};
+
+// Gives the rectangle a terrain: "#" blocks it and "." opens it.
+v1::Paint& AddPaint(v1::EditMapRequest& edit, Rect rect, std::string_view symbol);
+// Blocks the rectangle until the obstacle is removed or placed elsewhere.
+v1::Obstacle& AddObstacle(v1::EditMapRequest& edit, std::string_view name, Rect rect);
+void AddObstacleRemoval(v1::EditMapRequest& edit, std::string_view name);
+// The edit commits only if `to` can still be reached from `from`.
+v1::Connection& AddKeepConnected(v1::EditMapRequest& edit, Cell from, Cell to);
+
+// A map kept in one server's memory only. A lease of 0 takes the server's default.
+v1::Lifetime Ephemeral(std::uint32_t idle_lease_seconds = 0);
+
+}  // namespace wayline

@@ -1,0 +1,25 @@
+// The protocol's errors as statuses, and its enums as the words that the command line uses.
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "wayline/v1/maps.pb.h"
+#include "wayline/v1/queries.pb.h"
+
+namespace wayline {
+
+absl::Status ToStatus(const v1::Error& error);
+// OK for every answer, also for "there is no path".
+absl::Status StatusOf(const v1::Result& result);
+// With the stable `reason` that the protocol gives this code.
+v1::Error ToError(const absl::Status& status);
+
+// "found", "partial" or "none".
+std::string_view NameOf(v1::Outcome outcome);
+// "unreachable", "start_blocked" and so on; empty for REASON_UNSPECIFIED.
+std::string_view NameOf(v1::Reason reason);
+// "none", "building", "ready" or "over_budget".
+std::string_view NameOf(v1::IndexState state);
+
+}  // namespace wayline
