@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "maps/formats/cell.h"
+#include "maps/formats/grid_map.h"
+
+namespace wayline::maps {
+
+struct Color {
+  std::uint8_t red = 0;
+  std::uint8_t green = 0;
+  std::uint8_t blue = 0;
+
+  bool operator==(const Color&) const = default;
+};
+
+// Blocked terrain is dark and passable terrain light: near white at cost 1, a deeper blue the
+// dearer, sand when cheaper. Nothing rests on telling red from green.
+Color TerrainColor(const Terrain& terrain);
+
+// From the Okabe-Ito palette, which colour-blind people can tell apart.
+inline constexpr Color kPathColor{213, 94, 0};
+inline constexpr Color kStartColor{0, 158, 115};
+inline constexpr Color kGoalColor{204, 121, 167};
+
+struct Marker {
+  enum class Shape { kDisc, kSquare };
+
+  Cell cell;
+  Color color = kStartColor;
+  Shape shape = Shape::kDisc;
+};
+
+// What is drawn over the map. Whatever lies off the map is clipped.
+struct Overlay {
+  std::vector<std::vector<Cell>> paths;  // Every cell or only the turns: joined by straight lines.
+  std::vector<Marker> markers;           // By convention a disc starts and a square is a goal.
+};
+
+// A PNG for people, with small maps enlarged to about 1,024 pixels.
+absl::StatusOr<std::string> EncodePicture(const GridMap& map, const Overlay& overlay);
+
+// The same into a file, whose name must end in .png.
+absl::Status WritePicture(const GridMap& map, const Overlay& overlay,
+                          const std::filesystem::path& path);
+
+}  // namespace wayline::maps
