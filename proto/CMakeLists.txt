@@ -1,5 +1,5 @@
 find_package(Protobuf MODULE REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
+find_package(gRPC CONFIG REQUIRED GLOBAL)
 
 set(messages common maps queries paths seekers watch admin)
 set(services maps paths seekers watch admin)

@@ -1,0 +1,5 @@
+if(NOT WAYLINE_PROGRAMS)
+  return()
+endif()
+
+add_subdirectory(report)

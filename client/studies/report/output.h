@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "client/studies/report/figure.h"
+#include "client/studies/report/table.h"
+
+namespace wayline::studies {
+
+// What a study hands to its user.
+struct Report {
+  Table table;
+  Figure figure;
+  std::string conclusion;  // Sentences for people, printed under the table. May be empty.
+};
+
+// Whether `path` ends in .csv or .svg and could be written. Call it before a long run.
+absl::Status CheckOutputPath(const std::string& path);
+
+// Writes the table to a .csv file, or the figure to an .svg file.
+absl::Status WriteReport(const Report& report, const std::string& path);
+
+}  // namespace wayline::studies
