@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "absl/status/status.h"
+
+namespace wayline::server {
+
+// Whoever runs a search, consulted now and then while it runs.
+class Pacer {
+ public:
+  virtual ~Pacer() = default;
+  // An error ends the search: it was cancelled or is out of time. May block, to let quicker work
+  // go first, so no lock may be held.
+  virtual absl::Status Poll() = 0;
+};
+
+// Bounds the work of one query. Every loop that can run long must call it.
+class Budget {
+ public:
+  // `max_expansions` 0 and a null `pacer` are no limit.
+  explicit Budget(std::uint64_t max_expansions = 0, Pacer* pacer = nullptr)
+      : max_expansions_(max_expansions == 0 ? std::numeric_limits<std::uint64_t>::max()
+                                            : max_expansions),
+        pacer_(pacer) {}
+
+  // Counts one expansion. On false it was not counted, and the search must stop.
+  [[nodiscard]] bool Expand() {
+    if (expanded_ == max_expansions_) {
+      spent_ = true;
+      return false;
+    }
+    if (!Work()) return false;
+    ++expanded_;
+    return true;
+  }
+
+  // Notes other work, in units of about one expansion. On false the caller must stop.
+  [[nodiscard]] bool Work(std::int64_t units = 1) { return (until_poll_ -= units) > 0 || Poll(); }
+
+  std::uint64_t expanded() const { return expanded_; }
+  // Whether Expand refused because `max_expansions` had run out.
+  bool spent() const { return spent_; }
+  // Not OK once the pacer has ended the search. The query's result is then this error.
+  const absl::Status& interruption() const { return interruption_; }
+
+ private:
+  static constexpr std::int64_t kPollEvery = 1024;
+
+  bool Poll() {
+    if (pacer_ != nullptr && interruption_.ok()) interruption_ = pacer_->Poll();
+    until_poll_ = interruption_.ok() ? kPollEvery : 0;
+    return interruption_.ok();
+  }
+
+  std::uint64_t expanded_ = 0;
+  std::uint64_t max_expansions_;
+  std::int64_t until_poll_ = kPollEvery;
+  bool spent_ = false;
+  Pacer* pacer_;
+  absl::Status interruption_;
+};
+
+}  // namespace wayline::server

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "server/grid/bit_grid.h"
+#include "server/grid/map_view.h"
+#include "server/search/query.h"
+
+namespace wayline::server {
+
+// A path query as an algorithm meets it: checked, snapped, and with its avoided cells applied.
+// The start is open and is not yet an arrival.
+struct Problem {
+  const MapView& view;
+  // Open positions, less those that touch an avoided cell. Search these, not the view's.
+  const BitGrid& rows;
+  const BitGrid& columns;
+  // Whether those differ from the view's. Regions and indexes know nothing of avoided cells.
+  bool avoiding = false;
+
+  Cell start;
+  // At range 0 and without `partial`, each is an open position. Otherwise each is on the map.
+  std::span<const Cell> goals;
+  double range = 0;
+  bool require_sight = false;
+  std::uint64_t seed = 0;
+  const PathOptions& options;
+
+  // The common case: to one open position, exactly.
+  bool PointToPoint() const { return goals.size() == 1 && range == 0 && rows.Test(goals[0]); }
+};
+
+}  // namespace wayline::server

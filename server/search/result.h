@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "server/grid/cell.h"
+#include "server/search/query.h"
+
+// The answers. Meanings are in proto/wayline/v1/queries.proto; enums have its numbers.
+
+namespace wayline::server {
+
+enum class Outcome : std::uint8_t { kFound = 1, kPartial, kNone };
+
+// Why the outcome is not kFound.
+enum class Reason : std::uint8_t {
+  kNone,
+  kOutOfBounds,
+  kStartBlocked,
+  kGoalBlocked,
+  kUnreachable,
+  kBudget,
+  kGaveUp,
+};
+
+enum class TraceEvent : std::uint8_t { kOpened = 1, kClosed, kOpenedBackward, kClosedBackward };
+
+struct TraceEntry {
+  Cell cell;
+  TraceEvent event;
+};
+
+// A worker keeps one and reuses its lists, so that a query allocates nothing.
+struct SearchResult {
+  Outcome outcome = Outcome::kNone;
+  Reason reason = Reason::kNone;
+  // From the start. Each leg is a straight or diagonal run, or a clear line if `any_angle`.
+  std::vector<Cell> path;
+  double cost = 0;
+  int goal_index = 0;
+  std::string_view algorithm;  // Of static storage.
+  bool optimal = false;
+  bool resumed = false;
+  bool any_angle = false;
+  bool truncated = false;
+  std::uint64_t expanded = 0;
+  std::vector<TraceEntry> trace;
+  bool trace_truncated = false;
+
+  void Clear() {
+    path.clear();
+    trace.clear();
+    *this = {.path = std::move(path), .trace = std::move(trace)};
+  }
+};
+
+struct SightAnswer {
+  std::optional<Cell> blocker;  // Empty if the line is clear.
+};
+
+struct ReachableAnswer {
+  Reason reason = Reason::kNone;  // kNone if it is reachable.
+};
+
+struct AreaAnswer {
+  std::vector<Cell> cells;
+  std::vector<double> costs;
+  Reason reason = Reason::kNone;
+};
+
+struct RandomCellAnswer {
+  std::optional<Cell> cell;
+  Reason reason = Reason::kNone;
+};
+
+struct ValidateAnswer {
+  std::optional<Cell> blocker;  // Empty if the path is valid.
+  int leg_index = 0;
+  double cost = 0;
+};
+
+// Both lists have one entry a cell, row by row.
+struct FlowField {
+  std::vector<double> costs;             // Infinite where no goal can be reached.
+  std::vector<std::uint8_t> directions;  // 1 + a position in kSteps, or 0 for no step.
+};
+
+struct SteerAnswer {
+  Vector2 heading;
+  bool brake = false;
+  bool escaping = false;
+  bool resumed = false;
+};
+
+}  // namespace wayline::server

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "server/grid/map_view.h"
+#include "server/grid/snapshot.h"
+
+namespace wayline::server {
+
+// A map drawn in a test. '#' is blocked, 'r' is a road of cost 0.25, '~' a swamp of cost 9, and '.'
+// costs 1. Any other character is a '.' with a name: map['S'].
+class AsciiMap {
+ public:
+  // Terrain ids.
+  static constexpr TerrainId kGround = 0;
+  static constexpr TerrainId kWall = 1;
+  static constexpr TerrainId kRoad = 2;
+  static constexpr TerrainId kSwamp = 3;
+
+  explicit AsciiMap(const std::vector<std::string>& rows);
+  AsciiMap(std::initializer_list<std::string> rows) : AsciiMap(std::vector<std::string>(rows)) {}
+
+  Cell operator[](char name) const { return named_.at(name); }
+  const SnapshotPtr& snapshot() const { return snapshot_; }
+  const ContentPtr& content() const { return snapshot_->content; }
+  MapView View(const Profile& profile = {}) const;
+
+  // Moves on to the next version.
+  void Set(Cell cell, TerrainId terrain);
+
+ private:
+  std::map<char, Cell> named_;
+  SnapshotPtr snapshot_;
+};
+
+}  // namespace wayline::server
