@@ -105,6 +105,20 @@ void CellTiles::Editor::Fill(Rect area, TerrainId terrain) {
   }
 }
 
+void CellTiles::Editor::Share(int number, std::shared_ptr<const Tile> tile) {
+  const Rect area = tiling_.Area(number);
+  const Tile& before = *table_.tiles[number];
+  for (int y = 0; y < area.height; ++y) {
+    for (int offset = y * kTileSide; offset < y * kTileSide + area.width; ++offset) {
+      if (before[offset] == (*tile)[offset]) continue;
+      --table_.counts[before[offset]];
+      ++table_.counts[(*tile)[offset]];
+    }
+  }
+  table_.tiles[number] = std::move(tile);
+  copies_[number] = nullptr;
+}
+
 CellTiles CellTiles::Editor::Finish() && { return {tiling_, std::move(table_)}; }
 
 }  // namespace wayline::server

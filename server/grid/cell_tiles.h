@@ -47,6 +47,7 @@ class CellTiles {
   // `cell` must be on the map.
   TerrainId At(Cell cell) const { return tile(tiling_.TileOf(cell))[Tiling::OffsetOf(cell)]; }
   const Tile& tile(int number) const { return *tiles_[number]; }
+  const std::shared_ptr<const Tile>& shared_tile(int number) const { return tiles_[number]; }
   // The ids in `area`, row by row. It must be on the map.
   std::vector<TerrainId> Read(Rect area) const;
   // How many cells hold the terrain.
@@ -81,6 +82,8 @@ class CellTiles::Editor {
   TerrainId At(Cell cell) const;
   void Set(Cell cell, TerrainId terrain);
   void Fill(Rect area, TerrainId terrain);
+  // Takes a whole tile from another CellTiles, without copying it.
+  void Share(int number, std::shared_ptr<const Tile> tile);
 
   CellTiles Finish() &&;
 

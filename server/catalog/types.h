@@ -1,0 +1,109 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "server/grid/profile.h"
+#include "server/grid/snapshot.h"
+#include "server/storage/change.h"
+
+namespace wayline::server {
+
+struct CatalogOptions {
+  int max_map_side = 8192;
+  // Those in the store and this server's ephemeral ones, forks included.
+  std::size_t max_maps = 20'000;
+  // For cells, obstacles and histories. Past it the durable maps used least recently are unloaded,
+  // and what still does not fit is refused.
+  std::size_t max_memory_bytes = std::size_t{2} << 30;
+  // For all the uploads in progress.
+  std::size_t max_upload_bytes = std::size_t{256} << 20;
+  // The sum of the areas that one edit names, and of those of one map's obstacles.
+  std::int64_t max_edit_cells = std::int64_t{1} << 26;
+  std::size_t max_obstacles = 16'384;  // On one map.
+  // How long a map call waits for its `min_version`.
+  std::chrono::milliseconds version_wait{2000};
+  // Of an ephemeral map that states none.
+  std::chrono::seconds default_lease{600};
+  // How long a request id is remembered.
+  std::chrono::seconds request_id_lifetime{600};
+  // Each map's recent changes. A watcher that is further behind gets a snapshot.
+  std::size_t watch_history_bytes = std::size_t{1} << 20;
+  // A checkpoint is written after this many edits of a map.
+  std::size_t checkpoint_edits = 1000;
+
+  // Called when a map in memory is removed or its lease ends. It must not call the catalog.
+  std::function<void(std::uint64_t uid)> on_removed;
+};
+
+struct Lifetime {
+  bool ephemeral = false;
+  std::chrono::milliseconds idle_lease{0};  // 0 takes the default.
+};
+
+struct PutOptions {
+  Lifetime lifetime;
+  bool replace = false;
+};
+
+// Holds if a unit at `from` can reach `to`.
+struct Connection {
+  Cell from;
+  Cell to;
+  Profile profile;
+};
+
+// Conditions and the request id are unset when 0 or empty.
+struct Edit {
+  std::vector<Change> changes;
+  std::string request_id;
+  std::uint64_t if_version = 0;
+  std::uint64_t if_uid = 0;
+  std::vector<Connection> keep_connected;
+};
+
+struct EditResult {
+  std::uint64_t uid = 0;
+  std::uint64_t version = 0;
+  bool repeated_request = false;
+};
+
+// All that is known of a map without its cells.
+struct MapInfo {
+  std::string name;
+  std::uint64_t uid = 0;
+  std::uint64_t version = 0;
+  int width = 0;
+  int height = 0;
+  std::vector<Terrain> legend;
+  Placement placement;
+  std::int64_t blocked_cells = 0;
+  Lifetime lifetime;
+  std::string forked_from;
+  SnapshotPtr snapshot;  // Null in a listing, for a map that is not in memory.
+  absl::Status damage;
+};
+
+struct CatalogStats {
+  std::string_view store_kind;  // "sqlite" or "postgresql".
+  bool store_available = true;
+  std::size_t maps_loaded = 0;  // Ephemeral ones included.
+  std::size_t ephemeral_maps = 0;
+  std::size_t bytes = 0;  // What counts toward `max_memory_bytes`.
+  std::uint64_t edits_applied = 0;
+  std::uint64_t edits_refused = 0;
+  std::uint64_t loads = 0;
+  std::uint64_t unloads = 0;
+};
+
+// Refuses all but 1 to 128 letters, digits, ".", "_" and "-".
+absl::Status CheckMapName(std::string_view name);
+
+}  // namespace wayline::server
