@@ -1,0 +1,114 @@
+#include "maps/formats/read.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "maps/formats/files.h"
+#include "maps/formats/legend.h"
+#include "maps/formats/readers.h"
+#include "maps/formats/source.h"
+#include "maps/formats/status_macros.h"
+#include "maps/formats/symbol_grid.h"
+#include "maps/formats/text.h"
+
+namespace wayline::maps {
+namespace {
+
+constexpr int kLargestMaxSide = 32'768;
+constexpr int kMaxCompanions = 1024;
+
+absl::Status CheckOptions(const Source& source) {
+  const ReadOptions& options = source.options();
+  if (options.max_side < 1 || options.max_side > kLargestMaxSide) {
+    return source.Refuse(fmt::format("--max-side must be 1 to {}", kLargestMaxSide));
+  }
+  if (options.skip_rows.value_or(0) < 0) return source.Refuse("--skip-rows must be 0 or more");
+  if (!options.format.empty() && options.format != "text" && options.format != "csv") {
+    return source.Refuse("--format must be text or csv; the others are recognised by content");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<ImportedMap> ReadByContent(Source& source) {
+  MAPS_RETURN_IF_ERROR(source.DecodeAsText());
+  const std::string_view text = source.content();
+  if (source.options().format == "text") return ReadTextGrid(source);
+  if (LooksLikeJson(text)) return ReadJsonMap(source);
+  if (LooksLikeMovingAi(text)) return ReadMovingAi(source);
+  return ReadTextGrid(source);
+}
+
+absl::StatusOr<ImportedMap> Import(Source source) {
+  MAPS_RETURN_IF_ERROR(CheckOptions(source));
+  MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadByContent(source));
+  MAPS_RETURN_IF_ERROR(ApplyOptions(source, imported));
+  if (const absl::Status valid = Validate(imported.map); !valid.ok()) {
+    return source.Refuse(std::string(valid.message()));
+  }
+  return imported;
+}
+
+// The map chooses these paths, so they are bounded in number and size, and may not be pipes or
+// devices, which could hang the reader.
+CompanionReader FilesIn(std::filesystem::path folder) {
+  return [folder = std::move(folder), count = 0,
+          total = size_t{0}](const std::string& relative) mutable -> absl::StatusOr<std::string> {
+    const std::filesystem::path path = folder / relative;
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(path, error)) {
+      return absl::NotFoundError("there is no file at " + Quoted(path.lexically_normal().string()));
+    }
+    total += std::filesystem::file_size(path, error);
+    if (++count > kMaxCompanions || total > kMaxFileBytes) {
+      return absl::InvalidArgumentError(
+          fmt::format("past the limit of {} files or {} MiB for all that a map refers to",
+                      kMaxCompanions, kMaxFileBytes >> 20));
+    }
+    return ReadWholeFile(path);
+  };
+}
+
+}  // namespace
+
+absl::Status ReadOptions::AddCost(std::string_view assignment) {
+  const size_t equals = assignment.rfind('=');  // The last, since "=" can be a symbol.
+  const std::optional<double> cost = ParseNumber(assignment.substr(equals + 1));
+  if (equals == std::string_view::npos || equals == 0 || !cost) {
+    return absl::InvalidArgumentError("--cost takes SYMBOL=COST, such as '~=3', not " +
+                                      Quoted(assignment));
+  }
+  const std::string_view symbol = assignment.substr(0, equals);
+  if (const auto [entry, added] = costs.emplace(symbol, *cost); !added && entry->second != *cost) {
+    return absl::InvalidArgumentError("--cost gives two costs for " + Quoted(symbol));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadOptions::AddColor(std::string_view assignment) {
+  const std::string_view text = assignment.substr(assignment.starts_with('#') ? 1 : 0);
+  std::uint32_t color = 0;
+  if (text.size() < 8 || text[6] != '=' || !IsSymbol(text.substr(7)) ||
+      std::from_chars(text.data(), text.data() + 6, color, 16).ptr != text.data() + 6) {
+    return absl::InvalidArgumentError("--color takes RRGGBB=SYMBOL, such as '0000ff=~', not " +
+                                      Quoted(assignment));
+  }
+  if (colors.emplace(color, text.substr(7)).first->second != text.substr(7)) {
+    return absl::InvalidArgumentError(fmt::format("--color gives two symbols for {:06x}", color));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<ImportedMap> ReadMap(std::string_view bytes, std::string_view name,
+                                    const ReadOptions& options, const CompanionReader& companions) {
+  return Import(Source(std::string(name), std::string(bytes), options, companions));
+}
+
+absl::StatusOr<ImportedMap> ReadMapFile(const std::filesystem::path& path,
+                                        const ReadOptions& options) {
+  MAPS_ASSIGN_OR_RETURN(std::string bytes, ReadWholeFile(path));
+  const CompanionReader companions = FilesIn(path.parent_path());
+  return Import(Source(path.string(), std::move(bytes), options, companions));
+}
+
+}  // namespace wayline::maps

@@ -1,0 +1,72 @@
+#include "maps/formats/source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "maps/formats/text.h"
+
+namespace wayline::maps {
+
+absl::Status Source::DecodeAsText() {
+  std::string storage;
+  const absl::StatusOr<std::string_view> text = DecodeText(content_, storage);
+  if (!text.ok()) return Refuse(std::string(text.status().message()));
+  if (Trim(*text).empty()) return Refuse("the file is empty");
+  if (*text != content_) content_ = std::string(*text);
+  return absl::OkStatus();
+}
+
+absl::Status Source::Refuse(int line, std::string_view cause) const {
+  return absl::InvalidArgumentError(line > 0 ? fmt::format("{}:{}: {}", name_, line, cause)
+                                             : fmt::format("{}: {}", name_, cause));
+}
+
+absl::Status Source::CheckSize(std::int64_t width, std::int64_t height, int line) const {
+  if (width < 1 || height < 1) {
+    return Refuse(line, fmt::format("the map is empty: {} x {} cells", width, height));
+  }
+  if (std::max(width, height) > options_.max_side) {
+    return Refuse(line, fmt::format("{} x {} cells is past the limit of {} a side (--max-side)",
+                                    width, height, options_.max_side));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Source::AcceptOnly(std::string_view format,
+                                std::initializer_list<Option> accepted) const {
+  const struct {
+    Option option;
+    bool given;
+    std::string_view flag;
+    std::string_view home;
+  } flags[] = {
+      {Option::kLayer, !options_.layers.empty(), "--layer", "Tiled and LDtk maps"},
+      {Option::kLevel, !options_.level.empty(), "--level", "LDtk projects"},
+      {Option::kColor, !options_.colors.empty(), "--color", "images"},
+      {Option::kThreshold, options_.threshold.has_value(), "--threshold", "images"},
+      {Option::kNumbersAsCosts, options_.numbers_as_costs, "--numbers-as-costs",
+       "CSV and JSON arrays of numbers"},
+      {Option::kSkipRows, options_.skip_rows.has_value(), "--skip-rows", "text grids and CSV"},
+  };
+  for (const auto& [option, given, flag, home] : flags) {
+    if (given && std::ranges::find(accepted, option) == accepted.end()) {
+      return Refuse(fmt::format("{} is for {}, and this file's format is {}", flag, home, format));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Source> Source::OpenCompanion(std::string_view role, const std::string& path) const {
+  const std::string name = fmt::format("{}: {} {}", name_, role, Quoted(path));
+  if (!companions_)
+    return absl::NotFoundError(name + ": a map read from memory has no other files");
+  absl::StatusOr<std::string> bytes = companions_(path);
+  if (!bytes.ok()) {
+    return absl::Status(bytes.status().code(),
+                        fmt::format("{}: {}", name, std::string(bytes.status().message())));
+  }
+  return Source(name, *std::move(bytes), options_, companions_);
+}
+
+}  // namespace wayline::maps
