@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -24,6 +25,14 @@ class IndexBuilder {
  public:
   struct Options {
     std::size_t max_bytes_per_map = std::size_t{128} << 20;  // 0 builds nothing.
+    // The CPU time for one build on a map of up to 512² cells. A larger map gets more in
+    // proportion, up to 16 times as much.
+    std::chrono::milliseconds max_cpu_time{1800};
+    // How many queries on one version make a profile, or an edited fork, busy.
+    std::size_t busy_queries = 1000;
+    // How long a map must go unedited before a build. Each build that an edit outdates before it
+    // has been busy lengthens that map's wait.
+    std::chrono::milliseconds settle_time{250};
   };
 
   explicit IndexBuilder(const Options& options);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "server/grid/derived_cache.h"
+#include "server/grid/map_view.h"
+#include "server/index/build_budget.h"
+
+namespace wayline::server {
+
+class JumpTable;
+
+// Whether shortest paths bend only at corners of walls, as jump points and hub labels need.
+inline bool IsPlainGround(const MapView& view) {
+  return view.uniform() &&
+         (view.diagonal() == Diagonal::kStrict || view.diagonal() == Diagonal::kNone);
+}
+
+// The best structure that is ready for one view. At most one is set.
+struct Indexes : Derived {
+  std::size_t bytes() const override;
+
+  std::shared_ptr<const JumpTable> jumps;
+  // Whether this is the view's top tier.
+  bool complete = false;
+};
+
+// Builds the view's tiers from the lowest up, and publishes each as it is ready. Stops at the first
+// refusal of the budget.
+void BuildIndexes(const MapView& view, BuildBudget& budget,
+                  const std::function<void(std::shared_ptr<const Indexes>)>& publish);
+
+}  // namespace wayline::server
