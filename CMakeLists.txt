@@ -13,6 +13,8 @@ include(deploy/cmake/toolchain.cmake)
 include(deploy/cmake/targets.cmake)
 
 find_package(Threads REQUIRED)
+find_package(Protobuf MODULE REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 

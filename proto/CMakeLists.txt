@@ -1,6 +1,3 @@
-find_package(Protobuf MODULE REQUIRED)
-find_package(gRPC CONFIG REQUIRED GLOBAL)
-
 set(messages common maps queries paths seekers watch admin)
 set(services maps paths seekers watch admin)
 list(TRANSFORM messages REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/wayline/v1/\\0.proto"

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/grid/cell.h"
+#include "server/grid/profile.h"
+#include "wayline/v1/common.pb.h"
+
+// Between the types of common.proto and the server's own.
+
+namespace wayline::server {
+
+using PackedCells = google::protobuf::RepeatedField<std::int32_t>;
+
+inline Cell FromProto(const v1::Cell& cell) { return {cell.x(), cell.y()}; }
+inline Rect FromProto(const v1::Rect& rect) {
+  return {rect.x(), rect.y(), rect.width(), rect.height()};
+}
+absl::StatusOr<TerrainRef> FromProto(const v1::TerrainRef& terrain);
+absl::StatusOr<Profile> FromProto(const v1::Profile& profile);
+// `field` names the list in the error.
+absl::StatusOr<std::vector<Cell>> FromPacked(const PackedCells& xy, std::string_view field);
+
+void ToProto(Cell cell, v1::Cell& out);
+void ToProto(const Rect& rect, v1::Rect& out);
+void ToProto(const absl::Status& status, v1::Error& out);
+void AppendPacked(std::span<const Cell> cells, PackedCells& out);
+
+// Refuses a field or an enum value, at any depth, that this server's proto does not have.
+absl::Status RefuseUnknownFields(const google::protobuf::Message& message);
+
+// The size of a page of a list, given what the request asked for.
+absl::StatusOr<int> PageSize(int requested, int most);
+
+// Replaces bytes that are not UTF-8, which protobuf would refuse to read.
+std::string ValidUtf8(std::string text);
+
+}  // namespace wayline::server

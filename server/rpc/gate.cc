@@ -1,0 +1,94 @@
+#include "server/rpc/gate.h"
+
+#include <fmt/core.h>
+#include <grpcpp/server_context.h>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/match.h"
+#include "server/rpc/convert.h"
+#include "server/runtime/tokens.h"
+
+namespace wayline::server {
+namespace {
+
+// A status travels in a header, and clients drop the call if their 8 KiB for those overflow.
+constexpr std::size_t kMaxStatusMessageBytes = 2000;
+
+grpc::Status ToGrpc(const absl::Status& status) {
+  return {static_cast<grpc::StatusCode>(status.code()),
+          ValidUtf8(std::string(status.message().substr(0, kMaxStatusMessageBytes)))};
+}
+
+std::string_view BearerToken(const grpc::ServerContext& call) {
+  constexpr std::string_view kScheme = "bearer ";
+  const auto& metadata = call.client_metadata();
+  const auto header = metadata.find("authorization");
+  if (header == metadata.end()) return {};
+  const std::string_view value(header->second.data(), header->second.size());
+  if (!absl::StartsWithIgnoreCase({value.data(), value.size()}, {kScheme.data(), kScheme.size()})) {
+    return {};
+  }
+  return value.substr(kScheme.size());
+}
+
+}  // namespace
+
+absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
+
+grpc::Status Gate::Unary(const grpc::ServerContext& call, Access access,
+                         const google::protobuf::Message& request, Body body) const {
+  const absl::Status admitted = Admit(call, access, &request);
+  return ToGrpc(admitted.ok() ? body() : admitted);
+}
+
+grpc::Status Gate::Stream(const grpc::ServerContext& call, Access access,
+                          const google::protobuf::Message* request, Body body) {
+  if (absl::Status status = Admit(call, access, request); !status.ok()) return ToGrpc(status);
+  const int others = streams_++;
+  const absl::Cleanup leave = [this] { --streams_; };
+  if (others >= max_streams_) {
+    return ToGrpc(absl::ResourceExhaustedError(
+        fmt::format("the server has its limit of {} open streams (--max-streams)", max_streams_)));
+  }
+  return ToGrpc(body());
+}
+
+absl::Status Gate::Admit(const grpc::ServerContext& call, Access access,
+                         const google::protobuf::Message* request) const {
+  absl::Status status = Authorize(call, access);
+  if (status.ok() && closed_) status = ShuttingDown();
+  if (status.ok() && access == Access::kCreate) status = CheckMemory();
+  if (status.ok() && request != nullptr) status = RefuseUnknownFields(*request);
+  return status;
+}
+
+absl::Status Gate::Authorize(const grpc::ServerContext& call, Access access) const {
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<const Tokens> tokens = tokens_;
+  lock.unlock();
+  if (!tokens) return absl::OkStatus();
+  const std::string_view token = BearerToken(call);
+  const Role role = tokens->RoleOf(token);
+  if (role == Role::kWrite || (role == Role::kRead && access == Access::kRead)) {
+    return absl::OkStatus();
+  }
+  ++unauthorized_calls_;
+  if (role == Role::kRead) {
+    return absl::PermissionDeniedError("this call needs a write token, and yours can only read");
+  }
+  return absl::UnauthenticatedError(
+      token.empty() ? "this server needs a token: give one with --token or WAYLINE_TOKEN"
+                    : "the server does not know this token");
+}
+
+absl::Status Gate::CheckMemory() const {
+  if (!short_of_memory_) return absl::OkStatus();
+  return absl::ResourceExhaustedError("the server is past its memory cap (--max-memory-mib)");
+}
+
+void Gate::set_tokens(std::shared_ptr<const Tokens> tokens) {
+  const std::lock_guard lock(mutex_);
+  tokens_ = std::move(tokens);
+}
+
+}  // namespace wayline::server
