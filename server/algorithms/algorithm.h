@@ -51,6 +51,7 @@ struct Support {
   bool range = true;
   bool partial = true;
   bool trace = true;
+  bool four_way = true;  // Diagonal::kNone.
 };
 
 // Given a cleared result, sets `outcome`, `reason` and `path`, and where they apply `optimal`,

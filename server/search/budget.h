@@ -42,6 +42,8 @@ class Budget {
   std::uint64_t expanded() const { return expanded_; }
   // Whether Expand refused because `max_expansions` had run out.
   bool spent() const { return spent_; }
+  // Whether the work has been more than a quick query's.
+  bool polled() const { return polled_; }
   // Not OK once the pacer has ended the search. The query's result is then this error.
   const absl::Status& interruption() const { return interruption_; }
 
@@ -49,6 +51,7 @@ class Budget {
   static constexpr std::int64_t kPollEvery = 1024;
 
   bool Poll() {
+    polled_ = true;
     if (pacer_ != nullptr && interruption_.ok()) interruption_ = pacer_->Poll();
     until_poll_ = interruption_.ok() ? kPollEvery : 0;
     return interruption_.ok();
@@ -58,6 +61,7 @@ class Budget {
   std::uint64_t max_expansions_;
   std::int64_t until_poll_ = kPollEvery;
   bool spent_ = false;
+  bool polled_ = false;
   Pacer* pacer_;
   absl::Status interruption_;
 };

@@ -10,7 +10,8 @@
 namespace wayline::server {
 
 // A path query as an algorithm meets it: checked, snapped, and with its avoided cells applied.
-// The start is open and is not yet an arrival.
+// The start is open and is not yet an arrival. At range 0 and without `partial`, every goal is in
+// the start's region.
 struct Problem {
   const MapView& view;
   // Open positions, less those that touch an avoided cell. Search these, not the view's.
@@ -26,6 +27,8 @@ struct Problem {
   bool require_sight = false;
   std::uint64_t seed = 0;
   const PathOptions& options;
+  // Passable cells, less the avoided ones: what sight needs. Null stands for the view's.
+  const BitGrid* passable_cells = nullptr;
 
   // The common case: to one open position, exactly.
   bool PointToPoint() const { return goals.size() == 1 && range == 0 && rows.Test(goals[0]); }

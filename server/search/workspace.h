@@ -15,14 +15,39 @@ class Workspace {
   Scratch& Get() {
     static const std::size_t kSlot = next_slot++;
     if (kSlot >= slots_.size()) slots_.resize(kSlot + 1);
-    if (!slots_[kSlot]) slots_[kSlot] = std::make_shared<Scratch>();
-    return *static_cast<Scratch*>(slots_[kSlot].get());
+    Slot& slot = slots_[kSlot];
+    if (!slot.scratch) {
+      slot.scratch = std::make_shared<Scratch>();
+      if constexpr (requires(Scratch & scratch) { scratch.Trim(); }) {
+        slot.trim = [](void* scratch) { static_cast<Scratch*>(scratch)->Trim(); };
+      }
+    }
+    return *static_cast<Scratch*>(slot.scratch.get());
+  }
+
+  // Between queries: lets each scratch that has a Trim() give back what a large search took.
+  void Trim() {
+    for (const Slot& slot : slots_) {
+      if (slot.trim != nullptr) slot.trim(slot.scratch.get());
+    }
   }
 
  private:
+  struct Slot {
+    std::shared_ptr<void> scratch;
+    void (*trim)(void*) = nullptr;
+  };
+
   static inline std::atomic<std::size_t> next_slot = 0;
 
-  std::vector<std::shared_ptr<void>> slots_;
+  std::vector<Slot> slots_;
 };
+
+// Frees a scratch list that has grown past what ordinary queries need.
+template <typename T>
+void TrimList(std::vector<T>& list) {
+  constexpr std::size_t kKeptBytes = std::size_t{4} << 20;
+  if (list.capacity() * sizeof(T) > kKeptBytes) list = std::vector<T>();
+}
 
 }  // namespace wayline::server

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "server/algorithms/algorithm.h"
+
+// What registry.cc lists. Each is defined beside its algorithm.
+
+namespace wayline::server {
+
+AlgorithmSpec AStarSpec();
+AlgorithmSpec DijkstraSpec();
+AlgorithmSpec GreedySpec();
+AlgorithmSpec WeightedAStarSpec();
+AlgorithmSpec AStarMaxFSpec();
+AlgorithmSpec AStarRandomFSpec();
+
+}  // namespace wayline::server

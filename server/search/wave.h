@@ -1,0 +1,135 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "server/grid/map_view.h"
+#include "server/search/node_table.h"
+#include "server/search/open_heap.h"
+#include "server/search/result.h"
+#include "server/search/steps.h"
+#include "server/search/tracer.h"
+#include "server/search/workspace.h"
+
+namespace wayline::server {
+
+inline constexpr double kUnreached = std::numeric_limits<double>::infinity();
+
+struct SearchNode {
+  double cost = kUnreached;  // Of the best way known from a source.
+  std::uint32_t stamp = 0;
+  std::uint32_t parent : 31 = 0;  // A packed cell. A source is its own parent.
+  std::uint32_t closed : 1 = 0;
+};
+
+// A backward search runs from the goals, and prices each step as the unit will walk it.
+enum class Side : std::uint8_t { kForward, kBackward };
+
+struct WaveScratch {
+  NodeTable<SearchNode> nodes;
+  OpenHeap heap;
+  std::vector<std::uint32_t> list;
+
+  // The worker's scratch for one side, emptied.
+  static WaveScratch& Fresh(Workspace& workspace, const MapView& view, Side side = Side::kForward) {
+    struct Backward : WaveScratch {};
+    WaveScratch& scratch =
+        side == Side::kForward ? workspace.Get<WaveScratch>() : workspace.Get<Backward>();
+    scratch.nodes.Reset(view.cells().tiling());
+    scratch.heap.Clear();
+    scratch.list.clear();
+    return scratch;
+  }
+
+  void Trim() {
+    nodes.Trim();
+    heap.Trim();
+    TrimList(list);
+  }
+};
+
+// Appends `cell`, its parent and so on, up to a source.
+inline void AppendAncestry(NodeTable<SearchNode>& nodes, Cell cell, std::vector<Cell>& path) {
+  path.push_back(cell);
+  for (Cell parent; (parent = UnpackCell(nodes[cell].parent)) != cell; cell = parent) {
+    path.push_back(parent);
+  }
+}
+
+// A search that spreads from its sources and closes each position once. Its Frontier (see
+// frontiers.h) chooses which open position comes next, and so which algorithm this is.
+template <typename Frontier, typename Tracer = NullTracer, Side kSide = Side::kForward>
+class Wave {
+ public:
+  Wave(const MapView& view, const BitGrid& open, Workspace& workspace, Frontier frontier,
+       Tracer tracer = {})
+      : view_(view),
+        open_(open),
+        scratch_(WaveScratch::Fresh(workspace, view, kSide)),
+        frontier_(frontier),
+        tracer_(tracer) {}
+
+  void AddSource(Cell cell) { Offer(cell, 0, cell); }
+
+  // Proposes a way to `cell`. True if it was taken.
+  bool Offer(Cell cell, double cost, Cell parent) {
+    SearchNode& node = scratch_.nodes[cell];
+    if (node.closed || !Frontier::Prefers(cost, node.cost)) return false;
+    const bool is_new = node.cost == kUnreached;
+    node.cost = cost;
+    node.parent = PackCell(parent);
+    frontier_.Push(scratch_, cell, cost, is_new);
+    if (is_new) tracer_.Record(cell, kForward ? TraceEvent::kOpened : TraceEvent::kOpenedBackward);
+    return true;
+  }
+
+  // The open position that Close will take. Empty once there is none.
+  std::optional<Cell> Peek() { return frontier_.Peek(scratch_); }
+
+  // Takes `cell`, which Peek just gave, off the frontier.
+  void Close(Cell cell) {
+    frontier_.Pop(scratch_);
+    scratch_.nodes[cell].closed = 1;
+    tracer_.Record(cell, kForward ? TraceEvent::kClosed : TraceEvent::kClosedBackward);
+  }
+
+  // Offers each neighbour the way through `cell`, and calls taken(neighbour, cost) where it won.
+  template <typename Taken>
+  void Expand(Cell cell, Taken taken) {
+    const double so_far = scratch_.nodes[cell].cost;
+    ForEachStep(open_, view_.diagonal(), cell, [&](Cell next, bool diagonal) {
+      const double cost = so_far + Price(kForward ? next : cell, diagonal);
+      if (Offer(next, cost, cell)) taken(next, cost);
+    });
+  }
+  void Expand(Cell cell) {
+    Expand(cell, [](Cell, double) {});
+  }
+
+  double CostTo(Cell cell) const {
+    const SearchNode* node = scratch_.nodes.Find(cell);
+    return node != nullptr ? node->cost : kUnreached;
+  }
+  NodeTable<SearchNode>& nodes() { return scratch_.nodes; }
+  const Frontier& frontier() const { return frontier_; }
+
+ private:
+  static constexpr bool kForward = kSide == Side::kForward;
+
+  double Price(Cell entered, bool diagonal) const {
+    if constexpr (Frontier::kCountsSteps) return 1;
+    const StepCost& step = view_.uniform() ? view_.cheapest_step() : view_.StepCostInto(entered);
+    return diagonal ? step.diagonal : step.straight;
+  }
+
+  const MapView& view_;
+  const BitGrid& open_;
+  WaveScratch& scratch_;
+  Frontier frontier_;
+  Tracer tracer_;
+};
+
+}  // namespace wayline::server
