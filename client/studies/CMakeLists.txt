@@ -3,3 +3,4 @@ if(NOT WAYLINE_PROGRAMS)
 endif()
 
 add_subdirectory(report)
+add_subdirectory(statechart)

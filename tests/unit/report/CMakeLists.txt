@@ -1,0 +1,3 @@
+find_package(pugixml CONFIG REQUIRED)
+
+wayline_test(report_test SOURCES report_test.cc LINK wayline_report pugixml::pugixml)
