@@ -7,5 +7,17 @@ wayline_library(wayline_algorithms
     heuristic_param.cc
     params.cc
     registry.cc
+    seekers/aco.cc
+    seekers/cell_levels.cc
+    seekers/expedition.cc
+    seekers/last_path.cc
+    seekers/obstacles.cc
+    seekers/potential_field.cc
+    seekers/pso.cc
+    seekers/straightener.cc
+    seekers/trail.cc
+    seekers/virtual_obstacles.cc
     smooth.cc
-  PUBLIC wayline_search)
+    steer.cc
+  PUBLIC wayline_search
+  PRIVATE absl::flat_hash_map)

@@ -175,6 +175,11 @@ class PathFinder {
   void Refuse(Reason reason) {
     result_.algorithm = plan_.algorithm->name == "auto" ? "lookup" : plan_.algorithm->name;
     result_.reason = reason;
+    // A swarm's seeker keeps its state through such an answer, and must not seem to have lost it.
+    result_.resumed = !plan_.algorithm->complete && context_.seeker != nullptr &&
+                      std::ranges::any_of(context_.seeker->states(), [&](const auto& state) {
+                        return state->method() == plan_.algorithm->name;
+                      });
   }
   void Stay(Reason reason) {
     Refuse(reason);

@@ -18,6 +18,9 @@ std::span<const AlgorithmSpec> AllAlgorithms() {
       WeightedAStarSpec(),
       AStarMaxFSpec(),
       AStarRandomFSpec(),
+      AntColonySpec(),
+      ParticleSwarmSpec(),
+      PotentialFieldSpec(),
   };
   // clang-format on
   return *kAll;

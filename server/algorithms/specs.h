@@ -12,5 +12,8 @@ AlgorithmSpec GreedySpec();
 AlgorithmSpec WeightedAStarSpec();
 AlgorithmSpec AStarMaxFSpec();
 AlgorithmSpec AStarRandomFSpec();
+AlgorithmSpec AntColonySpec();
+AlgorithmSpec ParticleSwarmSpec();
+AlgorithmSpec PotentialFieldSpec();
 
 }  // namespace wayline::server

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "server/search/seeker_state.h"
+
+namespace wayline::server {
+
+// The places where a steered unit has stalled. Each is a hill in the potential, not a wall, so they
+// can fill a trap until the unit rolls out, and can never shut it in.
+class VirtualObstacles final : public SeekerState {
+ public:
+  struct Settings {
+    double attraction = 0;
+    double strength = 0;  // A hill's push at its centre.
+    double radius = 0;    // Of the first hill at a place.
+    int patience = 0;     // Queries without progress that make a stall.
+  };
+
+  // Notes where the unit is now, and raises a hill there if it has stopped going downhill.
+  void Observe(const Settings& settings, Vector2 position, Vector2 goal);
+  // The unit has arrived, so standing still is no stall.
+  void Rest() { progress_.reset(); }
+  // Empty outside all the hills that were raised on the way to this goal.
+  std::optional<Vector2> Push(const Settings& settings, Vector2 position, Vector2 goal) const;
+  // Whether the goal itself lies on a hill.
+  bool Cover(Vector2 goal) const;
+
+  std::string_view method() const override { return "potential-field"; }
+  std::size_t bytes() const override { return sizeof(*this) + hills_.capacity() * sizeof(Hill); }
+  std::unique_ptr<SeekerState> Clone() const override;
+  void Describe(SeekerReport& report) const override;
+
+ private:
+  struct Hill {
+    Vector2 centre;
+    double radius = 0;
+    Vector2 goal;  // A local minimum for one goal is none for another.
+
+    bool AppliesTo(Vector2 other_goal) const;
+    // 1 at the centre, 0 at the foot and beyond.
+    double SteepnessAt(Vector2 position) const;
+  };
+
+  // Since the unit last reached a new low.
+  struct Progress {
+    Vector2 lowest;
+    Vector2 latest;
+    double travelled = 0;
+    int queries = 0;
+  };
+
+  double PotentialAt(const Settings& settings, Vector2 position, Vector2 goal) const;
+  void Raise(const Settings& settings, Vector2 position, Vector2 goal);
+
+  std::vector<Hill> hills_;  // Oldest first.
+  std::optional<Progress> progress_;
+};
+
+}  // namespace wayline::server
