@@ -14,7 +14,7 @@ struct ClientOptions {
   // HOST:PORT or unix:PATH.
   std::string address = "127.0.0.1:7450";
   std::string token;
-  // Behind a proxy, calls with one routing key reach one replica. Printable ASCII.
+  // Behind a proxy, calls with one routing key reach one replica.
   std::string route = "default";
 
   // Setting any of the four strings below turns TLS on as well.
@@ -34,8 +34,13 @@ struct ClientOptions {
   // For each other call, retries included. Watches have no limit.
   std::chrono::milliseconds call_timeout{60'000};
 
-  // A batch that would take a routing key's unanswered queries past this fails as overloaded.
+  // A batch that would take the client's unanswered queries past this fails as overloaded.
   std::size_t max_pending_queries = std::size_t{1} << 18;
+  // For each routing key; later batches wait in the client. One below the server's limit, so that
+  // the server goes on reading and a cancellation gets through.
+  std::size_t max_batches_in_flight = 31;
+  // A larger batch fails here, since the server would end the whole stream over it.
+  std::size_t max_batch_bytes = std::size_t{4} << 20;
 };
 
 }  // namespace wayline

@@ -13,7 +13,8 @@ namespace wayline {
 // repeats its query's id, which need not be set or unique. Split results are already merged.
 using Results = std::vector<v1::Result>;
 
-// Runs once, on the client's network thread: it must not block, nor wait for another batch.
+// Runs once, on the client's network thread, or inside Submit if the client has no room for the
+// batch. It must not block, nor wait for another batch.
 using ResultsCallback = std::function<void(Results)>;
 
 namespace internal {

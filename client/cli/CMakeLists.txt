@@ -1,0 +1,13 @@
+# What every client program's command line is made of.
+wayline_library(wayline_flags
+  SOURCES command_line.cc connection_flags.cc flags.cc output.cc
+  PUBLIC wayline_client
+  PRIVATE wayline_report absl::cord absl::strings absl::time fmt::fmt)
+# CLI11 runs once for each process, and optimising it takes longer than that will ever save.
+set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
+
+wayline_program(wayline
+  SOURCES
+    main.cc
+    server_commands.cc
+  LINK wayline_flags wayline_report absl::strings fmt::fmt)

@@ -1,0 +1,20 @@
+#include "client/cli/commands.h"
+#include "client/cli/connection_flags.h"
+
+int main(int argc, char** argv) {
+  namespace cli = wayline::cli;
+  cli::Context context;
+  // A person wants to hear soon that no server is there, and will wait for a long file of queries.
+  context.connection.connect_timeout = std::chrono::seconds(1);
+  context.connection.batch_timeout = context.connection.call_timeout = std::chrono::minutes(10);
+
+  cli::Command root("wayline", "Manage the maps on a Wayline server, and ask it for paths.");
+  root.Add("--json", &context.json, "Print one JSON object a line");
+  cli::AddConnectionFlags(root, &context.connection);
+  root.Example("wayline map put dungeon maps/samples/dungeon.txt");
+  root.Example("wayline path dungeon 2,2 40,20");
+  root.Example("wayline path --help");
+
+  cli::AddServerCommands(root, context);
+  return root.Main(argc, argv, WAYLINE_VERSION);
+}

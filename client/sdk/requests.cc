@@ -1,0 +1,129 @@
+#include "wayline/requests.h"
+
+#include <string>
+
+namespace wayline {
+namespace {
+
+void SetRect(v1::Rect* message, Rect rect) {
+  message->set_x(rect.x);
+  message->set_y(rect.y);
+  message->set_width(rect.width);
+  message->set_height(rect.height);
+}
+
+void AddCells(google::protobuf::RepeatedPtrField<v1::Cell>* list, std::span<const Cell> cells) {
+  for (const Cell cell : cells) SetCell(list->Add(), cell);
+}
+
+v1::CostOverride& AddOverride(v1::Profile& profile, std::string_view symbol) {
+  v1::CostOverride& change = *profile.add_costs();
+  change.mutable_terrain()->set_symbol(std::string(symbol));
+  return change;
+}
+
+}  // namespace
+
+v1::Group& AddGroup(v1::Batch& batch, std::string_view map, std::string_view algorithm) {
+  v1::Group& group = *batch.add_groups();
+  group.set_map(std::string(map));
+  group.set_algorithm(std::string(algorithm));
+  return group;
+}
+
+v1::Query& AddPath(v1::Group& group, Cell start, Cell goal) {
+  return AddPathToNearest(group, start, {&goal, 1});
+}
+
+v1::Query& AddPathToNearest(v1::Group& group, Cell start, std::span<const Cell> goals) {
+  v1::Query& query = *group.add_queries();
+  SetCell(query.mutable_path()->mutable_start(), start);
+  AddCells(query.mutable_path()->mutable_goals(), goals);
+  return query;
+}
+
+v1::Query& AddSight(v1::Group& group, Cell from, Cell to) {
+  v1::Query& query = *group.add_queries();
+  SetCell(query.mutable_sight()->mutable_from(), from);
+  SetCell(query.mutable_sight()->mutable_to(), to);
+  return query;
+}
+
+v1::Query& AddReachable(v1::Group& group, Cell start, Cell goal) {
+  v1::Query& query = *group.add_queries();
+  SetCell(query.mutable_reachable()->mutable_start(), start);
+  SetCell(query.mutable_reachable()->mutable_goal(), goal);
+  return query;
+}
+
+v1::Query& AddArea(v1::Group& group, Cell start, double max_cost) {
+  v1::Query& query = *group.add_queries();
+  SetCell(query.mutable_area()->mutable_start(), start);
+  query.mutable_area()->set_max_cost(max_cost);
+  return query;
+}
+
+v1::Query& AddRandomCell(v1::Group& group, Cell start, double radius_cells, std::uint64_t seed) {
+  v1::Query& query = *group.add_queries();
+  SetCell(query.mutable_random_cell()->mutable_start(), start);
+  query.mutable_random_cell()->set_radius_cells(radius_cells);
+  query.mutable_random_cell()->set_seed(seed);
+  return query;
+}
+
+v1::Query& AddFlee(v1::Group& group, Cell start, std::span<const Cell> threats,
+                   double distance_cells) {
+  v1::Query& query = *group.add_queries();
+  SetCell(query.mutable_flee()->mutable_start(), start);
+  AddCells(query.mutable_flee()->mutable_threats(), threats);
+  query.mutable_flee()->set_distance_cells(distance_cells);
+  return query;
+}
+
+v1::Query& AddValidate(v1::Group& group, std::span<const Cell> path) {
+  v1::Query& query = *group.add_queries();
+  AppendCells(query.mutable_validate()->mutable_xy(), path);
+  return query;
+}
+
+void OverrideCost(v1::Profile& profile, std::string_view symbol, double cost) {
+  AddOverride(profile, symbol).set_cost(cost);
+}
+
+void BlockTerrain(v1::Profile& profile, std::string_view symbol) {
+  AddOverride(profile, symbol).set_blocked(true);
+}
+
+v1::Paint& AddPaint(v1::EditMapRequest& edit, Rect rect, std::string_view symbol) {
+  v1::Paint& paint = *edit.add_changes()->mutable_paint();
+  paint.mutable_terrain()->set_symbol(std::string(symbol));
+  SetRect(paint.add_rects(), rect);
+  return paint;
+}
+
+v1::Obstacle& AddObstacle(v1::EditMapRequest& edit, std::string_view name, Rect rect) {
+  v1::Obstacle& obstacle = *edit.add_changes()->mutable_place_obstacle();
+  obstacle.set_name(std::string(name));
+  SetRect(obstacle.add_rects(), rect);
+  return obstacle;
+}
+
+void AddObstacleRemoval(v1::EditMapRequest& edit, std::string_view name) {
+  edit.add_changes()->set_remove_obstacle(std::string(name));
+}
+
+v1::Connection& AddKeepConnected(v1::EditMapRequest& edit, Cell from, Cell to) {
+  v1::Connection& connection = *edit.add_keep_connected();
+  SetCell(connection.mutable_from(), from);
+  SetCell(connection.mutable_to(), to);
+  return connection;
+}
+
+v1::Lifetime Ephemeral(std::uint32_t idle_lease_seconds) {
+  v1::Lifetime lifetime;
+  lifetime.set_ephemeral(true);
+  lifetime.set_idle_lease_seconds(idle_lease_seconds);
+  return lifetime;
+}
+
+}  // namespace wayline

@@ -1,0 +1,106 @@
+#include "wayline/results.h"
+
+#include <string>
+
+namespace wayline {
+namespace {
+
+const char* ErrorReason(absl::StatusCode code) {
+  switch (code) {
+    case absl::StatusCode::kInvalidArgument:
+      return "invalid";
+    case absl::StatusCode::kNotFound:
+      return "not_found";
+    case absl::StatusCode::kUnimplemented:
+      return "unsupported";
+    case absl::StatusCode::kFailedPrecondition:
+      return "version";
+    case absl::StatusCode::kDeadlineExceeded:
+      return "deadline";
+    case absl::StatusCode::kResourceExhausted:
+      return "overloaded";
+    case absl::StatusCode::kCancelled:
+      return "cancelled";
+    case absl::StatusCode::kUnavailable:
+      return "unavailable";
+    case absl::StatusCode::kDataLoss:
+      return "damaged";
+    case absl::StatusCode::kUnauthenticated:
+      return "unauthenticated";
+    case absl::StatusCode::kPermissionDenied:
+      return "forbidden";
+    default:
+      return "internal";
+  }
+}
+
+}  // namespace
+
+absl::Status ToStatus(const v1::Error& error) {
+  const auto code = static_cast<absl::StatusCode>(error.code());
+  return {code == absl::StatusCode::kOk ? absl::StatusCode::kUnknown : code, error.message()};
+}
+
+absl::Status StatusOf(const v1::Result& result) {
+  return result.has_error() ? ToStatus(result.error()) : absl::OkStatus();
+}
+
+v1::Error ToError(const absl::Status& status) {
+  v1::Error error;
+  error.set_code(static_cast<int>(status.code()));
+  error.set_reason(ErrorReason(status.code()));
+  error.set_message(std::string(status.message()));
+  return error;
+}
+
+std::string_view NameOf(v1::Outcome outcome) {
+  switch (outcome) {
+    case v1::OUTCOME_FOUND:
+      return "found";
+    case v1::OUTCOME_PARTIAL:
+      return "partial";
+    case v1::OUTCOME_NONE:
+      return "none";
+    default:
+      return "unknown";
+  }
+}
+
+std::string_view NameOf(v1::Reason reason) {
+  switch (reason) {
+    case v1::REASON_UNSPECIFIED:
+      return "";
+    case v1::REASON_OUT_OF_BOUNDS:
+      return "out_of_bounds";
+    case v1::REASON_START_BLOCKED:
+      return "start_blocked";
+    case v1::REASON_GOAL_BLOCKED:
+      return "goal_blocked";
+    case v1::REASON_UNREACHABLE:
+      return "unreachable";
+    case v1::REASON_BUDGET:
+      return "budget";
+    case v1::REASON_GAVE_UP:
+      return "gave_up";
+    default:
+      return "unknown";
+  }
+}
+
+std::string_view NameOf(v1::IndexState state) {
+  switch (state) {
+    case v1::INDEX_STATE_UNSPECIFIED:
+    case v1::INDEX_STATE_NONE:
+      return "none";
+    case v1::INDEX_STATE_BUILDING:
+      return "building";
+    case v1::INDEX_STATE_READY:
+      return "ready";
+    case v1::INDEX_STATE_OVER_BUDGET:
+      return "over_budget";
+    default:
+      return "unknown";
+  }
+}
+
+}  // namespace wayline

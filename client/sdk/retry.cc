@@ -1,0 +1,31 @@
+#include "client/sdk/retry.h"
+
+#include <algorithm>
+#include <random>
+
+#include "absl/strings/match.h"
+
+namespace wayline::internal {
+
+bool IsConnectionLoss(const absl::Status& status) {
+  switch (status.code()) {
+    case absl::StatusCode::kUnavailable:
+    case absl::StatusCode::kCancelled:  // How a proxy reports a dead backend or an idle timeout.
+      return true;
+    case absl::StatusCode::kInternal:
+    case absl::StatusCode::kUnknown:
+      return absl::StrContains(status.message(), "RST_STREAM") ||
+             absl::StrContains(status.message(), "Stream removed");
+    default:
+      return false;
+  }
+}
+
+Clock::duration Backoff::Next() {
+  thread_local std::minstd_rand random(std::random_device{}());
+  const std::chrono::microseconds pause = pause_;
+  pause_ = std::min(2 * pause_, kLongestPause);
+  return pause * std::uniform_int_distribution(50, 100)(random) / 100;
+}
+
+}  // namespace wayline::internal
