@@ -34,6 +34,9 @@ absl::StatusOr<Image> DecodePng(const Source& source);
 bool LooksLikeNetpbm(std::string_view bytes);
 absl::StatusOr<Image> DecodeNetpbm(const Source& source);
 
+// Whichever of the two the content is.
+absl::StatusOr<Image> DecodeImage(const Source& source);
+
 absl::StatusOr<std::string> EncodePng(int width, int height, std::span<const Color> pixels);
 
 }  // namespace wayline::maps

@@ -143,6 +143,11 @@ std::string SymbolForNumber(int number) {
   return ToUtf8(U'\u0100' + number - 62);
 }
 
+bool NamesCollisions(std::string_view layer) {
+  const std::string name = Lowercase(Trim(layer));
+  return name == "collision" || name == "collisions";
+}
+
 std::string CostRangeComplaint(std::string_view what, double cost) {
   return fmt::format("{} is {}, but costs lie in 0.01 to 10000", what, cost);
 }

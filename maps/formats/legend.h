@@ -30,6 +30,9 @@ absl::StatusOr<std::uint8_t> FindOrAddTerrain(const Source& source, GridMap& map
 inline constexpr int kLastNumberedSymbol = 397;
 std::string SymbolForNumber(int number);
 
+// Whether an editor's layer of this name holds the walls.
+bool NamesCollisions(std::string_view layer);
+
 inline bool IsValidCost(double cost) { return cost >= 0.01 && cost <= 10'000; }
 // `what` begins the sentence: "the cost of mud".
 std::string CostRangeComplaint(std::string_view what, double cost);

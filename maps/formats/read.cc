@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "maps/formats/files.h"
+#include "maps/formats/image.h"
 #include "maps/formats/legend.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/source.h"
@@ -15,7 +16,7 @@
 namespace wayline::maps {
 namespace {
 
-constexpr int kLargestMaxSide = 32'768;
+constexpr int kLargestMaxSide = 16'384;
 constexpr int kMaxCompanions = 1024;
 
 absl::Status CheckOptions(const Source& source) {
@@ -30,13 +31,37 @@ absl::Status CheckOptions(const Source& source) {
   return absl::OkStatus();
 }
 
+// Names the binary files that people take for maps.
+absl::Status RefuseOtherFormats(const Source& source) {
+  constexpr std::pair<std::string_view, std::string_view> kAdvice[] = {
+      {"PK\x03\x04", "this is a ZIP archive or a workbook; unpack it, or save the sheet as CSV"},
+      {"\x1F\x8B", "this is compressed with gzip; unpack it first"},
+      {"\xFF\xD8\xFF", "this is a JPEG image; convert it to PNG"},
+      {"GIF89a", "this is a GIF image; convert it to PNG"},
+      {"\x93NUMPY", "this is a NumPy array; save it with numpy.savetxt"},
+      {"version https://git-lfs", "this is a Git LFS pointer; run git lfs pull"},
+  };
+  for (const auto& [signature, advice] : kAdvice) {
+    if (source.content().starts_with(signature)) return source.Refuse(advice);
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<ImportedMap> ReadByContent(Source& source) {
+  const std::string& format = source.options().format;
+  if (format.empty() && (LooksLikePng(source.content()) || LooksLikeNetpbm(source.content()))) {
+    return ReadImageMap(source);
+  }
+  MAPS_RETURN_IF_ERROR(RefuseOtherFormats(source));
   MAPS_RETURN_IF_ERROR(source.DecodeAsText());
+  if (!format.empty()) return format == "csv" ? ReadCsv(source) : ReadTextGrid(source);
   const std::string_view text = source.content();
-  if (source.options().format == "text") return ReadTextGrid(source);
+  if (LooksLikeNetpbm(text)) return ReadImageMap(source);  // A plain one, saved with a BOM.
   if (LooksLikeJson(text)) return ReadJsonMap(source);
+  if (LooksLikeXml(text)) return ReadTmx(source);
   if (LooksLikeMovingAi(text)) return ReadMovingAi(source);
-  return ReadTextGrid(source);
+  if (LooksLikeRos(text)) return ReadRos(source);
+  return LooksLikeCsv(text) ? ReadCsv(source) : ReadTextGrid(source);
 }
 
 absl::StatusOr<ImportedMap> Import(Source source) {
