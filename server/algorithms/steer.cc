@@ -124,7 +124,6 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
   } else if (hills != nullptr) {
     hills->Observe(settings, unit.position, query.goal);
   }
-  const bool goal_covered = hills != nullptr && hills->Cover(query.goal);
 
   std::vector<Obstacle>& obstacles = context.workspace.Get<SteerScratch>().obstacles;
   obstacles.clear();
@@ -140,8 +139,7 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
       answer.brake = speed > params.Number("brake_speed");
       return answer;
     }
-    const double reach =
-        std::max({critical_distance, cruise * lookahead + clearance, goal_covered ? distance : 0});
+    const double reach = std::max(critical_distance, cruise * lookahead + clearance);
     if (!SenseWalls(open, unit.position, unit.radius, reach, context.budget, obstacles)) {
       return context.budget.interruption();
     }
@@ -150,11 +148,7 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
   Vector2 force =
       ahead * settings.attraction +
       Repulsion(obstacles, unit.position, critical_distance) * params.Number("repulsion");
-  // A hill that has spread over the goal must not keep the unit from it once the way is clear.
-  const bool final_approach =
-      goal_covered &&
-      CollisionGuard{obstacles, unit.position, cruise, 0, distance / cruise}.Allows(ahead);
-  if (hills != nullptr && !final_approach) {
+  if (hills != nullptr) {
     const std::optional<Vector2> push = hills->Push(settings, unit.position, query.goal);
     answer.escaping = push.has_value();
     force = force + push.value_or(Vector2{});
@@ -162,8 +156,8 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
 
   CollisionGuard guard{obstacles, unit.position, cruise, clearance, lookahead};
   // What stands behind the goal is no reason to swerve.
-  if (CollisionGuard{obstacles, unit.position, cruise, 0, distance / cruise}.Allows(ahead) &&
-      distance < cruise * lookahead + clearance) {
+  if (distance < cruise * lookahead + clearance &&
+      CollisionGuard{obstacles, unit.position, cruise, 0, distance / cruise}.Allows(ahead)) {
     answer.heading = ahead;
   } else {
     answer.heading = guard.Nearest(UnitVector(force, ahead), context.budget);

@@ -36,62 +36,102 @@ struct ColonyScratch {
 
 class Colony {
  public:
-  Colony(const Params& params, Expedition& expedition, ColonyState& state)
+  Colony(const Problem& problem, const Params& params, Expedition& expedition, ColonyState& state,
+         std::vector<Cell>& tour, std::vector<Cell>& best_tour)
       : alpha_(params.Number("alpha")),
         beta_(params.Number("beta")),
         explore_(params.Number("explore")),
         decay_(params.Number("decay")),
         local_decay_(params.Number("local_decay")),
         initial_(params.Number("initial_pheromone")),
+        view_(problem.view),
         expedition_(expedition),
         laid_(state.laid),
-        random_(expedition.seed()) {
+        random_(expedition.seed()),
+        max_steps_(expedition.max_steps()),
+        tour_(tour),
+        best_tour_(best_tour) {
     state.initial_pheromone = initial_;
     laid_.Fade(1 - decay_);
     for (const Cell cell : expedition.walked()) laid_.Blend(cell, 0, 0);
   }
 
-  struct Run {
-    int footprint;    // Where the ant arrived, or else came nearest.
-    double distance;  // From there to the aim; 0 if it arrived.
-    std::int64_t steps;
-  };
+  bool arrived() const { return best_.distance_left == 0; }
 
-  Run RunAnt(std::int64_t max_steps) {
-    Walker ant = expedition_.SetOut();
-    Run run{ant.footprint, ant.nearest, 0};
-    while (!expedition_.Arrived(ant.cell)) {
-      if (run.steps == max_steps) return run;
-      const Expedition::Steps steps = expedition_.BackUpToFreeSteps(ant);
-      if (steps == 0 || !expedition_.Step(ant, Choose(ant, steps))) return run;
-      ++run.steps;
-      laid_.Blend(ant.cell, 1 - local_decay_, 0);
-      if (ant.nearest < run.distance) run = {ant.footprint, ant.nearest, run.steps};
-    }
-    return {ant.footprint, 0, run.steps};
+  void SendAnt() {
+    const std::optional<std::int64_t> steps = Walk(alpha_, max_steps_);
+    // An ant that has walked far longer than one that arrived is lost.
+    if (steps) max_steps_ = std::min(max_steps_, 4 * *steps + 16);
   }
 
-  // The global update. `quality` is 1 for a tour as cheap as a straight line.
-  void Reinforce(std::span<const Cell> tour, double quality) {
-    for (const Cell cell : tour.first(std::min(tour.size(), CellLevels::kMaxCells / 2))) {
-      laid_.Blend(cell, 1 - decay_, decay_ * quality);
-    }
+  // A trail that is only ever extended follows the target the long way round an obstacle, and
+  // misses a door that has opened. A scout starts from the seeker, and smells nothing.
+  void SendScoutIfDetourExceeds(double ratio) {
+    if (ratio == 0 || !expedition_.on_trail() || BestDirectness() * ratio >= 1) return;
+    expedition_.LeaveTrail();
+    Walk(0, std::min<std::int64_t>(expedition_.max_steps(), 2 * best_tour_.size()));
+  }
+
+  // The global update.
+  void ReinforceBest() {
+    const double deposit = decay_ * BestDirectness();
+    const std::size_t cells = std::min(best_tour_.size(), CellLevels::kMaxCells / 2);
+    for (std::size_t i = 0; i < cells; ++i) laid_.Blend(best_tour_[i], 1 - decay_, deposit);
   }
 
  private:
+  struct Score {
+    double distance_left = std::numeric_limits<double>::infinity();
+    double cost = 0;
+  };
+
+  // 1 for a tour as cheap as a straight line.
+  double BestDirectness() const {
+    const double line = std::sqrt(SquaredDistance(best_tour_.front(), best_tour_.back()));
+    return best_.cost == 0 ? 1 : line * view_.cheapest_cost() / best_.cost;
+  }
+
+  // Runs one ant, and returns how many steps it took if it arrived.
+  std::optional<std::int64_t> Walk(double alpha, std::int64_t max_steps) {
+    Walker ant = expedition_.SetOut();
+    int nearest = ant.footprint;
+    std::int64_t taken = 0;
+    for (; !expedition_.Arrived(ant.cell); ++taken) {
+      const Expedition::Steps steps = taken < max_steps ? expedition_.BackUpToFreeSteps(ant) : 0;
+      if (steps == 0 || !expedition_.Step(ant, Choose(ant, steps, alpha))) {
+        Judge(nearest, ant.nearest);
+        return std::nullopt;
+      }
+      laid_.Blend(ant.cell, 1 - local_decay_, 0);  // The local update.
+      if (ant.steps_since_nearest == 0) nearest = ant.footprint;
+    }
+    Judge(ant.footprint, 0);
+    return taken;
+  }
+
+  void Judge(int footprint, double distance_left) {
+    if (distance_left > best_.distance_left) return;
+    expedition_.PathTo(footprint, tour_);
+    const double cost = CostOfSteps(view_, tour_);
+    if (distance_left == best_.distance_left && cost >= best_.cost) return;
+    best_ = {distance_left, cost};
+    std::swap(tour_, best_tour_);
+  }
+
   // The pseudo-random proportional rule.
-  int Choose(const Walker& ant, Expedition::Steps steps) {
+  int Choose(const Walker& ant, Expedition::Steps steps, double alpha) {
     if (std::has_single_bit(steps)) return std::countr_zero(steps);
     std::array<double, 8> pheromone = {};
     for (int step = 0; step < 8; ++step) {
-      if ((steps >> step & 1) != 0) pheromone[step] = initial_ + laid_.At(ant.cell + kSteps[step]);
+      if ((steps >> step & 1) == 0) continue;
+      pheromone[step] = initial_ + (alpha == 0 ? 0 : laid_.At(ant.cell + kSteps[step]));
     }
     const double strongest = std::ranges::max(pheromone);
     const auto log_appeal = [&](int step) {
       const Cell cell = ant.cell + kSteps[step];
       const double distance = expedition_.DistanceToAim(cell) + expedition_.Surcharge(ant, cell);
       const double share = pheromone[step] / strongest;
-      return (share == 1 ? 0 : alpha_ * std::log(share)) - beta_ * std::log(distance + 1e-3);
+      return (share == 1 ? 0 : alpha * std::log(share)) - beta_ * std::log(distance + 1e-3);
     };
     const int best = BestStep(steps, log_appeal);
     if (random_.Fraction() >= explore_ * initial_ / strongest) return best;
@@ -112,9 +152,14 @@ class Colony {
   const double decay_;
   const double local_decay_;
   const double initial_;
+  const MapView& view_;
   Expedition& expedition_;
   CellLevels& laid_;
   SplitMix random_;
+  std::int64_t max_steps_;
+  std::vector<Cell>& tour_;
+  std::vector<Cell>& best_tour_;
+  Score best_;
 };
 
 void SearchByAnts(const Problem& problem, const Params& params, SearchContext& context,
@@ -122,38 +167,18 @@ void SearchByAnts(const Problem& problem, const Params& params, SearchContext& c
   ColonyState fresh;
   ColonyState& state = StateOf(context.seeker, fresh);
   Expedition expedition(problem, params, state.trail, context, result);
-  Colony colony(params, expedition, state);
-  std::vector<Cell>& tour = context.workspace.Get<ColonyScratch>().tour;
-  const auto reinforce_best = [&](std::span<const Cell> best) {
-    const double line = std::sqrt(SquaredDistance(best.front(), best.back()));
-    const double cost = CostOfSteps(problem.view, best) / problem.view.cheapest_cost();
-    if (cost > 0) colony.Reinforce(best, line / cost);
-  };
-
+  Colony colony(problem, params, expedition, state, context.workspace.Get<ColonyScratch>().tour,
+                result.path);
   const int ants = static_cast<int>(params.Number("ants"));
   const int iterations = static_cast<int>(params.Number("iterations"));
-  std::int64_t max_steps = expedition.max_steps();
-  std::optional<std::pair<double, double>> best_score;  // The distance left, then the cost.
-  for (int iteration = 0; iteration < iterations && !expedition.stopped(); ++iteration) {
-    if (iteration > 0) {
-      if (best_score->first > 0) break;  // No ant arrived, so there is no tour to improve.
-      reinforce_best(result.path);
-    }
-    for (int ant = 0; ant < ants && !expedition.stopped(); ++ant) {
-      const Colony::Run run = colony.RunAnt(max_steps);
-      if (best_score && run.distance > best_score->first) continue;
-      expedition.PathTo(run.footprint, tour);
-      const std::pair score(run.distance, CostOfSteps(problem.view, tour));
-      if (!best_score || score < *best_score) {
-        best_score = score;
-        std::swap(tour, result.path);
-      }
-      // An ant that has walked far longer than one that arrived is lost.
-      if (run.distance == 0) max_steps = std::min(max_steps, 4 * run.steps + 16);
-    }
+  for (int iteration = 1; iteration <= iterations; ++iteration) {
+    for (int ant = 0; ant < ants && !expedition.stopped(); ++ant) colony.SendAnt();
+    if (!colony.arrived()) break;  // There is no tour to improve.
+    if (iteration == iterations) colony.SendScoutIfDetourExceeds(params.Number("scout_detour"));
+    colony.ReinforceBest();
+    if (expedition.stopped()) break;
   }
   expedition.Finish();
-  if (result.outcome == Outcome::kFound) reinforce_best(result.path);
 }
 
 }  // namespace
@@ -179,7 +204,10 @@ AlgorithmSpec AntColonySpec() {
            {"local_decay", "Share of laid pheromone that an ant wears off a cell", kNumber, "0.1",
             0, 1},
            {"initial_pheromone", "Pheromone of an unvisited cell; tours add up to 1", kNumber, "1",
-            0.001, 1000}},
+            0.001, 1000},
+           {"scout_detour",
+            "Send a scout from the seeker when its trail costs this many straight lines; 0 never",
+            kNumber, "1.3", 0, 1000}},
           "Steps after which an ant gives up"),
       .search = SearchByAnts};
 }

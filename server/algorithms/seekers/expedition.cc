@@ -93,6 +93,8 @@ double Expedition::Surcharge(const Walker& walker, Cell cell) const {
 
 Walker Expedition::SetOut() {
   WipeFootprints(scratch_.ahead.size());
+  scratch_.trodden.Set(problem_.start, true);  // A trail may cross itself.
+  stopped_ = stopped_ || !budget_.Work(1 + scratch_.ahead.size() / 8);
   const Cell end = scratch_.ahead.back();
   return {end, static_cast<int>(scratch_.ahead.size()) - 1, DistanceToAim(end)};
 }

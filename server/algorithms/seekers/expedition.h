@@ -56,6 +56,9 @@ class Expedition {
 
   // Wipes all footprints but the trail's, and returns a walker at its end.
   Walker SetOut();
+  // Whether walkers set out from farther on than the seeker, and how to make them stop doing so.
+  bool on_trail() const { return scratch_.ahead.size() > 1; }
+  void LeaveTrail() { scratch_.ahead.resize(1); }
   // The legal steps that lead to no footprint.
   Steps FreeSteps(Cell from) const;
   // Backs the walker up until it has free steps, and returns them. None if it has nowhere to go.
@@ -66,7 +69,7 @@ class Expedition {
   // The path from the query's start to a footprint, its new part straightened.
   void PathTo(int footprint, std::vector<Cell>& path);
   // Takes the result's path as the answer: straightens the whole, keeps it as the seeker's trail,
-  // and sets the outcome. `trail().cells()` then holds it even if the query wants no partial path.
+  // and sets the outcome.
   void Finish();
 
  private:
@@ -80,6 +83,8 @@ class Expedition {
     std::vector<Cell> walked;
     std::vector<Cell> ahead;
     Straightener straightener;
+
+    void Trim() { *this = {}; }
   };
 
   void TrimTrail(std::vector<Cell>& ahead) const;

@@ -49,11 +49,6 @@ std::optional<Vector2> VirtualObstacles::Push(const Settings& settings, Vector2 
   return push;
 }
 
-bool VirtualObstacles::Cover(Vector2 goal) const {
-  return std::ranges::any_of(
-      hills_, [&](const Hill& hill) { return hill.SteepnessAt(goal) > 0 && hill.AppliesTo(goal); });
-}
-
 double VirtualObstacles::PotentialAt(const Settings& settings, Vector2 position,
                                      Vector2 goal) const {
   double potential = settings.attraction * Length(goal - position);
@@ -70,7 +65,9 @@ void VirtualObstacles::Raise(const Settings& settings, Vector2 position, Vector2
     return hill.SteepnessAt(position) > 0 && hill.AppliesTo(goal);
   });
   if (hills_.size() == kMaxHills) hills_.erase(hills_.begin());
-  hills_.push_back({position, settings.radius * (1 + kHillGrowth * beneath), goal});
+  // No hill reaches over the goal, which so stays the lowest place of all.
+  const double radius = settings.radius * (1 + kHillGrowth * beneath);
+  hills_.push_back({position, std::min(radius, Length(goal - position)), goal});
 }
 
 std::unique_ptr<SeekerState> VirtualObstacles::Clone() const {

@@ -24,8 +24,6 @@ class VirtualObstacles final : public SeekerState {
   void Rest() { progress_.reset(); }
   // Empty outside all the hills that were raised on the way to this goal.
   std::optional<Vector2> Push(const Settings& settings, Vector2 position, Vector2 goal) const;
-  // Whether the goal itself lies on a hill.
-  bool Cover(Vector2 goal) const;
 
   std::string_view method() const override { return "potential-field"; }
   std::size_t bytes() const override { return sizeof(*this) + hills_.capacity() * sizeof(Hill); }
