@@ -1,10 +1,14 @@
 wayline_library(wayline_algorithms
   SOURCES
+    arrivals.cc
     astar.cc
+    auto.cc
     endpoints.cc
     find_path.cc
     finish_path.cc
     heuristic_param.cc
+    jps.cc
+    landmark_search.cc
     params.cc
     registry.cc
     seekers/aco.cc
@@ -19,5 +23,5 @@ wayline_library(wayline_algorithms
     seekers/virtual_obstacles.cc
     smooth.cc
     steer.cc
-  PUBLIC wayline_search
+  PUBLIC wayline_index wayline_search
   PRIVATE absl::flat_hash_map)

@@ -12,6 +12,8 @@ std::span<const AlgorithmSpec> AllAlgorithms() {
   // Never destroyed, since workers may still be searching when the process exits.
   // clang-format off
   static const auto* const kAll = new std::vector<AlgorithmSpec>{
+      AutoSpec(),
+      JpsSpec(),
       AStarSpec(),
       DijkstraSpec(),
       GreedySpec(),

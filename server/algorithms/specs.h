@@ -6,6 +6,8 @@
 
 namespace wayline::server {
 
+AlgorithmSpec AutoSpec();
+AlgorithmSpec JpsSpec();
 AlgorithmSpec AStarSpec();
 AlgorithmSpec DijkstraSpec();
 AlgorithmSpec GreedySpec();

@@ -77,6 +77,14 @@ std::size_t HubLabels::bytes() const {
          entries_.size() * Labelling::kBytesPerEntry;
 }
 
+std::vector<Cell> HubLabels::CornersSeenFrom(Cell position) const {
+  std::vector<Cell> seen;
+  for (const std::uint32_t half : lists_.HalvesOf(position).start) {
+    for (const CornerId id : lists_.List(half)) seen.push_back(corners_[id].cell.Unpack());
+  }
+  return seen;
+}
+
 template <bool Diagonals>
 void HubLabels::ListDoors(Cell cell, std::vector<Door>& doors) const {
   doors.clear();

@@ -45,6 +45,8 @@ class HubLabels {
   bool FindPath(const Passability& ground, Cell start, std::span<const Cell> goals,
                 Scratch& scratch, std::vector<Cell>& path) const;
 
+  std::vector<Cell> CornersSeenFrom(Cell position) const;
+
   // Asks the processor to load what FindPath will first read about a cell on the map.
   void Prefetch(Cell cell) const { __builtin_prefetch(&lists_.HalvesOf(cell)); }
 

@@ -130,6 +130,11 @@ class IndexBuilder::Impl {
     return {gave_up ? State::kOverBudget : State::kNone, bytes};
   }
 
+  void WaitUntilIdle() {
+    std::unique_lock lock(mutex_);
+    idle_.wait(lock, [this] { return jobs_.empty(); });
+  }
+
  private:
   // A build that is waiting or running. While it waits it does not keep the map alive.
   struct Job {
@@ -169,6 +174,7 @@ class IndexBuilder::Impl {
       if (job.map == snapshot.name && !IsSame(job.content, snapshot.content)) job.cancelled = true;
     }
     jobs_.remove_if([](const Job& job) { return job.cancelled && !job.running; });
+    idle_.notify_all();
     History& history = histories_[snapshot.name];
     history.content = snapshot.content;
     history.uid = snapshot.uid;
@@ -256,6 +262,7 @@ class IndexBuilder::Impl {
       Build(*job);
       lock.lock();
       jobs_.erase(job);
+      idle_.notify_all();
     }
   }
 
@@ -294,6 +301,7 @@ class IndexBuilder::Impl {
   const Options options_;
   std::mutex mutex_;
   std::condition_variable wake_;
+  std::condition_variable idle_;
   bool stopping_ = false;
   Clock::time_point asleep_until_;
   std::list<Job> jobs_;
@@ -318,6 +326,8 @@ void IndexBuilder::NoteEdit(const SnapshotPtr& snapshot) {
 std::shared_ptr<const Indexes> IndexBuilder::Use(const MapView& view, std::size_t queries) {
   return impl_->enabled() ? impl_->Use(view, queries) : nullptr;
 }
+
+void IndexBuilder::WaitUntilIdle() { impl_->WaitUntilIdle(); }
 
 IndexStatus IndexBuilder::StatusOf(const SnapshotPtr& snapshot) const {
   return impl_->StatusOf(snapshot);

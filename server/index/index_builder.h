@@ -19,7 +19,7 @@ struct IndexStatus {
   std::size_t bytes = 0;
 };
 
-// Builds indexes on a low-priority thread, for the maps and profiles in use. No call waits for a
+// Builds indexes on a low-priority thread, for the maps and profiles in use. No query waits for a
 // build. Thread-safe.
 class IndexBuilder {
  public:
@@ -47,6 +47,9 @@ class IndexBuilder {
   std::shared_ptr<const Indexes> Use(const MapView& view, std::size_t queries);
   // Of the default profile.
   IndexStatus StatusOf(const SnapshotPtr& snapshot) const;
+
+  // For tests and benchmarks: returns once no build is running or waiting.
+  void WaitUntilIdle();
 
  private:
   class Impl;

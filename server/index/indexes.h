@@ -10,7 +10,9 @@
 
 namespace wayline::server {
 
+class HubLabels;
 class JumpTable;
+class Landmarks;
 
 // Whether shortest paths bend only at corners of walls, as jump points and hub labels need.
 inline bool IsPlainGround(const MapView& view) {
@@ -22,13 +24,15 @@ inline bool IsPlainGround(const MapView& view) {
 struct Indexes : Derived {
   std::size_t bytes() const override;
 
-  std::shared_ptr<const JumpTable> jumps;
+  std::shared_ptr<const JumpTable> jumps;  // These two are for plain ground.
+  std::shared_ptr<const HubLabels> labels;
+  std::shared_ptr<const Landmarks> landmarks;  // For any other.
   // Whether this is the view's top tier.
   bool complete = false;
 };
 
-// Builds the view's tiers from the lowest up, and publishes each as it is ready. Stops at the first
-// refusal of the budget.
+// Builds the view's tiers from the lowest up, and publishes each as it is ready. A tier that the
+// budget refuses is left out.
 void BuildIndexes(const MapView& view, BuildBudget& budget,
                   const std::function<void(std::shared_ptr<const Indexes>)>& publish);
 

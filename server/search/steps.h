@@ -43,18 +43,24 @@ inline unsigned ThreeCells(const BitGrid& open, int x, int y) {
 
 }  // namespace steps_internal
 
-// Calls visit(next, is_diagonal) for each legal step from an open position: up, right, down, left,
-// then the diagonals. The same steps as CanStep allows, from three loads.
-template <typename Visit>
-void ForEachStep(const BitGrid& open, Diagonal rule, Cell from, Visit visit) {
+inline constexpr const std::array<Cell, 8>& kStepOrder = steps_internal::kOrder;
+
+// A bit for each step of kStepOrder that CanStep allows from an open position, from three loads.
+inline unsigned LegalSteps(const BitGrid& open, Diagonal rule, Cell from) {
   using steps_internal::ThreeCells;
   const unsigned around = ThreeCells(open, from.x, from.y - 1) |
                           ThreeCells(open, from.x, from.y) << 3 |
                           ThreeCells(open, from.x, from.y + 1) << 6;
-  for (unsigned legal = steps_internal::kLegal[static_cast<int>(rule)][around]; legal != 0;
-       legal &= legal - 1) {
+  return steps_internal::kLegal[static_cast<int>(rule)][around];
+}
+
+// Calls visit(next, is_diagonal) for each legal step from an open position: up, right, down, left,
+// then the diagonals.
+template <typename Visit>
+void ForEachStep(const BitGrid& open, Diagonal rule, Cell from, Visit visit) {
+  for (unsigned legal = LegalSteps(open, rule, from); legal != 0; legal &= legal - 1) {
     const int i = std::countr_zero(legal);
-    visit(from + steps_internal::kOrder[i], i >= 4);
+    visit(from + kStepOrder[i], i >= 4);
   }
 }
 

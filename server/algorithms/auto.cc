@@ -1,0 +1,109 @@
+// `auto`: the quickest exact method that is ready for the query.
+
+#include <algorithm>
+#include <span>
+
+#include "server/algorithms/arrivals.h"
+#include "server/algorithms/astar.h"
+#include "server/algorithms/jps.h"
+#include "server/algorithms/landmark_search.h"
+#include "server/algorithms/seekers/last_path.h"
+#include "server/algorithms/specs.h"
+#include "server/index/hub_labels.h"
+#include "server/index/indexes.h"
+#include "server/index/landmarks.h"
+#include "server/search/tracer.h"
+
+namespace wayline::server {
+namespace {
+
+bool IsWalkable(const Problem& problem, std::span<const Cell> path) {
+  Cell cell = path.front();
+  for (const Cell turn : path) {
+    for (const Cell step = StepToward(cell, turn); cell != turn; cell = cell + step) {
+      if (!CanStep(problem.rows, problem.view.diagonal(), cell, step)) return false;
+    }
+  }
+  return true;
+}
+
+// Labels make no search, so their trace shows the corners that each end looked up.
+void TraceLookup(const HubLabels& labels, const PathOptions& options, SearchResult& result) {
+  const RecordingTracer tracer(result, options.max_trace_events);
+  const auto record = [&](Cell end, TraceEvent opened, TraceEvent closed) {
+    tracer.Record(end, opened);
+    tracer.Record(end, closed);
+    for (const Cell corner : labels.CornersSeenFrom(end)) {
+      if (corner != end) tracer.Record(corner, opened);
+    }
+  };
+  record(result.path.front(), TraceEvent::kOpened, TraceEvent::kClosed);
+  record(result.path.back(), TraceEvent::kOpenedBackward, TraceEvent::kClosedBackward);
+}
+
+// Labels know nothing of avoided cells, but a shortest path that misses them is still shortest.
+bool LookUp(const Problem& problem, std::span<const Cell> arrivals, const HubLabels& labels,
+            SearchContext& context, SearchResult& result) {
+  if (!labels.FindPath(problem.view.passability(), problem.start, arrivals,
+                       context.workspace.Get<HubLabels::Scratch>(), result.path) ||
+      (problem.avoiding && !IsWalkable(problem, result.path))) {
+    result.path.clear();
+    return false;
+  }
+  result.outcome = Outcome::kFound;
+  result.optimal = true;
+  if (problem.options.max_trace_events > 0) TraceLookup(labels, problem.options, result);
+  return true;
+}
+
+// Returns the name of the method that answered, or nothing if only A* can.
+std::string_view SearchQuickly(const Problem& problem, SearchContext& context,
+                               SearchResult& result) {
+  const Indexes* indexes = context.indexes;
+  const bool plain = IsPlainGround(problem.view);
+  if (!plain && (indexes == nullptr || !indexes->landmarks ||
+                 !indexes->landmarks->Covers(problem.view, problem.start))) {
+    return {};
+  }
+  const auto arrivals = ListArrivals(problem, context);
+  if (!arrivals || arrivals->empty()) return {};
+  if (!plain) {
+    SearchByLandmarks(problem, *arrivals, *indexes->landmarks, context, result);
+    return "landmarks";
+  }
+  if (indexes != nullptr && indexes->labels &&
+      LookUp(problem, *arrivals, *indexes->labels, context, result)) {
+    return "hub-labels";
+  }
+  const bool by_table = indexes != nullptr && !problem.avoiding && arrivals->size() == 1;
+  const JumpTable* table = by_table ? indexes->jumps.get() : nullptr;
+  SearchJumpPoints(problem, *arrivals, table, context, result);
+  return table != nullptr ? "jump-tables" : "jps";
+}
+
+void SearchAuto(const Problem& problem, const Params& /*params*/, SearchContext& context,
+                SearchResult& result) {
+  if (ResumeLastPath(problem, context.seeker, result)) return;
+  result.algorithm = SearchQuickly(problem, context, result);
+  // Only a flood finds the nearest position when avoided cells cut off every arrival.
+  if (result.algorithm.empty() ||
+      (result.reason == Reason::kUnreachable && problem.options.partial)) {
+    result.Clear();
+    result.algorithm = "astar";
+    SearchAStar(problem, context, result);
+  }
+  RememberLastPath(problem, context.seeker, result);
+}
+
+}  // namespace
+
+AlgorithmSpec AutoSpec() {
+  return {.name = "auto",
+          .summary = "The quickest exact method that is ready for the query; the result names it.",
+          .guarantee = "The cheapest path, with every option.",
+          .optimal = true,
+          .stateful = true,
+          .search = SearchAuto};
+}
+
+}  // namespace wayline::server

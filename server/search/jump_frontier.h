@@ -1,0 +1,127 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "server/search/node_table.h"
+#include "server/search/workspace.h"
+
+namespace wayline::server {
+
+// One way to a jump point.
+struct JumpNode {
+  std::uint64_t length;
+  std::uint32_t cell;           // Packed.
+  std::uint32_t parent : 28;    // The first node is its own.
+  std::uint32_t direction : 3;  // Of the last step, in kSteps.
+  std::uint32_t outdated : 1;   // A shorter way has been found since.
+};
+
+// The nodes and the open list of a jump point search. Jump points are few and far apart, so a hash
+// table that grows with the search stays in the first-level cache where a table by cell would not.
+class JumpFrontier {
+ public:
+  void Clear() {
+    nodes_.clear();
+    heap_.clear();
+    Rehash(kFirstSlotBits);
+  }
+
+  void Trim() {
+    TrimList(nodes_);
+    TrimList(heap_);
+    TrimList(slots_);
+  }
+
+  const std::vector<JumpNode>& nodes() const { return nodes_; }
+
+  enum class Verdict : std::uint8_t { kRefused, kShorter, kFirst };
+
+  // Opens the node unless as short a way to its cell is known. The estimate must be consistent to
+  // within rounding.
+  template <typename Estimate>
+  Verdict Offer(JumpNode node, Estimate estimate) {
+    Slot& slot = SlotOf(node.cell);
+    const bool first = slot.cell != node.cell;
+    if (!first) {
+      if (nodes_[slot.node].length <= node.length) return Verdict::kRefused;
+      nodes_[slot.node].outdated = 1;
+    }
+    const std::uint32_t number = nodes_.size();
+    slot = {node.cell, number};
+    nodes_.push_back(node);
+    heap_.emplace_back();
+    Raise(heap_.size() - 1, (node.length + estimate()) << 32 | ~number);
+    if (number * 4 > slots_.size()) Rehash(slot_bits_ + 2);
+    return first ? Verdict::kFirst : Verdict::kShorter;
+  }
+
+  // The open node of the least length plus estimate, and of those the newest.
+  std::optional<std::uint32_t> Take() {
+    while (!heap_.empty()) {
+      const std::uint32_t number = ~static_cast<std::uint32_t>(heap_.front());
+      Pop();
+      if (!nodes_[number].outdated) return number;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static constexpr int kFirstSlotBits = 10;
+  static constexpr std::uint32_t kNoCell = ~0U;
+  struct Slot {
+    std::uint32_t cell;
+    std::uint32_t node;
+  };
+
+  Slot& SlotOf(std::uint32_t cell) {
+    std::size_t at = cell * std::uint64_t{0x9e3779b97f4a7c15} >> (64 - slot_bits_);
+    while (slots_[at].cell != cell && slots_[at].cell != kNoCell) {
+      at = (at + 1) & (slots_.size() - 1);
+    }
+    return slots_[at];
+  }
+
+  [[gnu::noinline]] void Rehash(int slot_bits) {
+    slot_bits_ = slot_bits;
+    slots_.assign(std::size_t{1} << slot_bits, {kNoCell, kNoCell});
+    for (std::uint32_t i = 0; i < nodes_.size(); ++i) SlotOf(nodes_[i].cell) = {nodes_[i].cell, i};
+  }
+
+  // A key keeps only the low 32 bits of its priority. Those in the heap at one time differ by less
+  // than two jumps across the largest map, so their difference tells their order.
+  static bool Before(std::uint64_t a, std::uint64_t b) {
+    return static_cast<std::int64_t>(a - b) < 0;
+  }
+
+  void Raise(std::size_t hole, std::uint64_t key) {
+    for (; hole > 0 && Before(key, heap_[(hole - 1) / 2]); hole = (hole - 1) / 2) {
+      heap_[hole] = heap_[(hole - 1) / 2];
+    }
+    heap_[hole] = key;
+  }
+
+  void Pop() {
+    const std::size_t last = heap_.size() - 1;
+    const std::uint64_t key = heap_[last];
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child < last; child = 2 * hole + 1) {
+      child += Before(heap_[child + 1], heap_[child]) ? 1 : 0;
+      heap_[hole] = heap_[child];
+      hole = child;
+    }
+    Raise(hole, key);
+    heap_.pop_back();
+  }
+
+  std::vector<JumpNode> nodes_;
+  std::vector<std::uint64_t> heap_;
+  std::vector<Slot> slots_;
+  int slot_bits_ = 0;
+};
+
+}  // namespace wayline::server
