@@ -1,5 +1,17 @@
+find_package(spdlog CONFIG REQUIRED)
+
 wayline_library(wayline_rpc
   SOURCES
+    admin_service.cc
+    batch_reader.cc
+    batch_stream.cc
     convert.cc
     gate.cc
-  PUBLIC wayline_grpc wayline_runtime)
+    listener.cc
+    path_service.cc
+    query_feed.cc
+    result_writer.cc
+    seeker_service.cc
+    watch_service.cc
+  PUBLIC wayline_grpc wayline_runtime
+  PRIVATE gRPC::grpc++_reflection spdlog::spdlog)

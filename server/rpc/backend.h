@@ -18,6 +18,7 @@ struct Backend {
   Gate& gate;
   QueryFeed& feed;
   std::chrono::milliseconds version_wait;  // How long a request waits for its `min_version`.
+  int max_batches_in_flight;               // On one stream.
 };
 
 }  // namespace wayline::server

@@ -53,6 +53,25 @@ grpc::Status Gate::Stream(const grpc::ServerContext& call, Access access,
   return ToGrpc(body());
 }
 
+bool Gate::Transfer(grpc::ServerContext& call, absl::FunctionRef<bool()> transfer) {
+  std::unique_lock lock(mutex_);
+  const auto place = transfers_.emplace(transfers_.end(), &call, std::chrono::steady_clock::now());
+  lock.unlock();
+  const bool done = transfer();
+  lock.lock();
+  transfers_.erase(place);
+  return done;
+}
+
+void Gate::CancelStalled(std::chrono::milliseconds longest) {
+  const std::lock_guard lock(mutex_);
+  const auto too_old = std::chrono::steady_clock::now() - longest;
+  for (const auto& [call, since] : transfers_) {
+    if (since > too_old) break;
+    call->TryCancel();
+  }
+}
+
 absl::Status Gate::Admit(const grpc::ServerContext& call, Access access,
                          const google::protobuf::Message* request) const {
   absl::Status status = Authorize(call, access);

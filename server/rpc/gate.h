@@ -3,7 +3,9 @@
 #include <grpcpp/support/status.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <list>
 #include <memory>
 #include <mutex>
 
@@ -42,6 +44,11 @@ class Gate {
   grpc::Status Stream(const grpc::ServerContext& call, Access access,
                       const google::protobuf::Message* request, Body body);
 
+  // Runs a Read or Write that only the client can hold up. If that takes too long, CancelStalled
+  // cancels the call, and `transfer` returns false.
+  bool Transfer(grpc::ServerContext& call, absl::FunctionRef<bool()> transfer);
+  void CancelStalled(std::chrono::milliseconds longest);
+
   // A long stream asks again now and then, so that withdrawing its token ends it.
   absl::Status Authorize(const grpc::ServerContext& call, Access access) const;
   // kResourceExhausted while the server is past its memory cap.
@@ -67,6 +74,7 @@ class Gate {
   mutable std::atomic<std::uint64_t> unauthorized_calls_ = 0;
   mutable std::mutex mutex_;
   std::shared_ptr<const Tokens> tokens_;
+  std::list<std::pair<grpc::ServerContext*, std::chrono::steady_clock::time_point>> transfers_;
 };
 
 // What a call gets once the gate has closed.

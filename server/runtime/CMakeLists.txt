@@ -1,6 +1,9 @@
 find_package(OpenSSL REQUIRED)
+find_package(prometheus-cpp CONFIG REQUIRED GLOBAL)
 
 wayline_library(wayline_runtime
-  SOURCES tokens.cc
-  PUBLIC wayline_grid
-  PRIVATE absl::strings OpenSSL::Crypto)
+  SOURCES batch_job.cc batch_runner.cc engine.cc metrics.cc pinned_group.cc process_memory.cc
+         scheduler.cc
+          seeker_table.cc tokens.cc
+  PUBLIC wayline_algorithms wayline_catalog wayline_index
+  PRIVATE absl::strings OpenSSL::Crypto prometheus-cpp::core)

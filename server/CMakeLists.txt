@@ -1,0 +1,11 @@
+find_package(spdlog CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_library(CIVETWEB civetweb REQUIRED)
+
+wayline_program(wayline-server
+  SOURCES http_endpoint.cc import_maps.cc logging.cc main.cc server.cc settings.cc
+  LINK wayline_rpc wayline_formats ${CIVETWEB} CLI11::CLI11 nlohmann_json::nlohmann_json
+       prometheus-cpp::core spdlog::spdlog)
+# Flags are read once, and optimising CLI11 is slow.
+set_source_files_properties(settings.cc PROPERTIES COMPILE_OPTIONS -O0)

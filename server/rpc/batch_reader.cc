@@ -1,0 +1,239 @@
+#include "server/rpc/batch_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/rpc/convert.h"
+
+namespace wayline::server {
+namespace {
+
+constexpr std::size_t kMaxSeekerIdBytes = 128;
+constexpr std::size_t kMaxMapNameBytes = 128;
+constexpr std::uint32_t kMaxTraceEvents = 1 << 20;
+// Far past any map, and small enough to be squared and added without overflow.
+constexpr double kMaxMagnitude = 1e15;
+
+// Converts the parts of one query or group, and remembers the first fault.
+class FieldReader {
+ public:
+  explicit FieldReader(const Engine::Options& limits) : limits_(limits) {}
+
+  const absl::Status& fault() const { return fault_; }
+  void Note(const absl::Status& status) { fault_.Update(status); }
+  void Refuse(const std::string& message) { Note(absl::InvalidArgumentError(message)); }
+
+  template <typename T>
+  T Take(absl::StatusOr<T> value) {
+    Note(value.status());
+    return std::move(value).value_or(T());
+  }
+
+  double Amount(double value, std::string_view field) {
+    if (!(value >= 0 && value <= kMaxMagnitude)) {
+      Refuse(fmt::format("{} is {}, but must be 0 to {:g}", field, value, kMaxMagnitude));
+    }
+    return value;
+  }
+
+  Vector2 Vector(const v1::Vector2& vector) {
+    if (!(std::abs(vector.x()) <= kMaxMagnitude && std::abs(vector.y()) <= kMaxMagnitude)) {
+      Refuse(fmt::format("the coordinates {}, {} are not within {:g} of 0", vector.x(), vector.y(),
+                         kMaxMagnitude));
+    }
+    return {vector.x(), vector.y()};
+  }
+
+  Disc ReadDisc(const v1::Disc& disc) {
+    return {Vector(disc.position()), Vector(disc.velocity_cells_per_second()),
+            Amount(disc.radius_cells(), "a radius")};
+  }
+
+  bool FewEnough(std::size_t count, std::string_view what) {
+    if (count <= limits_.max_goals) return true;
+    Refuse(fmt::format("the query has {} {}, but the limit is {} (--max-goals)", count, what,
+                       limits_.max_goals));
+    return false;
+  }
+
+  template <typename List>
+  List Targets(const google::protobuf::RepeatedPtrField<v1::Cell>& cells, std::string_view what) {
+    List list;
+    if (cells.empty()) Refuse(fmt::format("the query has no {}", what));
+    if (!FewEnough(cells.size(), what)) return list;
+    for (const v1::Cell& cell : cells) list.push_back(FromProto(cell));
+    return list;
+  }
+
+  std::vector<Cell> Avoided(const PackedCells& xy) {
+    if (const std::size_t count = xy.size() / 2; count > limits_.max_avoided_cells) {
+      Refuse(fmt::format("the query avoids {} cells, but the limit is {} (--max-avoided-cells)",
+                         count, limits_.max_avoided_cells));
+      return {};
+    }
+    return Take(FromPacked(xy, "avoid_xy"));
+  }
+
+ private:
+  const Engine::Options& limits_;
+  absl::Status fault_;
+};
+
+// Spares the commonest query a walk by reflection.
+bool IsKnownPathQuery(const v1::Query& query) {
+  const v1::PathQuery& path = query.path();
+  return query.has_path() && KnownAtTopLevel(query) && KnownAtTopLevel(path) &&
+         KnownAtTopLevel(path.start()) &&
+         std::all_of(path.goals().begin(), path.goals().end(), KnownAtTopLevel<v1::Cell>);
+}
+
+SteerQuery ReadSteer(const v1::SteerQuery& steer, FieldReader& read) {
+  SteerQuery out = {read.ReadDisc(steer.unit()), read.Vector(steer.goal())};
+  if (read.FewEnough(steer.obstacles_size(), "obstacles")) {
+    for (const v1::Disc& disc : steer.obstacles()) out.obstacles.push_back(read.ReadDisc(disc));
+  }
+  return out;
+}
+
+decltype(Query::question) ReadQuestion(const v1::Query& query, FieldReader& read) {
+  switch (query.kind_case()) {
+    case v1::Query::kPath: {
+      const v1::PathQuery& path = query.path();
+      return PathQuery{FromProto(path.start()), read.Targets<Goals>(path.goals(), "goals"),
+                       read.Amount(path.range_cells(), "the range"), path.require_sight(),
+                       path.seed()};
+    }
+    case v1::Query::kSight:
+      return SightQuery{FromProto(query.sight().from()), FromProto(query.sight().to())};
+    case v1::Query::kReachable:
+      return ReachableQuery{FromProto(query.reachable().start()),
+                            FromProto(query.reachable().goal())};
+    case v1::Query::kArea:
+      return AreaQuery{FromProto(query.area().start()),
+                       read.Amount(query.area().max_cost(), "the maximum cost")};
+    case v1::Query::kRandomCell:
+      return RandomCellQuery{FromProto(query.random_cell().start()),
+                             read.Amount(query.random_cell().radius_cells(), "the radius"),
+                             query.random_cell().seed()};
+    case v1::Query::kFlee:
+      return FleeQuery{FromProto(query.flee().start()),
+                       read.Targets<std::vector<Cell>>(query.flee().threats(), "threats"),
+                       read.Amount(query.flee().distance_cells(), "the distance")};
+    case v1::Query::kValidate:
+      if (query.validate().xy().empty()) read.Refuse("the path to validate has no cells");
+      return ValidateQuery{read.Take(FromPacked(query.validate().xy(), "xy")),
+                           query.validate().any_angle()};
+    case v1::Query::kSteer:
+      if (!query.avoid_xy().empty()) {
+        read.Note(absl::UnimplementedError("a steer query cannot avoid cells; give it obstacles"));
+      }
+      return ReadSteer(query.steer(), read);
+    case v1::Query::KIND_NOT_SET:
+      break;
+  }
+  read.Refuse("the query asks nothing: set one of its kinds, such as `path`");
+  return {};
+}
+
+void ReadQuery(const v1::Query& query, const Engine::Options& limits, Query& out) {
+  FieldReader read(limits);
+  if (!IsKnownPathQuery(query)) read.Note(RefuseUnknownFields(query));
+  out.id = query.id();
+  out.question = ReadQuestion(query, read);
+  if (!query.avoid_xy().empty()) out.avoid = read.Avoided(query.avoid_xy());
+  if (query.seeker().size() > kMaxSeekerIdBytes) {
+    read.Refuse(fmt::format("the seeker id has {} bytes, but the limit is {}",
+                            query.seeker().size(), kMaxSeekerIdBytes));
+  }
+  if (!read.fault().ok()) {
+    out.question = read.fault();
+  } else if (!query.seeker().empty()) {
+    out.seeker = query.seeker();
+  }
+}
+
+PathOptions ReadOptions(const v1::PathOptions& options, FieldReader& read) {
+  const auto capped = [](std::uint32_t value, std::uint32_t most) {
+    return static_cast<int>(std::min(value, most));
+  };
+  if (options.max_trace_events() > kMaxTraceEvents) {
+    read.Refuse(fmt::format("the trace is to have {} events, but the limit is {}",
+                            options.max_trace_events(), kMaxTraceEvents));
+  }
+  // Past these caps a radius or a number of steps means the same on any map.
+  return {.encoding = options.encoding() == v1::ENCODING_CELLS  ? Encoding::kCells
+                      : options.encoding() == v1::ENCODING_NONE ? Encoding::kNone
+                                                                : Encoding::kTurns,
+          .partial = options.partial(),
+          .smooth = options.smooth(),
+          .snap_radius = capped(options.snap_radius_cells(), 2 * kLargestMapSide),
+          .max_steps = capped(options.max_steps(), kLargestMapSide * kLargestMapSide),
+          .max_trace_events = capped(options.max_trace_events(), kMaxTraceEvents),
+          .max_expansions = options.max_expansions()};
+}
+
+// The fields that a group shares with a flow field's request.
+template <typename Request>
+Group ReadMapAndProfile(const Request& request, FieldReader& read) {
+  Group group = {.map_uid = request.map_uid(), .min_version = request.min_version()};
+  if (request.map().size() > kMaxMapNameBytes) {
+    read.Refuse(fmt::format("a map's name has at most {} characters", kMaxMapNameBytes));
+  } else {
+    group.map = request.map();
+  }
+  if (request.has_profile()) {
+    read.Note(RefuseUnknownFields(request.profile()));
+    group.profile = read.Take(FromProto(request.profile()));
+  }
+  return group;
+}
+
+Group ReadGroup(const v1::Group& group, const Engine::Options& limits) {
+  FieldReader read(limits);
+  if (!KnownAtTopLevel(group)) read.Note(RefuseUnknownFields(group));
+  Group out = ReadMapAndProfile(group, read);
+  out.algorithm = group.algorithm();
+  out.params.insert(group.params().begin(), group.params().end());
+  if (group.has_options()) {
+    read.Note(RefuseUnknownFields(group.options()));
+    out.options = ReadOptions(group.options(), read);
+  }
+  out.read_only = group.read_only();
+  out.refusal = read.fault();
+  out.queries.resize(group.queries_size());
+  for (int i = 0; i < group.queries_size(); ++i)
+    ReadQuery(group.queries(i), limits, out.queries[i]);
+  return out;
+}
+
+}  // namespace
+
+absl::StatusOr<Batch> ReadBatch(const v1::Batch& batch, Engine& engine) {
+  if (!KnownAtTopLevel(batch)) return RefuseUnknownFields(batch);
+  std::size_t queries = 0;  // An empty group counts as one, since it too takes memory.
+  for (const v1::Group& group : batch.groups()) queries += std::max(group.queries_size(), 1);
+  if (absl::Status status = engine.Admit(queries); !status.ok()) return status;
+  Batch out;
+  if (batch.timeout_ms() > 0) out.timeout = std::chrono::milliseconds(batch.timeout_ms());
+  out.groups.reserve(batch.groups_size());
+  for (const v1::Group& group : batch.groups()) {
+    out.groups.push_back(ReadGroup(group, engine.options()));
+  }
+  return out;
+}
+
+absl::StatusOr<Batch> ReadFlowField(const v1::GetFlowFieldRequest& request, Engine& engine) {
+  FieldReader read(engine.options());
+  read.Note(engine.Admit(1));
+  Group group = ReadMapAndProfile(request, read);
+  group.queries.push_back(
+      {.avoid = read.Avoided(request.avoid_xy()),
+       .question = FlowFieldQuery{read.Targets<Goals>(request.goals(), "goals"),
+                                  read.Amount(request.max_cost(), "the maximum cost")}});
+  if (!read.fault().ok()) return read.fault();
+  return Batch{.groups = {std::move(group)}};
+}
+
+}  // namespace wayline::server

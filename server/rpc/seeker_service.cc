@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include "server/rpc/convert.h"
+#include "server/rpc/gate.h"
+#include "server/rpc/result_writer.h"
+#include "server/rpc/services.h"
+#include "server/runtime/engine.h"
+#include "wayline/v1/seekers.grpc.pb.h"
+
+namespace wayline::server {
+namespace {
+
+constexpr int kSeekersPerPage = 1000;
+
+void WriteInfo(const SeekerInfo& info, v1::SeekerInfo& out) {
+  out.set_id(info.id);
+  for (const std::string_view method : info.methods) out.add_algorithms(std::string(method));
+  out.set_queries(info.queries);
+  out.set_state_bytes(info.bytes);
+  out.set_idle_ms(info.idle / std::chrono::milliseconds(1));
+}
+
+void WriteValues(const std::vector<std::pair<Cell, float>>& values, v1::CellValues& out) {
+  for (const auto& [cell, value] : values) {
+    AppendPacked({&cell, 1}, *out.mutable_xy());
+    out.add_values(value);
+  }
+}
+
+void WriteReport(const SeekerReport& report, v1::GetSeekerResponse& out) {
+  AppendPacked(report.trail, *out.mutable_trail_xy());
+  WriteValues(report.pheromones, *out.mutable_pheromones());
+  WriteValues(report.crossings, *out.mutable_crossings());
+  for (const SeekerReport::Particle& particle : report.particles) {
+    v1::Particle& added = *out.add_particles();
+    ToProto(particle.position, *added.mutable_position());
+    ToProto(particle.velocity, *added.mutable_velocity_cells_per_step());
+    ToProto(particle.best_position, *added.mutable_best_position());
+  }
+  for (const Disc& obstacle : report.virtual_obstacles) {
+    v1::VirtualObstacle& added = *out.add_virtual_obstacles();
+    ToProto(obstacle.position, *added.mutable_position());
+    added.set_radius_cells(obstacle.radius);
+  }
+}
+
+class SeekerService : public v1::SeekerService::Service {
+ public:
+  explicit SeekerService(const Backend& backend)
+      : gate_(backend.gate), seekers_(backend.engine.seekers()) {}
+
+  grpc::Status ListSeekers(grpc::ServerContext* call, const v1::ListSeekersRequest* request,
+                           v1::ListSeekersResponse* response) override {
+    return gate_.Unary(*call, Access::kRead, *request, [&] {
+      const absl::StatusOr<int> size = PageSize(request->page_size(), kSeekersPerPage);
+      if (!size.ok()) return size.status();
+      auto page = seekers_.List(request->map(), request->page_token(), *size + 1, Clock::now());
+      if (std::ssize(page) > *size) {
+        page.pop_back();
+        response->set_next_page_token(page.back().id);
+      }
+      for (const SeekerInfo& info : page) WriteInfo(info, *response->add_seekers());
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status GetSeeker(grpc::ServerContext* call, const v1::GetSeekerRequest* request,
+                         v1::GetSeekerResponse* response) override {
+    return gate_.Unary(*call, Access::kRead, *request, [&] {
+      const auto found = seekers_.Inspect({request->map(), request->id()}, Clock::now());
+      if (!found) {
+        return absl::NotFoundError(fmt::format(
+            "no seeker '{}' has state on the map '{}'; it may have expired or been released",
+            request->id(), request->map()));
+      }
+      WriteInfo(found->first, *response->mutable_seeker());
+      WriteReport(found->second, *response);
+      return absl::OkStatus();
+    });
+  }
+
+  // The read role is enough: it is what makes seekers, and losing one costs only time.
+  grpc::Status ReleaseSeekers(grpc::ServerContext* call, const v1::ReleaseSeekersRequest* request,
+                              v1::ReleaseSeekersResponse* response) override {
+    return gate_.Unary(*call, Access::kRead, *request, [&] {
+      if (request->all() && !request->ids().empty()) {
+        return absl::InvalidArgumentError("give either seeker ids or `all`, not both");
+      }
+      std::size_t released = request->all() ? seekers_.ReleaseMap(request->map()) : 0;
+      for (const std::string& id : request->ids())
+        released += seekers_.Release({request->map(), id});
+      response->set_released(released);
+      return absl::OkStatus();
+    });
+  }
+
+ private:
+  Gate& gate_;
+  SeekerTable& seekers_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeSeekerService(const Backend& backend) {
+  return std::make_unique<SeekerService>(backend);
+}
+
+}  // namespace wayline::server

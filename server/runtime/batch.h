@@ -1,0 +1,75 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "server/grid/profile.h"
+#include "server/grid/snapshot.h"
+#include "server/search/query.h"
+#include "server/search/result.h"
+
+// What the engine takes in and gives out. Meanings are in proto/wayline/v1/paths.proto.
+
+namespace wayline::server {
+
+struct Query {
+  std::uint64_t id = 0;
+  std::string seeker;
+  std::vector<Cell> avoid;
+  // A status stands for a query that could not be read, and becomes its result.
+  std::variant<PathQuery, SightQuery, ReachableQuery, AreaQuery, RandomCellQuery, FleeQuery,
+               ValidateQuery, SteerQuery, FlowFieldQuery, absl::Status>
+      question;
+};
+
+struct Group {
+  std::string map;
+  std::uint64_t map_uid = 0;
+  std::uint64_t min_version = 0;
+  Profile profile;
+  std::string algorithm;
+  std::map<std::string, std::string> params;
+  PathOptions options;
+  bool read_only = false;
+  absl::Status refusal;  // If not OK, the result of every query.
+  std::vector<Query> queries;
+};
+
+struct Batch {
+  std::optional<std::chrono::nanoseconds> timeout;
+  std::vector<Group> groups;
+};
+
+// A path is lent, since its worker reuses the memory.
+using AnyAnswer =
+    std::variant<absl::Status, const SearchResult*, SightAnswer, ReachableAnswer, AreaAnswer,
+                 RandomCellAnswer, ValidateAnswer, SteerAnswer, FlowField>;
+
+struct Reply {
+  std::size_t group = 0;  // Positions in the batch.
+  std::size_t query = 0;
+  std::uint64_t id = 0;
+  const MapSnapshot* snapshot = nullptr;  // Null if none was pinned.
+  std::chrono::nanoseconds queue_time{};
+  std::chrono::nanoseconds compute_time{};
+  AnyAnswer answer;
+};
+
+// Where a batch's replies go. Neither call may block.
+class ReplySink {
+ public:
+  virtual ~ReplySink() = default;
+  // Called once for each query, by several workers at once. May append to `bytes`.
+  virtual void Encode(Reply& reply, std::string& bytes) = 0;
+  // Passes on what Encode has appended, in whole replies. Calls do not overlap.
+  virtual void Send(std::string bytes, bool last) = 0;
+};
+
+}  // namespace wayline::server

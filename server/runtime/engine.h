@@ -1,0 +1,79 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "server/runtime/batch.h"
+#include "server/runtime/metrics.h"
+#include "server/runtime/scheduler.h"
+#include "server/runtime/seeker_table.h"
+
+namespace wayline::server {
+
+class BatchJob;
+class Catalog;
+class IndexBuilder;
+
+// A batch in flight. It does not keep the batch alive.
+class BatchHandle {
+ public:
+  BatchHandle() = default;
+  explicit BatchHandle(std::weak_ptr<BatchJob> job) : job_(std::move(job)) {}
+
+  // Stops its searches, and gives each unanswered query the error `reason`.
+  void Cancel(const absl::Status& reason) const;
+
+ private:
+  std::weak_ptr<BatchJob> job_;
+};
+
+// Answers batches of queries on the catalog's maps. Thread-safe.
+class Engine {
+ public:
+  struct Options {
+    int threads = 1;
+    std::size_t max_batch_queries = 16'384;
+    std::size_t max_goals = 1'024;
+    std::size_t max_avoided_cells = 65'536;
+    std::size_t max_queued_queries = std::size_t{1} << 20;
+    std::chrono::milliseconds max_search_time = std::chrono::seconds(10);
+    std::chrono::milliseconds version_wait = std::chrono::seconds(2);
+  };
+
+  // Its destructor finishes the batches in flight; cancel them first to be quick.
+  Engine(Catalog& catalog, IndexBuilder& indexes, SeekerTable& seekers, const Options& options)
+      : options_(options),
+        catalog_(catalog),
+        indexes_(indexes),
+        seekers_(seekers),
+        scheduler_(options.threads) {}
+
+  // Whether a batch of this many queries would be taken now. A refusal is counted in the metrics.
+  absl::Status Admit(std::size_t queries);
+  // Starts an admitted batch and returns at once. `sink` gets one reply for each query, and then a
+  // last Send. A lane is one client's fair share of the workers.
+  BatchHandle Submit(std::shared_ptr<Scheduler::Lane> lane, Batch batch,
+                     std::shared_ptr<ReplySink> sink);
+
+  const Options& options() const { return options_; }
+  std::size_t queued_queries() const { return queued_queries_; }
+  Scheduler& scheduler() { return scheduler_; }
+  SeekerTable& seekers() { return seekers_; }
+  Metrics& metrics() { return metrics_; }
+
+ private:
+  friend class BatchJob;
+
+  const Options options_;
+  Catalog& catalog_;
+  IndexBuilder& indexes_;
+  SeekerTable& seekers_;
+  std::atomic<std::size_t> queued_queries_ = 0;
+  Metrics metrics_;
+  Scheduler scheduler_;  // Last, so that its threads stop first.
+};
+
+}  // namespace wayline::server

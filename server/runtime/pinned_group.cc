@@ -1,0 +1,104 @@
+#include "server/runtime/pinned_group.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <type_traits>
+
+#include "server/algorithms/queries.h"
+#include "server/algorithms/steer.h"
+#include "server/index/index_builder.h"
+
+namespace wayline::server {
+namespace {
+
+constexpr std::string_view kDefaultAlgorithm = "auto";
+constexpr std::string_view kSteeringAlgorithm = "potential-field";
+
+template <typename Question>
+std::size_t CountOf(const Group& group) {
+  return std::ranges::count_if(group.queries, [](const Query& query) {
+    return std::holds_alternative<Question>(query.question);
+  });
+}
+
+template <typename T>
+AnyAnswer AnswerOrError(absl::StatusOr<T> answer) {
+  if (!answer.ok()) return answer.status();
+  return *std::move(answer);
+}
+
+AnyAnswer PathOrError(absl::Status status, const SearchResult& path) {
+  if (!status.ok()) return status;
+  return &path;
+}
+
+}  // namespace
+
+PinnedGroup::PinnedGroup(const Group& group, absl::StatusOr<SnapshotPtr> snapshot,
+                         IndexBuilder& indexes)
+    : group_(group), status_(snapshot.status()) {
+  if (!status_.ok()) return;
+  snapshot_ = *std::move(snapshot);
+  status_ = Prepare(indexes);
+}
+
+absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
+  const std::size_t paths = CountOf<PathQuery>(group_);
+  std::string_view algorithm = group_.algorithm;
+  if (algorithm.empty()) {
+    const bool only_steers = paths == 0 && CountOf<SteerQuery>(group_) > 0;
+    algorithm = only_steers ? kSteeringAlgorithm : kDefaultAlgorithm;
+  }
+  absl::StatusOr<Plan> plan = Plan::Create(algorithm, group_.params, group_.options);
+  if (!plan.ok()) return plan.status();
+  plan_ = *std::move(plan);
+
+  if (!snapshot_) {
+    if (group_.profile == Profile() && group_.map_uid == 0 && group_.min_version == 0) {
+      return absl::OkStatus();
+    }
+    return absl::InvalidArgumentError(
+        "a profile, a uid or a version needs a map, but none is named");
+  }
+  if (group_.map_uid != 0 && group_.map_uid != snapshot_->uid) {
+    return absl::NotFoundError(
+        fmt::format("the map '{}' with uid {} is gone; that name now belongs to uid {}", group_.map,
+                    group_.map_uid, snapshot_->uid));
+  }
+  absl::StatusOr<MapView> view = MapView::Create(snapshot_, group_.profile);
+  if (!view.ok()) return view.status();
+  view_ = *std::move(view);
+  if (algorithm == kDefaultAlgorithm && paths > 0) indexes_ = indexes.Use(*view_, paths);
+  return absl::OkStatus();
+}
+
+AnyAnswer PinnedGroup::Ask(const Query& query, SearchContext& context, SearchResult& path) const {
+  const auto ask = [&]<typename Question>(const Question& question) -> AnyAnswer {
+    if constexpr (std::is_same_v<Question, absl::Status>) {
+      return question;
+    } else if constexpr (std::is_same_v<Question, SteerQuery>) {
+      const MapView* view = view_ ? &*view_ : nullptr;
+      if (plan_.algorithm->name == kSteeringAlgorithm) {
+        return AnswerOrError(Steer(view, plan_.params, question, context));
+      }
+      if (plan_.algorithm->name != kDefaultAlgorithm) {
+        return absl::UnimplementedError(
+            fmt::format("{} cannot steer; use {}", plan_.algorithm->name, kSteeringAlgorithm));
+      }
+      static const Plan kSteeringDefaults = Plan::Create(kSteeringAlgorithm, {}, {}).value();
+      return AnswerOrError(Steer(view, kSteeringDefaults.params, question, context));
+    } else if (!view_) {
+      return absl::InvalidArgumentError("this query needs a map, but its group names none");
+    } else if constexpr (std::is_same_v<Question, PathQuery>) {
+      return PathOrError(FindPath(*view_, plan_, question, query.avoid, context, path), path);
+    } else if constexpr (std::is_same_v<Question, FleeQuery>) {
+      return PathOrError(Flee(*view_, plan_, question, query.avoid, context, path), path);
+    } else {
+      return AnswerOrError(Answer(*view_, question, query.avoid, context));
+    }
+  };
+  return std::visit(ask, query.question);
+}
+
+}  // namespace wayline::server

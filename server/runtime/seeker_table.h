@@ -1,0 +1,108 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/search/seeker_state.h"
+
+namespace wayline::server {
+
+// A seeker's id is scoped to a map's name; its state, to that map's uid.
+struct SeekerKey {
+  std::string map;
+  std::string id;
+
+  auto operator<=>(const SeekerKey&) const = default;
+};
+
+struct SeekerInfo {
+  std::string id;
+  std::vector<std::string_view> methods;
+  std::uint64_t queries = 0;
+  std::size_t bytes = 0;
+  std::chrono::steady_clock::duration idle{};
+};
+
+// Keeps each seeker's state, and has its queries take turns. Past a limit, the least recently used
+// state is dropped. Thread-safe.
+class SeekerTable {
+ public:
+  using TimePoint = std::chrono::steady_clock::time_point;
+
+  struct Options {
+    std::size_t max_seekers = 100'000;
+    std::size_t max_bytes = std::size_t{1} << 30;
+    std::chrono::seconds idle_expiry = std::chrono::minutes(5);
+  };
+
+  // Only the query whose turn it is may change `memory`, and it holds `in_use` meanwhile.
+  struct State {
+    std::uint64_t map_uid = 0;
+    std::mutex in_use;
+    SeekerMemory memory;
+  };
+
+  explicit SeekerTable(const Options& options) : options_(options) {}
+
+  // Joins the seeker's line. True if the turn is the caller's at once; otherwise `on_turn` is
+  // called when it comes, with no lock held. Every turn must be ended by EndTurn.
+  bool JoinLine(const SeekerKey& key, std::function<void()> on_turn);
+  // In a turn: the seeker's state, new if it has none for this uid.
+  std::shared_ptr<State> Use(const SeekerKey& key, std::uint64_t map_uid, TimePoint now);
+  // In a turn: a copy of it, which leaves the seeker untouched.
+  SeekerMemory Copy(const SeekerKey& key, std::uint64_t map_uid) const;
+  // `used` is what Use gave, or null if it was not called.
+  void EndTurn(const SeekerKey& key, const State* used);
+
+  // Up to `limit` of the map's seekers whose ids come after `after_id`.
+  std::vector<SeekerInfo> List(const std::string& map, const std::string& after_id,
+                               std::size_t limit, TimePoint now) const;
+  // Waits for a query that is using the state.
+  std::optional<std::pair<SeekerInfo, SeekerReport>> Inspect(const SeekerKey& key,
+                                                             TimePoint now) const;
+
+  // These return how many states they dropped.
+  std::size_t Release(const SeekerKey& key);
+  std::size_t ReleaseMap(const std::string& map);
+  std::size_t ReleaseUid(std::uint64_t map_uid);
+  std::size_t ExpireIdle(TimePoint now);
+
+  std::size_t size() const;
+  std::size_t bytes() const;
+
+ private:
+  struct Entry {
+    bool turn_taken = false;
+    std::list<std::function<void()>> line;
+    // The rest has meaning while there is a state.
+    std::shared_ptr<State> state;
+    std::vector<std::string_view> methods;
+    std::uint64_t queries = 0;
+    std::size_t bytes = 0;
+    TimePoint last_used;
+    std::list<const SeekerKey*>::iterator place;
+  };
+  using Entries = std::map<SeekerKey, Entry>;
+
+  static SeekerInfo InfoOf(const Entries::value_type& seeker, TimePoint now);
+  // Needs `mutex_`. Also erases the entry unless its turn is taken.
+  bool DropState(Entries::iterator seeker);
+
+  const Options options_;
+  mutable std::mutex mutex_;
+  Entries entries_;
+  std::list<const SeekerKey*> by_use_;  // Those with a state, least recently used first.
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace wayline::server
