@@ -21,6 +21,8 @@ wayline_library(wayline_studies
           arcade/game.cc arcade/level.cc arcade/live_arcade.cc arcade/player.cc
           ${CMAKE_CURRENT_BINARY_DIR}/shipped_charts.cc
           common/board.cc common/flood.cc common/pickups.cc common/served_board.cc common/variant.cc
+          chase/chase_simulation.cc chase/chase_study.cc chase/course.cc
+          steer/arena.cc steer/car.cc steer/steer_simulation.cc steer/steer_study.cc
           compare/compare_report.cc compare/compare_study.cc
           tour/coin_tour.cc tour/live_tour.cc tour/tour_report.cc tour/tour_study.cc
   PUBLIC wayline_client wayline_report wayline_statechart

@@ -84,7 +84,7 @@ class Expedition {
     std::vector<Cell> ahead;
     Straightener straightener;
 
-    void Trim() { *this = {}; }
+    void Trim() { TrimList(footprints); }
   };
 
   void TrimTrail(std::vector<Cell>& ahead) const;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/studies/chase/chase_simulation.h"
+#include "client/studies/report/output.h"
+#include "client/studies/report/progress.h"
+
+namespace wayline::studies {
+
+struct ChaseStudy {
+  std::string map;
+  // The others are set against the first.
+  std::vector<Variant> variants = {{"astar"}, {"auto"}, {"aco"}, {"pso"}};
+  CourseOptions courses;
+  ChaseRules rules;
+};
+
+// Replaces each variant of an algorithm by one for each value. `sweep` is
+// "ALGORITHM:KEY=VALUE,VALUE,...". Several sweeps so give every combination.
+absl::Status ApplySweep(std::string_view sweep, std::vector<Variant>& variants);
+
+absl::StatusOr<Report> RunChaseStudy(const Client& client, const ChaseStudy& study,
+                                     const ProgressCallback& progress);
+
+}  // namespace wayline::studies
