@@ -3,13 +3,18 @@ wayline_library(wayline_algorithms
     arrivals.cc
     astar.cc
     auto.cc
+    bidirectional.cc
     endpoints.cc
     find_path.cc
     finish_path.cc
+    flee.cc
+    flow_field.cc
     heuristic_param.cc
     jps.cc
     landmark_search.cc
+    lines.cc
     params.cc
+    reach.cc
     registry.cc
     seekers/aco.cc
     seekers/cell_levels.cc
@@ -22,6 +27,8 @@ wayline_library(wayline_algorithms
     seekers/trail.cc
     seekers/virtual_obstacles.cc
     smooth.cc
+    theta_star.cc
+    uninformed.cc
     steer.cc
   PUBLIC wayline_index wayline_search
-  PRIVATE absl::flat_hash_map)
+  PRIVATE absl::cleanup absl::flat_hash_map)

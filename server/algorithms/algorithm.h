@@ -66,6 +66,7 @@ struct AlgorithmSpec {
   std::string_view guarantee;
   bool complete = true;
   bool optimal = false;  // With its default parameters.
+  bool fewest_steps = false;
   bool stateful = false;
   Support supports;
   std::vector<ParamSpec> params;

@@ -101,9 +101,12 @@ AlgorithmSpec AStarMaxFSpec() {
 }
 
 AlgorithmSpec AStarRandomFSpec() {
+  ParamSpec heuristic = HeuristicParam();
+  heuristic.description = "Taken like the rest of the A* family, but no estimate sways the draw.";
   return {.name = "astar-random-f",
           .summary = "A* that expands a random open position, drawn from the query's seed.",
           .guarantee = "A path, of any cost.",
+          .params = {heuristic},
           .search = SearchRandomF};
 }
 

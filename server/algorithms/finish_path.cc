@@ -128,7 +128,7 @@ absl::Status FinishPath(const MapView& view, const BitGrid& open, const PathOpti
   if (!result.path.empty()) Shape(view, open, options, context, result);
   result.optimal = result.optimal && result.outcome == Outcome::kFound && !result.any_angle;
   result.expanded = budget.expanded();
-  if (budget.polled()) context.workspace.Trim();
+  TrimAfterLongQuery(context);
   return budget.interruption();
 }
 

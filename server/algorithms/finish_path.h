@@ -13,6 +13,9 @@ namespace wayline::server {
 double GridPathCost(const MapView& view, std::span<const Cell> path);
 double AnyAnglePathCost(const MapView& view, std::span<const Cell> path);
 
+// A limit on cost that 0.1 + 0.1 + 0.1 meets as well as 0.3 does.
+inline double WithRoundingMargin(double cost) { return cost * (1 + 1e-12); }
+
 // Turns what a search left in `result` into the answer: smooths, prices, cuts and encodes the path.
 // Fails with the budget's interruption.
 absl::Status FinishPath(const MapView& view, const BitGrid& open, const PathOptions& options,

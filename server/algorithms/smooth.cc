@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "server/algorithms/finish_path.h"
 #include "server/grid/sight.h"
 
 namespace wayline::server {
@@ -51,8 +52,7 @@ class StringPuller {
       stretch = {stretch.total + leg.total, std::max(stretch.dearest, leg.dearest)};
     }
     const LegCost line = MeasureLeg(view_, from, to);
-    constexpr double kRounding = 1 + 1e-12;
-    return line.total <= stretch.total * kRounding && line.dearest <= stretch.dearest;
+    return line.total <= WithRoundingMargin(stretch.total) && line.dearest <= stretch.dearest;
   }
 
   const MapView& view_;

@@ -16,4 +16,9 @@ struct SearchContext {
   const Indexes* indexes = nullptr;  // What is ready for the view; given to `auto` only.
 };
 
+// Ends a query. If it ran long, the worker gives back the scratch that quick ones will not need.
+inline void TrimAfterLongQuery(SearchContext& context) {
+  if (context.budget.polled()) context.workspace.Trim();
+}
+
 }  // namespace wayline::server

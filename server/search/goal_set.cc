@@ -21,6 +21,13 @@ std::int64_t SquaredReach(double distance) {
   return square;
 }
 
+Rect ClipToMap(const MapView& view, Cell top_left, Cell bottom_right) {
+  const int x = std::max(0, top_left.x);
+  const int y = std::max(0, top_left.y);
+  return {x, y, std::min(view.width(), bottom_right.x + 1) - x,
+          std::min(view.height(), bottom_right.y + 1) - y};
+}
+
 GoalSet::GoalSet(const Problem& problem, Heuristic heuristic)
     : problem_(problem),
       extent_(problem.range > 0 ? problem.view.unit_size() - 1 : 0),
@@ -45,10 +52,8 @@ int GoalSet::GoalIndex(Cell position) const {
 
 Rect GoalSet::Around(Cell goal, double distance) const {
   const int reach = WholeRoot(SquaredReach(distance));
-  const int left = std::max(0, goal.x - reach - extent_);
-  const int top = std::max(0, goal.y - reach - extent_);
-  return {left, top, std::min(problem_.view.width(), goal.x + reach + 1) - left,
-          std::min(problem_.view.height(), goal.y + reach + 1) - top};
+  return ClipToMap(problem_.view, goal - Cell{reach + extent_, reach + extent_},
+                   goal + Cell{reach, reach});
 }
 
 bool GoalSet::Sees(Cell position, Cell goal) const {

@@ -12,6 +12,9 @@ namespace wayline::server {
 // The largest whole number whose root is at most `distance`, capped past the size of any map.
 std::int64_t SquaredReach(double distance);
 
+// The part of the map between two corners, which are included.
+Rect ClipToMap(const MapView& view, Cell top_left, Cell bottom_right);
+
 // Where a problem's search may end: its goals with their range, the unit's size and sight.
 // The problem must outlive this.
 class GoalSet {

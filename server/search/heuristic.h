@@ -19,6 +19,11 @@ inline bool IsAdmissible(Heuristic heuristic, Diagonal rule) {
   return heuristic != Heuristic::kManhattan || rule == Diagonal::kNone;
 }
 
+// Whether the path of fewest steps is also the cheapest.
+inline bool AllStepsCostTheSame(const MapView& view) {
+  return view.uniform() && view.diagonal() == Diagonal::kNone;
+}
+
 // A heuristic priced at the view's cheapest terrain.
 class Metric {
  public:

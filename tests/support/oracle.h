@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+#include <random>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/grid/profile.h"
+#include "tests/support/ascii_map.h"
+
+namespace wayline::server {
+
+// What queries mean, written as plainly as possible. It reads a map's terrain and shares no other
+// code with the server: no bitmaps, regions, heuristics or rounded costs.
+class Oracle {
+ public:
+  // One number for each cell; infinite where there is no way.
+  class Distances {
+   public:
+    Distances(int width, int height);
+    double operator[](Cell cell) const { return values_.at(cell.y * width_ + cell.x); }
+    double& operator[](Cell cell) { return values_.at(cell.y * width_ + cell.x); }
+    bool Reaches(Cell cell) const;
+
+   private:
+    int width_;
+    std::vector<double> values_;
+  };
+
+  // Avoided cells under a unit at `start` are ignored.
+  explicit Oracle(const AsciiMap& map, const Profile& profile = {},
+                  std::span<const Cell> avoid = {}, std::optional<Cell> start = std::nullopt);
+
+  bool Passable(Cell cell) const;
+  bool Fits(Cell position) const;
+  std::vector<Cell> Cells() const;
+  std::vector<Cell> OpenPositions() const;
+
+  // Empty if that is not one legal step.
+  std::optional<double> StepCost(Cell from, Cell to) const;
+  // Dijkstra from an open position.
+  Distances CostsFrom(Cell start) const { return Flood(start, false); }
+  Distances StepsFrom(Cell start) const { return Flood(start, true); }
+
+  // The cell of a unit at `position` that is nearest `target`.
+  Cell NearestCovered(Cell position, Cell target) const;
+  // The distance that a range is compared with.
+  double Gap(Cell position, Cell goal, double range) const;
+  // The cells that the segment between two centres touches, corners included.
+  static std::vector<Cell> Touched(Cell from, Cell to);
+  bool Sees(Cell from, Cell to) const;
+
+  // The cost of a path of cells or turning points. Empty if any part of it is illegal.
+  std::optional<double> Walk(std::span<const Cell> path) const;
+  std::optional<double> WalkAnyAngle(std::span<const Cell> path) const;
+
+ private:
+  Distances Flood(Cell start, bool count_steps) const;
+  double LineCost(Cell from, Cell to) const;
+
+  int width_;
+  int height_;
+  Diagonal diagonal_;
+  int size_;
+  Distances terrain_costs_;
+};
+
+// Rows for an AsciiMap: walls at some density, and otherwise one of `symbols`. Sides straddle 32,
+// 64 and 128, where tiles and words end.
+std::vector<std::string> RandomRows(std::mt19937& random, const std::string& symbols = ".");
+
+template <typename List>
+auto PickFrom(const List& choices, std::mt19937& random) {
+  return *(std::begin(choices) + random() % std::size(choices));
+}
+
+inline constexpr Diagonal kDiagonalRules[] = {Diagonal::kNone, Diagonal::kStrict,
+                                              Diagonal::kOneSide, Diagonal::kAlways};
+
+}  // namespace wayline::server
