@@ -8,6 +8,21 @@ set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 wayline_program(wayline
   SOURCES
+    field_command.cc
+    grid_maps.cc
+    input_lines.cc
     main.cc
+    map_commands.cc
+    map_edit_command.cc
+    map_file_commands.cc
+    path_commands.cc
+    positions.cc
+    query_commands.cc
+    query_flags.cc
+    query_runner.cc
+    record_commands.cc
+    result_text.cc
+    seeker_commands.cc
+    steer_command.cc
     server_commands.cc
-  LINK wayline_flags wayline_report absl::strings fmt::fmt)
+  LINK wayline_flags wayline_formats wayline_report absl::strings fmt::fmt)

@@ -15,6 +15,13 @@ int main(int argc, char** argv) {
   root.Example("wayline path dungeon 2,2 40,20");
   root.Example("wayline path --help");
 
+  cli::AddMapCommands(root, context);
+  cli::AddPathCommands(root, context);
+  cli::AddQueryCommands(root, context);
+  cli::AddFieldCommand(root, context);
+  cli::AddSteerCommand(root, context);
+  cli::AddSeekerCommands(root, context);
+  cli::AddRecordCommands(root, context);
   cli::AddServerCommands(root, context);
   return root.Main(argc, argv, WAYLINE_VERSION);
 }

@@ -148,7 +148,12 @@ absl::StatusOr<v1::PathAnswer> Client::FindPath(std::string_view map, Cell start
 
 absl::StatusOr<v1::GetFlowFieldResponse> Client::GetFlowField(
     const v1::GetFlowFieldRequest& request) const {
-  return Ask<v1::GetFlowFieldResponse>(*route_, "PathService/GetFlowField", request);
+  auto field = Ask<v1::GetFlowFieldResponse>(*route_, "PathService/GetFlowField", request);
+  if (field.ok() && (field->costs_size() != std::int64_t{field->width()} * field->height() ||
+                     field->directions_size() != field->costs_size())) {
+    return absl::InternalError("the field that the server sent does not cover the map");
+  }
+  return field;
 }
 
 absl::StatusOr<std::vector<v1::Algorithm>> Client::ListAlgorithms() const {

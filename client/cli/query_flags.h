@@ -1,0 +1,50 @@
+// The flags that several query commands share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "client/cli/flags.h"
+#include "client/cli/positions.h"
+#include "wayline/client.h"
+
+namespace wayline::cli {
+
+// Adds a flag whose value goes to a setter of `message`.
+template <typename Message, typename Value>
+Flag& AddField(Command& command, std::string_view usage, Message* message,
+               void (Message::*set)(Value), std::string help) {
+  return command.AddParsed(usage, std::move(help), [message, set](std::string_view text) {
+    Value value{};
+    absl::Status status;
+    if constexpr (std::is_same_v<Value, bool>) {
+      value = true;
+    } else {
+      status = ParseValue(text, value);
+    }
+    (message->*set)(value);
+    return status;
+  });
+}
+
+// --diagonal, --size and --cost.
+void AddProfileFlags(Command& command, v1::Profile* profile);
+// --param.
+void AddParamFlag(Command& command, v1::Group* group);
+
+// Which map is asked, for what kind of unit, and how positions are written.
+struct TargetFlags {
+  // MAP, the first argument.
+  void AddMapArgument(Command& command);
+  void AddTo(Command& command);
+
+  // Asks the server for the map's placement, if positions are in the world.
+  absl::StatusOr<Positions> ResolvePositions(const Client& client);
+
+  v1::Group group;
+  std::vector<std::string> avoid;
+  bool world = false;
+};
+
+}  // namespace wayline::cli
