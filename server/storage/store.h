@@ -16,6 +16,12 @@ namespace wayline::server {
 class Database;
 class Sql;
 
+// The format that this release writes. It opens this one and every earlier one.
+inline constexpr std::uint64_t kStoreFormat = 1;
+
+// A fresh uid or image id: random, never 0, and below 2^53 so that JSON carries it.
+std::uint64_t NewStoreId();
+
 // A stored map is an image, which its forks share, a checkpoint of how it differs from that image,
 // and a log of the edits since. Strings that are not names hold the records of records.h.
 struct MapHead {
@@ -77,6 +83,9 @@ class StoreReader {
   std::optional<Receipt> FindReceipt(const MapHead& head, std::string_view request_id);
   std::vector<Receipt> Receipts(const MapHead& head);
 
+  // Stops the unwinding of kDataLoss from `reads`, so that the caller can tell which map it hit.
+  absl::Status CatchingDamage(const std::function<void()>& reads);
+
  private:
   Sql& sql_;
 };
@@ -107,13 +116,14 @@ class Store {
   using Decide = std::function<absl::StatusOr<std::optional<MapWrite>>(StoreReader&)>;
   absl::Status Update(std::string_view name, const Decide& decide);
 
-  // Fills an empty store, in one transaction, with what `next` gives until it gives nothing.
-  absl::Status Import(const std::function<absl::StatusOr<std::optional<MapWrite>>()>& next);
+  // Adds the maps that `next` gives until it gives nothing, in one transaction. kAlreadyExists if a
+  // name is taken. Nothing else in the process may be writing.
+  absl::Status Import(const std::function<std::optional<MapWrite>()>& next);
 
   absl::Status DropExpiredReceipts();
 
   // The listener is called on a thread of the store's. Null ends the calls.
-  void Listen(Listener listener);
+  void Listen(const Listener& listener);
 
  private:
   explicit Store(std::unique_ptr<Database> database);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/catalog/history.h"
+#include "server/catalog/map_table.h"
+
+namespace wayline::server {
+
+// A snapshot to start again from, or the next versions in order. Empty if nothing happened.
+struct WatchStep {
+  std::optional<MapInfo> snapshot;
+  std::vector<DeltaPtr> deltas;
+};
+
+// A cursor in one map's history. Writers queue nothing for it, so a slow watcher costs them
+// nothing. It keeps its map in memory. For one thread at a time.
+class MapWatch {
+ public:
+  // `version` is what the watcher holds of the map `uid`, or 0 for nothing.
+  MapWatch(MapTable& table, MapTable::Hold entry, std::uint64_t uid, std::uint64_t version)
+      : table_(table), entry_(std::move(entry)), uid_(uid), version_(version) {}
+
+  std::uint64_t uid() const { return uid_; }
+
+  // Waits until `deadline` for news, and moves the cursor past it. kNotFound once the map is
+  // removed, and kUnavailable once the catalog has stopped.
+  absl::StatusOr<WatchStep> Next(MapTable::Clock::time_point deadline);
+
+ private:
+  MapTable& table_;
+  MapTable::Hold entry_;
+  std::uint64_t uid_;
+  std::uint64_t version_;
+};
+
+}  // namespace wayline::server

@@ -1,0 +1,145 @@
+#include "server/rpc/map_service.h"
+
+#include "server/rpc/convert.h"
+#include "server/rpc/gate.h"
+#include "server/rpc/map_convert.h"
+#include "server/rpc/map_upload.h"
+#include "wayline/v1/maps.grpc.pb.h"
+
+namespace wayline::server {
+namespace {
+
+constexpr int kMostMapsInPage = 1000;
+constexpr int kMostObstaclesInPage = 1000;
+
+// Moves items into a page until it is full by count or by size, and returns the next page's token:
+// the last name in this one. `items` holds one more than `size` if the list goes on.
+template <typename Item, typename Message, typename Convert>
+std::string FillNamedPage(const std::vector<Item>& items, int size,
+                          google::protobuf::RepeatedPtrField<Message>& page, Convert convert) {
+  std::size_t bytes = 0;
+  for (const Item& item : items) {
+    if (page.size() == size || bytes >= kMapChunkBytes) return page.rbegin()->name();
+    convert(item, *page.Add());
+    bytes += page.rbegin()->ByteSizeLong();
+  }
+  return "";
+}
+
+class MapService final : public v1::MapService::Service {
+ public:
+  explicit MapService(const Backend& backend)
+      : catalog_(backend.catalog), gate_(backend.gate), uploads_(backend.catalog) {}
+
+  grpc::Status PutMap(grpc::ServerContext* call, grpc::ServerReader<v1::PutMapRequest>* reader,
+                      v1::PutMapResponse* response) override {
+    return gate_.Stream(*call, Access::kCreate, nullptr, [&] {
+      return Reply(uploads_.Receive([&](v1::PutMapRequest& next) { return reader->Read(&next); },
+                                    [&] { return call->IsCancelled(); }),
+                   *response);
+    });
+  }
+
+  grpc::Status GetMap(grpc::ServerContext* call, const v1::GetMapRequest* request,
+                      v1::GetMapResponse* response) override {
+    return gate_.Unary(*call, Access::kRead, *request, [&] {
+      return Reply(catalog_.Describe(request->name(), request->min_version()), *response);
+    });
+  }
+
+  grpc::Status ReadMap(grpc::ServerContext* call, const v1::ReadMapRequest* request,
+                       grpc::ServerWriter<v1::ReadMapResponse>* writer) override {
+    return gate_.Stream(*call, Access::kRead, request, [&] {
+      const auto info = catalog_.Describe(request->name(), request->min_version());
+      v1::ReadMapResponse response;
+      if (absl::Status status = Reply(info, response); !status.ok()) return status;
+      const CellTiles& tiles = info->snapshot->content->cells();
+      for (const Rect& chunk : ChunksOf(tiles)) {
+        const std::vector<TerrainId> cells = tiles.Read(chunk);
+        response.set_cells(cells.data(), cells.size());
+        if (!writer->Write(response)) return absl::CancelledError("the reader has gone");
+        response.clear_map();
+      }
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status ListMaps(grpc::ServerContext* call, const v1::ListMapsRequest* request,
+                        v1::ListMapsResponse* response) override {
+    return gate_.Unary(*call, Access::kRead, *request, [&] {
+      const absl::StatusOr<int> size = PageSize(request->page_size(), kMostMapsInPage);
+      if (!size.ok()) return size.status();
+      if (!request->page_token().empty() && !CheckMapName(request->page_token()).ok()) {
+        return absl::InvalidArgumentError("the page token is not from a list of maps");
+      }
+      const auto maps = catalog_.List(request->page_token(), *size + 1);
+      if (!maps.ok()) return maps.status();
+      response->set_next_page_token(FillNamedPage(
+          *maps, *size, *response->mutable_maps(),
+          [&](const MapInfo& info, v1::MapInfo& out) { ToProto(info, catalog_, out); }));
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status DeleteMap(grpc::ServerContext* call, const v1::DeleteMapRequest* request,
+                         v1::DeleteMapResponse* /*response*/) override {
+    return gate_.Unary(*call, Access::kWrite, *request,
+                       [&] { return catalog_.Remove(request->name(), request->if_uid()); });
+  }
+
+  grpc::Status EditMap(grpc::ServerContext* call, const v1::EditMapRequest* request,
+                       v1::EditMapResponse* response) override {
+    return gate_.Unary(*call, Access::kWrite, *request, [&] {
+      const absl::StatusOr<Edit> edit = FromProto(*request);
+      if (!edit.ok()) return edit.status();
+      const absl::StatusOr<EditResult> result = catalog_.Apply(request->name(), *edit);
+      if (!result.ok()) return result.status();
+      response->set_uid(result->uid);
+      response->set_version(result->version);
+      response->set_repeated_request(result->repeated_request);
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status ForkMap(grpc::ServerContext* call, const v1::ForkMapRequest* request,
+                       v1::ForkMapResponse* response) override {
+    return gate_.Unary(*call, Access::kCreate, *request, [&] {
+      return Reply(catalog_.Fork(request->name(), request->new_name(),
+                                 FromProto(request->lifetime()), request->min_version()),
+                   *response);
+    });
+  }
+
+  grpc::Status ListObstacles(grpc::ServerContext* call, const v1::ListObstaclesRequest* request,
+                             v1::ListObstaclesResponse* response) override {
+    return gate_.Unary(*call, Access::kRead, *request, [&] {
+      const absl::StatusOr<int> size = PageSize(request->page_size(), kMostObstaclesInPage);
+      if (!size.ok()) return size.status();
+      const auto page = catalog_.ListObstacles(request->name(), request->page_token(), *size + 1);
+      if (!page.ok()) return page.status();
+      response->set_next_page_token(FillNamedPage(
+          *page, *size, *response->mutable_obstacles(),
+          [](const Obstacle& obstacle, v1::Obstacle& out) { ToProto(obstacle, out); }));
+      return absl::OkStatus();
+    });
+  }
+
+ private:
+  template <typename Response>
+  absl::Status Reply(const absl::StatusOr<MapInfo>& info, Response& response) const {
+    if (info.ok()) ToProto(*info, catalog_, *response.mutable_map());
+    return info.status();
+  }
+
+  Catalog& catalog_;
+  Gate& gate_;
+  MapUploads uploads_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeMapService(const Backend& backend) {
+  return std::make_unique<MapService>(backend);
+}
+
+}  // namespace wayline::server

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "server/catalog/catalog.h"
+#include "wayline/v1/maps.pb.h"
+
+namespace wayline::server {
+
+// Receives maps, within one budget of memory for all uploads in progress. An upload is charged for
+// the cells that it has sent, so a header alone holds nothing. Thread-safe.
+class MapUploads {
+ public:
+  explicit MapUploads(Catalog& catalog) : catalog_(catalog) {}
+
+  // Puts the map if every cell comes. `read` gives the next message, and false at the end.
+  // `cancelled` tells an end that the client did not mean.
+  absl::StatusOr<MapInfo> Receive(absl::FunctionRef<bool(v1::PutMapRequest&)> read,
+                                  absl::FunctionRef<bool()> cancelled);
+
+ private:
+  Catalog& catalog_;
+  std::atomic<std::size_t> bytes_in_progress_ = 0;
+};
+
+}  // namespace wayline::server

@@ -1,0 +1,149 @@
+#include "server/storage/backup.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <climits>
+#include <map>
+
+#include "absl/cleanup/cleanup.h"
+#include "server/storage/database.h"
+#include "server/storage/records.h"
+
+namespace wayline::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::StatusOr<std::unique_ptr<Store>> OpenStoreFile(const fs::path& file, SqliteUse use) {
+  std::error_code error;
+  if (use == SqliteUse::kInspect && !fs::is_regular_file(file, error)) {
+    return absl::NotFoundError(fmt::format("there is no file {}", file.string()));
+  }
+  absl::StatusOr<std::unique_ptr<Database>> database = OpenSqliteFile(file, use);
+  if (!database.ok()) return database.status();
+  return Store::Open(*std::move(database));
+}
+
+absl::Status VerifyRecords(StoreReader& reader, const MapHead& head,
+                           std::set<std::uint64_t>& sound_images) {
+  if (!sound_images.contains(head.image)) {
+    const auto image = DecodeImage({reader.Layout(head.image), reader.Cells(head.image)});
+    if (!image.ok()) return image.status();
+    sound_images.insert(head.image);
+  }
+  if (const auto checkpoint = DecodeCheckpoint(reader.Checkpoint(head)); !checkpoint.ok()) {
+    return checkpoint.status();
+  }
+  const auto edits = reader.EditsAfter(head, head.checkpoint_version);
+  if (!edits) return absl::DataLossError("its log lacks an edit");
+  for (const std::string& edit : *edits) {
+    if (const auto changes = DecodeEdit(edit); !changes.ok()) return changes.status();
+  }
+  return absl::OkStatus();
+}
+
+// Moves the damaged maps from `heads` to the messages that it returns.
+std::vector<std::string> SetAsideDamaged(StoreReader& reader, std::vector<MapHead>& heads) {
+  std::vector<std::string> damaged;
+  std::set<std::uint64_t> sound_images;
+  std::erase_if(heads, [&](const MapHead& head) {
+    const absl::Status status = VerifyStoredMap(reader, head, sound_images);
+    if (status.ok()) return false;
+    damaged.push_back(
+        fmt::format("the map '{}' is damaged: {}", head.name, std::string(status.message())));
+    return true;
+  });
+  return damaged;
+}
+
+absl::Status CopyMaps(StoreReader& reader, const std::vector<MapHead>& heads, Store& to,
+                      bool with_new_ids) {
+  std::map<std::uint64_t, std::uint64_t> new_image_ids;
+  auto next = heads.begin();
+  return to.Import([&]() -> std::optional<MapWrite> {
+    if (next == heads.end()) return std::nullopt;
+    const MapHead& head = *next++;
+    MapWrite write{.head = head,
+                   .new_image =
+                       [&] {
+                         return StoredImage{reader.Layout(head.image), reader.Cells(head.image)};
+                       },
+                   .checkpoint = reader.Checkpoint(head),
+                   .edits = reader.EditsAfter(head, head.checkpoint_version).value(),
+                   .receipts = reader.Receipts(head)};
+    if (with_new_ids) {
+      write.head.uid = NewStoreId();
+      write.head.image = new_image_ids.try_emplace(head.image, NewStoreId()).first->second;
+    }
+    return write;
+  });
+}
+
+// So that a rename in it survives a power cut. Not every file system can.
+void SyncDirectory(const fs::path& directory) {
+  const int handle = open(directory.empty() ? "." : directory.c_str(), O_RDONLY | O_CLOEXEC);
+  if (handle < 0) return;
+  fsync(handle);
+  close(handle);
+}
+
+}  // namespace
+
+absl::Status VerifyStoredMap(StoreReader& reader, const MapHead& head,
+                             std::set<std::uint64_t>& sound_images) {
+  absl::Status verdict;
+  const absl::Status read =
+      reader.CatchingDamage([&] { verdict = VerifyRecords(reader, head, sound_images); });
+  return read.ok() ? verdict : read;
+}
+
+absl::StatusOr<std::unique_ptr<Store>> InspectSqliteStore(const fs::path& directory) {
+  return OpenStoreFile(directory / kSqliteFileName, SqliteUse::kInspect);
+}
+
+absl::StatusOr<BackupReport> BackUp(Store& store, const fs::path& file) {
+  std::error_code error;
+  if (fs::exists(file, error)) {
+    return absl::AlreadyExistsError(
+        fmt::format("{} exists, and a backup overwrites nothing; name a new file", file.string()));
+  }
+  const fs::path partial = fmt::format("{}.partial-{}", file.string(), NewStoreId());
+  const absl::Cleanup remove_partial = [&] { fs::remove(partial, error); };
+  BackupReport report;
+  const absl::Status status = store.Read([&](StoreReader& reader) {
+    const auto archive = OpenStoreFile(partial, SqliteUse::kArchive);
+    if (!archive.ok()) return archive.status();
+    std::vector<MapHead> heads = reader.HeadsAfter("", INT_MAX);
+    report.damaged = SetAsideDamaged(reader, heads);
+    report.maps = heads.size();
+    return CopyMaps(reader, heads, **archive, /*with_new_ids=*/false);
+  });
+  if (!status.ok()) return status;
+  fs::rename(partial, file, error);
+  if (error) {
+    return absl::UnavailableError(
+        fmt::format("cannot write {}: {}", file.string(), error.message()));
+  }
+  SyncDirectory(file.parent_path());
+  return report;
+}
+
+absl::StatusOr<std::size_t> Restore(const fs::path& file, Store& store) {
+  const auto archive = OpenStoreFile(file, SqliteUse::kInspect);
+  if (!archive.ok()) return archive.status();
+  std::vector<MapHead> heads;
+  const absl::Status status = (*archive)->Read([&](StoreReader& reader) {
+    heads = reader.HeadsAfter("", INT_MAX);
+    if (const auto damaged = SetAsideDamaged(reader, heads); !damaged.empty()) {
+      return absl::DataLossError(
+          fmt::format("in {}, {}; nothing was restored", file.string(), damaged[0]));
+    }
+    return CopyMaps(reader, heads, store, /*with_new_ids=*/true);
+  });
+  if (!status.ok()) return status;
+  return heads.size();
+}
+
+}  // namespace wayline::server

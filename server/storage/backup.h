@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/storage/store.h"
+
+namespace wayline::server {
+
+struct BackupReport {
+  std::size_t maps = 0;              // How many were copied.
+  std::vector<std::string> damaged;  // A message for each map that was left out.
+};
+
+// Opens an embedded store for reading only, which works beside the server that has it open.
+absl::StatusOr<std::unique_ptr<Store>> InspectSqliteStore(const std::filesystem::path& directory);
+
+// Copies the store as it is at one moment into a new file, while servers go on using it. The file
+// appears only when it is whole, and can be restored to either kind of store.
+absl::StatusOr<BackupReport> BackUp(Store& store, const std::filesystem::path& file);
+
+// Adds all the maps of a backup and says how many, or adds none if a name is taken or one is
+// damaged. They get new uids, since their versions may since have meant other cells.
+absl::StatusOr<std::size_t> Restore(const std::filesystem::path& file, Store& store);
+
+// Checks each record of a map. Images in `sound_images` are skipped, and sound ones are added.
+absl::Status VerifyStoredMap(StoreReader& reader, const MapHead& head,
+                             std::set<std::uint64_t>& sound_images);
+
+}  // namespace wayline::server
