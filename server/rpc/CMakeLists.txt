@@ -7,11 +7,11 @@ wayline_library(wayline_rpc
     batch_stream.cc
     convert.cc
     gate.cc
+    listener.cc
     map_convert.cc
     map_service.cc
     map_upload.cc
     map_watch.cc
-    listener.cc
     path_service.cc
     query_feed.cc
     result_writer.cc

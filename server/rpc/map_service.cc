@@ -34,9 +34,10 @@ class MapService final : public v1::MapService::Service {
   grpc::Status PutMap(grpc::ServerContext* call, grpc::ServerReader<v1::PutMapRequest>* reader,
                       v1::PutMapResponse* response) override {
     return gate_.Stream(*call, Access::kCreate, nullptr, [&] {
-      return Reply(uploads_.Receive([&](v1::PutMapRequest& next) { return reader->Read(&next); },
-                                    [&] { return call->IsCancelled(); }),
-                   *response);
+      const auto read = [&](v1::PutMapRequest& next) {
+        return gate_.Transfer(*call, [&] { return reader->Read(&next); });
+      };
+      return Reply(uploads_.Receive(read, [&] { return call->IsCancelled(); }), *response);
     });
   }
 
@@ -57,7 +58,9 @@ class MapService final : public v1::MapService::Service {
       for (const Rect& chunk : ChunksOf(tiles)) {
         const std::vector<TerrainId> cells = tiles.Read(chunk);
         response.set_cells(cells.data(), cells.size());
-        if (!writer->Write(response)) return absl::CancelledError("the reader has gone");
+        if (!gate_.Transfer(*call, [&] { return writer->Write(response); })) {
+          return absl::CancelledError("the reader has gone");
+        }
         response.clear_map();
       }
       return absl::OkStatus();
