@@ -16,15 +16,20 @@ find_package(Threads REQUIRED)
 find_package(Protobuf MODULE REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
 
-foreach(folder proto client/sdk maps server/grid server/search server/index server/algorithms
-               server/storage server/catalog server/runtime server/rpc server
-               client/studies client/cli client/bench viewer deploy)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(proto)
+add_subdirectory(client/sdk)
+
+if(WAYLINE_PROGRAMS)
+  find_package(fmt CONFIG REQUIRED)
+  foreach(folder maps server/grid server/search server/index server/algorithms server/storage
+                 server/catalog server/runtime server/rpc server client/studies client/cli
+                 client/bench viewer deploy)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endif()
 
 if(WAYLINE_TESTS)
   enable_testing()
