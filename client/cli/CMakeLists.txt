@@ -1,6 +1,10 @@
+if(NOT WAYLINE_PROGRAMS)
+  return()
+endif()
+
 # What every client program's command line is made of.
 wayline_library(wayline_flags
-  SOURCES command_line.cc connection_flags.cc flags.cc output.cc
+  SOURCES command_line.cc connection_flags.cc flags.cc output.cc positions.cc query_flags.cc
   PUBLIC wayline_client
   PRIVATE wayline_report absl::cord absl::strings absl::time fmt::fmt)
 # CLI11 runs once for each process, and optimising it takes longer than that will ever save.
@@ -16,9 +20,7 @@ wayline_program(wayline
     map_edit_command.cc
     map_file_commands.cc
     path_commands.cc
-    positions.cc
     query_commands.cc
-    query_flags.cc
     query_runner.cc
     record_commands.cc
     result_text.cc

@@ -104,11 +104,6 @@ absl::Status RunPaths(const Client& client, PathFlags& flags, bool json, const c
   return status;
 }
 
-v1::Encoding EncodingNamed(std::string_view name) {
-  if (name == "cells") return v1::ENCODING_CELLS;
-  return name == "none" ? v1::ENCODING_NONE : v1::ENCODING_TURNS;
-}
-
 void AddPathOptionFlags(Command& command, PathFlags& flags) {
   using Options = v1::PathOptions;
   Options* options = flags.runner.group().mutable_options();
@@ -122,14 +117,7 @@ void AddPathOptionFlags(Command& command, PathFlags& flags) {
            "Straighten the path into any-angle legs where that is no dearer");
 
   command.Section("Output");
-  command
-      .AddParsed("--encoding KIND", "Which points of the path are printed",
-                 [options](std::string_view name) {
-                   options->set_encoding(EncodingNamed(name));
-                   return absl::OkStatus();
-                 })
-      .Choices({"cells", "turns", "none"})
-      .Default("turns");
+  AddEncodingFlag(command, options);
   AddField(command, "--max-steps N", options, &Options::set_max_steps,
            "Only the first N steps; the cost is still the whole path's");
   AddField(command, "--trace N", options, &Options::set_max_trace_events,

@@ -13,6 +13,11 @@ v1::Diagonal DiagonalNamed(std::string_view name) {
   return name == "always" ? v1::DIAGONAL_ALWAYS : v1::DIAGONAL_STRICT;
 }
 
+v1::Encoding EncodingNamed(std::string_view name) {
+  if (name == "cells") return v1::ENCODING_CELLS;
+  return name == "none" ? v1::ENCODING_NONE : v1::ENCODING_TURNS;
+}
+
 // The symbol may itself be "=".
 absl::Status AddCost(std::string_view text, v1::Profile& profile) {
   const std::size_t equals = text.rfind('=');
@@ -51,6 +56,17 @@ void AddProfileFlags(Command& command, v1::Profile* profile) {
       .AddParsed("--cost SYMBOL=COST", "What a terrain costs this unit, or 'blocked'",
                  [profile](std::string_view text) { return AddCost(text, *profile); })
       .Repeatable();
+}
+
+void AddEncodingFlag(Command& command, v1::PathOptions* options) {
+  command
+      .AddParsed("--encoding KIND", "Which points of the path are sent",
+                 [options](std::string_view name) {
+                   options->set_encoding(EncodingNamed(name));
+                   return absl::OkStatus();
+                 })
+      .Choices({"cells", "turns", "none"})
+      .Default("turns");
 }
 
 void AddParamFlag(Command& command, v1::Group* group) {

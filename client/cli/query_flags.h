@@ -30,6 +30,8 @@ Flag& AddField(Command& command, std::string_view usage, Message* message,
 
 // --diagonal, --size and --cost.
 void AddProfileFlags(Command& command, v1::Profile* profile);
+// --encoding.
+void AddEncodingFlag(Command& command, v1::PathOptions* options);
 // --param.
 void AddParamFlag(Command& command, v1::Group* group);
 

@@ -1,0 +1,282 @@
+#include "client/bench/load.h"
+
+#include <algorithm>
+#include <cmath>
+#include <condition_variable>
+#include <ctime>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace wayline::bench {
+namespace {
+
+using std::chrono::nanoseconds;
+
+Seconds CpuTime(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
+}
+
+struct Reply {
+  std::uint64_t batch = 0;
+  Clock::time_point arrived;
+  Results results;
+};
+
+// Passes replies from the network threads, which only stamp them, to the thread that runs the load.
+class Mailbox {
+ public:
+  void Deliver(Reply reply) {
+    {
+      const std::lock_guard lock(mutex_);
+      replies_.push_back(std::move(reply));
+      // Reading this clock is a system call, so only now and then.
+      if (ThreadUse& use = threads_[std::this_thread::get_id()]; use.replies++ % 16 == 0) {
+        use.last = CpuTime(CLOCK_THREAD_CPUTIME_ID);
+        if (use.replies == 1) use.first = use.last;
+      }
+    }
+    delivered_.notify_one();
+  }
+
+  std::vector<Reply> Take() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(replies_, {});
+  }
+
+  void Wait(Clock::time_point until) {
+    std::unique_lock lock(mutex_);
+    delivered_.wait_until(lock, until, [&] { return !replies_.empty(); });
+  }
+
+  Seconds BusiestThread() {
+    const std::lock_guard lock(mutex_);
+    Seconds most{};
+    for (const auto& [id, use] : threads_) most = std::max(most, use.last - use.first);
+    return most;
+  }
+
+ private:
+  struct ThreadUse {
+    std::uint64_t replies = 0;
+    Seconds first{};
+    Seconds last{};
+  };
+
+  std::mutex mutex_;
+  std::condition_variable delivered_;
+  std::vector<Reply> replies_;
+  std::map<std::thread::id, ThreadUse> threads_;
+};
+
+class LoadRun {
+ public:
+  LoadRun(Traffic& traffic, const LoadPlan& plan, std::function<void(const Window&)> on_window)
+      : traffic_(traffic),
+        plan_(plan),
+        on_window_(std::move(on_window)),
+        out_by_stream_(traffic.streams.size()) {
+    traffic_.asked.resize(traffic_.streams.size());
+  }
+
+  Measurement Run() {
+    const Seconds process_before = CpuTime(CLOCK_PROCESS_CPUTIME_ID);
+    const Seconds thread_before = CpuTime(CLOCK_THREAD_CPUTIME_ID);
+    plan_.rate > 0 ? SendOnSchedule() : SendAsAnswered();
+    while (!out_.empty() && Clock::now() < plan_.give_up) {
+      mailbox_->Wait(std::min(plan_.give_up, window_end_));
+      Collect();
+    }
+    for (auto& [id, batch] : out_) {
+      batch.pending.Cancel();
+      if (batch.due >= start_) CountError("unanswered", "no answer by the end", batch.queries);
+    }
+    const Clock::time_point now = Clock::now();
+    if (now - window_start_ > kWindow / 2 || run_.timeline.empty()) CloseWindow(now);
+
+    run_.rate = plan_.rate;
+    run_.seconds = Seconds(std::max(last_answer_, end_) - start_).count();
+    const Seconds elapsed = std::max(now, end_) - began_;
+    run_.client_cores = (CpuTime(CLOCK_PROCESS_CPUTIME_ID) - process_before) / elapsed;
+    run_.busiest_thread =
+        std::max(CpuTime(CLOCK_THREAD_CPUTIME_ID) - thread_before, mailbox_->BusiestThread()) /
+        elapsed;
+    return std::move(run_);
+  }
+
+ private:
+  static constexpr std::chrono::milliseconds kWindow{1000};
+
+  struct Outstanding {
+    std::size_t stream = 0;
+    std::uint64_t queries = 0;
+    Clock::time_point due;
+    Clock::time_point submitted;
+    PendingBatch pending;
+  };
+
+  // The schedule never waits for an answer, so a stall shows in every query that it delays.
+  void SendOnSchedule() {
+    const Clock::time_point too_late = end_ + std::chrono::milliseconds(500);
+    const auto total =
+        static_cast<std::uint64_t>(std::ceil(plan_.rate * Seconds(end_ - began_).count() - 1e-6));
+    std::uint64_t sent = 0;
+    while (sent < total && Clock::now() < too_late) {
+      const Clock::time_point due = began_ + ToClock(static_cast<double>(sent) / plan_.rate);
+      const std::size_t stream = batches_ % traffic_.streams.size();
+      const std::uint64_t queries = std::min<std::uint64_t>(traffic_.batch_size, total - sent);
+      v1::Batch batch = Build(stream, queries);
+      while (window_end_ < due) {
+        std::this_thread::sleep_until(window_end_);
+        Collect();
+      }
+      std::this_thread::sleep_until(due);
+      Submit(stream, std::move(batch), queries, due);
+      sent += queries;
+      Collect();
+    }
+    run_.unsent = total - sent;
+  }
+
+  void SendAsAnswered() {
+    while (Clock::now() < end_) {
+      for (std::size_t stream = 0; stream < traffic_.streams.size(); ++stream) {
+        while (out_by_stream_[stream] < plan_.in_flight) {
+          v1::Batch batch = Build(stream, traffic_.batch_size);
+          Submit(stream, std::move(batch), traffic_.batch_size, Clock::now());
+        }
+      }
+      mailbox_->Wait(std::min(end_, window_end_));
+      Collect();
+    }
+  }
+
+  v1::Batch Build(std::size_t stream, std::uint64_t queries) {
+    v1::Batch batch;
+    batch.set_timeout_ms(plan_.batch_timeout.count());
+    std::vector<v1::Group*> groups(traffic_.groups.size());
+    for (std::uint64_t i = 0; i < queries; ++i) {
+      // Streams take the numbers in turn, so that each keeps its own seekers.
+      const std::uint64_t number = traffic_.asked[stream]++ * traffic_.streams.size() + stream;
+      const std::uint64_t id = traffic_.workload->IdOf(number);
+      const int choice = traffic_.mix[id % traffic_.mix.size()];
+      if (groups[choice] == nullptr) {
+        groups[choice] = batch.add_groups();
+        *groups[choice] = traffic_.groups[choice];
+      }
+      traffic_.workload->Add(*groups[choice], id).set_id(id);
+    }
+    return batch;
+  }
+
+  void Submit(std::size_t stream, v1::Batch batch, std::uint64_t queries, Clock::time_point due) {
+    const std::uint64_t id = batches_++;
+    const Clock::time_point now = Clock::now();
+    PendingBatch pending = traffic_.streams[stream].Submit(
+        std::move(batch), [mailbox = mailbox_, id](Results results) {
+          mailbox->Deliver({id, Clock::now(), std::move(results)});
+        });
+    out_.emplace(id, Outstanding{stream, queries, due, now, std::move(pending)});
+    ++out_by_stream_[stream];
+    if (due < start_) return;
+    run_.sent += queries;
+    run_.send_lag.Add(now - due);
+  }
+
+  void Collect() {
+    for (const Reply& reply : mailbox_->Take()) {
+      const Outstanding batch = std::move(out_.extract(reply.batch).mapped());
+      --out_by_stream_[batch.stream];
+      if (batch.due >= start_) {
+        Record(batch, reply);
+        continue;
+      }
+      for (const v1::Result& result : reply.results) {
+        if (result.has_path()) traffic_.workload->Accept(result.id(), result.path());
+      }
+    }
+    if (const Clock::time_point now = Clock::now(); now >= window_end_) CloseWindow(now);
+  }
+
+  void Record(const Outstanding& batch, const Reply& reply) {
+    std::uint64_t answered = 0;
+    nanoseconds server_time{};
+    for (const v1::Result& result : reply.results) {
+      const nanoseconds queue(result.queue_ns());
+      const nanoseconds compute(result.compute_ns());
+      server_time = std::max(server_time, queue + compute);
+      if (result.has_error()) {
+        CountError(result.error().reason(), result.error().message(), 1);
+      } else if (!traffic_.workload->Accept(result.id(), result.path())) {
+        CountError("wrong_cost", "an answer differs from the scenario's cost", 1);
+      } else {
+        ++answered;
+        run_.not_found += result.path().outcome() != v1::OUTCOME_FOUND ? 1 : 0;
+        run_.queue.Add(queue);
+        run_.compute.Add(compute);
+      }
+    }
+    run_.answered += answered;
+    run_.latency.Add(reply.arrived - batch.due, answered);
+    window_latency_.Add(reply.arrived - batch.due, answered);
+    // Of a query that failed, the server's time is not known.
+    if (answered == batch.queries) {
+      run_.wire.Add(reply.arrived - batch.submitted - server_time, answered);
+    }
+    if (answered > 0) last_answer_ = std::max(last_answer_, reply.arrived);
+  }
+
+  void CountError(const std::string& reason, const std::string& message, std::uint64_t count) {
+    if (run_.errors == 0) run_.first_error = message;
+    run_.errors += count;
+    run_.errors_by_reason[reason] += count;
+    window_errors_ += count;
+  }
+
+  void CloseWindow(Clock::time_point now) {
+    const Histogram latency = std::exchange(window_latency_, {});
+    now = std::max(now, window_start_ + std::chrono::milliseconds(1));
+    run_.timeline.push_back(
+        {.end_seconds = Seconds(now - start_).count(),
+         .paths_per_second = latency.count() / Seconds(now - window_start_).count(),
+         .p50_us = latency.PercentileUs(0.5),
+         .p99_us = latency.PercentileUs(0.99),
+         .errors = std::exchange(window_errors_, 0)});
+    window_start_ = now;
+    while (window_end_ <= now) window_end_ += kWindow;
+    if (on_window_) on_window_(run_.timeline.back());
+  }
+
+  Traffic& traffic_;
+  const LoadPlan plan_;
+  const std::function<void(const Window&)> on_window_;
+  const Clock::time_point began_ = Clock::now();
+  const Clock::time_point start_ = began_ + plan_.warmup;
+  const Clock::time_point end_ = start_ + plan_.length;
+
+  // Shared with callbacks that may outlive the run.
+  const std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
+  std::map<std::uint64_t, Outstanding> out_;
+  std::vector<int> out_by_stream_;
+  std::uint64_t batches_ = 0;
+
+  Measurement run_;
+  Clock::time_point last_answer_;
+  Clock::time_point window_start_ = start_;
+  Clock::time_point window_end_ = start_ + kWindow;
+  Histogram window_latency_;
+  std::uint64_t window_errors_ = 0;
+};
+
+}  // namespace
+
+Measurement RunLoad(Traffic& traffic, const LoadPlan& plan,
+                    const std::function<void(const Window&)>& on_window) {
+  return LoadRun(traffic, plan, on_window).Run();
+}
+
+}  // namespace wayline::bench

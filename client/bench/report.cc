@@ -1,0 +1,211 @@
+#include "client/bench/report.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace wayline::bench {
+namespace {
+
+using cli::Json;
+using studies::LineChart;
+
+std::string Time(double microseconds) { return cli::FormatNanoseconds(1000 * microseconds); }
+
+std::array<std::pair<const char*, const Histogram*>, 4> Times(const Measurement& run) {
+  return {{{"latency", &run.latency},
+           {"queue", &run.queue},
+           {"compute", &run.compute},
+           {"wire", &run.wire}}};
+}
+
+std::string PercentileRow(const char* name, const Histogram& times) {
+  if (times.count() == 0) return "";
+  return fmt::format("{:9}{:>10}{:>10}{:>10}{:>10}{:>10}\n", name, Time(times.PercentileUs(0.5)),
+                     Time(times.PercentileUs(0.9)), Time(times.PercentileUs(0.99)),
+                     Time(times.PercentileUs(0.999)), Time(times.MaxUs()));
+}
+
+Json& SetPercentiles(Json& row, const std::string& prefix, const Histogram& times) {
+  return row.Set(prefix + "p50_us", times.PercentileUs(0.5))
+      .Set(prefix + "p90_us", times.PercentileUs(0.9))
+      .Set(prefix + "p99_us", times.PercentileUs(0.99))
+      .Set(prefix + "p999_us", times.PercentileUs(0.999))
+      .Set(prefix + "max_us", times.MaxUs());
+}
+
+double EditsPerSecond(const EditMeasurement& edits) {
+  return static_cast<double>(edits.latency.count()) / edits.seconds;
+}
+
+Json StepJson(const Ramp::Step& step) {
+  return Json::Object()
+      .Set("rate", step.run.rate)
+      .Set("paths_per_second", step.run.PathsPerSecond())
+      .Set("p99_us", step.run.latency.PercentileUs(0.99))
+      .Set("errors", step.run.errors)
+      .Set("held", step.held);
+}
+
+double Milliseconds(double microseconds) {
+  return microseconds > 0 ? microseconds / 1000 : studies::kNoValue;
+}
+
+LineChart PercentileChart(const Findings& findings) {
+  LineChart chart{.title = "The slowest query in N (100 is p99)",
+                  .x = {.label = "N", .log = true},
+                  .y = {.label = "Milliseconds", .log = true},
+                  .reference_y = Milliseconds(findings.target_p99_us)};
+  for (const auto& [name, times] : Times(findings.run)) {
+    LineChart::Series& series = chart.series.emplace_back(LineChart::Series{.name = name});
+    for (const double n : {2.0, 4.0, 10.0, 30.0, 100.0, 300.0, 1e3, 3e3, 1e4, 1e5}) {
+      if (n > static_cast<double>(times->count())) break;
+      series.points.push_back({n, Milliseconds(times->PercentileUs(1 - 1 / n))});
+    }
+  }
+  return chart;
+}
+
+LineChart TimelineChart(const Findings& findings) {
+  LineChart chart{.title = "Latency over time",
+                  .x = {.label = "Seconds", .min = 0},
+                  .y = {.label = "Milliseconds", .min = 0},
+                  .series = {{.name = "p99"}, {.name = "p50"}},
+                  .reference_y = Milliseconds(findings.target_p99_us)};
+  for (const Window& window : findings.run.timeline) {
+    chart.series[0].points.push_back({window.end_seconds, Milliseconds(window.p99_us)});
+    chart.series[1].points.push_back({window.end_seconds, Milliseconds(window.p50_us)});
+  }
+  return chart;
+}
+
+LineChart RampChart(const Ramp& ramp, double target_p99_us) {
+  LineChart chart{.title = "Latency by rate",
+                  .x = {.label = "Paths a second", .min = 0},
+                  .y = {.label = "Milliseconds", .log = true},
+                  .series = {{.name = "p99"}, {.name = "p50"}},
+                  .reference_y = Milliseconds(target_p99_us)};
+  std::map<double, const Histogram*> by_rate;
+  for (const Ramp::Step& step : ramp.steps) {
+    if (step.run.rate > 0) by_rate[step.run.rate] = &step.run.latency;
+  }
+  for (const auto& [rate, latency] : by_rate) {
+    chart.series[0].points.push_back({rate, Milliseconds(latency->PercentileUs(0.99))});
+    chart.series[1].points.push_back({rate, Milliseconds(latency->PercentileUs(0.5))});
+  }
+  return chart;
+}
+
+studies::Table TableOf(const Findings& findings) {
+  studies::Table table({{findings.ramp ? "rate" : "seconds"},
+                        {"paths_per_second"},
+                        {"p50_us"},
+                        {"p99_us"},
+                        {"errors"}});
+  if (findings.ramp) {
+    for (const auto& [run, held] : findings.ramp->steps) {
+      table.AddRow({run.rate, run.PathsPerSecond(), run.latency.PercentileUs(0.5),
+                    run.latency.PercentileUs(0.99), run.errors});
+    }
+    return table;
+  }
+  for (const Window& window : findings.run.timeline) {
+    table.AddRow(
+        {window.end_seconds, window.paths_per_second, window.p50_us, window.p99_us, window.errors});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string ProgressText(const Window& window) {
+  return fmt::format("{:6.1f} s {:10.0f} paths/s   p50 {:>8}   p99 {:>8}   {}", window.end_seconds,
+                     window.paths_per_second, Time(window.p50_us), Time(window.p99_us),
+                     cli::Count(window.errors, "error"));
+}
+
+std::string ProgressText(const Ramp::Step& step) {
+  const Measurement& run = step.run;
+  const char* verdict = step.held ? "holds" : "misses";
+  return fmt::format("{:>12} {:10.0f} paths/s   p99 {:>8}   {}   {}",
+                     run.rate > 0 ? fmt::format("rate {:.0f}", run.rate) : "closed loop",
+                     run.PathsPerSecond(), Time(run.latency.PercentileUs(0.99)),
+                     cli::Count(run.errors, "error"), run.rate > 0 ? verdict : "");
+}
+
+std::string FindingsText(const Findings& findings) {
+  const Measurement& run = findings.run;
+  std::string text = fmt::format("{}: {}\n", findings.map, findings.setup);
+  if (findings.ramp) {
+    text += findings.ramp->best
+                ? fmt::format("The highest rate with p99 within {} was {:.0f}. At that rate:\n",
+                              Time(findings.target_p99_us), run.rate)
+                : "No rate met the target. At the last one tried:\n";
+  }
+  text += fmt::format("{:.0f} paths a second: {} of {} answered in {:.2f} s", run.PathsPerSecond(),
+                      run.answered, run.sent, run.seconds);
+  text += run.not_found > 0 ? fmt::format(", {} with no whole path\n", run.not_found) : "\n";
+  for (const auto& [reason, count] : run.errors_by_reason) {
+    text += fmt::format("{}: {}\n", cli::Count(count, "error"), reason);
+  }
+  if (findings.edits) {
+    text += fmt::format("{:.0f} edits a second, {}\n", EditsPerSecond(*findings.edits),
+                        cli::Count(findings.edits->errors, "error"));
+  }
+  if (run.answered > 0) {
+    text += fmt::format("\n{:>19}{:>10}{:>10}{:>10}{:>10}\n", "p50", "p90", "p99", "p99.9", "max");
+    for (const auto& [name, times] : Times(run)) text += PercentileRow(name, *times);
+    if (findings.edits) text += PercentileRow("edit", findings.edits->latency);
+  }
+  text += fmt::format("\nThe client used {:.2f} cores", run.client_cores);
+  const std::string limit = run.ClientLimit();
+  return text + (limit.empty() ? " and kept up.\n" : " and COULD NOT KEEP UP: " + limit + ".\n");
+}
+
+Json FindingsJson(const Findings& findings) {
+  const Measurement& run = findings.run;
+  Json reasons = Json::Object();
+  for (const auto& [reason, count] : run.errors_by_reason) reasons.Set(reason, count);
+  Json row = Json::Object();
+  row.Set("map", findings.map)
+      .Set("rate", run.rate)
+      .Set("seconds", run.seconds)
+      .Set("sent", run.sent)
+      .Set("answered", run.answered)
+      .Set("not_found", run.not_found)
+      .Set("errors", run.errors)
+      .Set("errors_by_reason", reasons)
+      .Set("paths_per_second", run.PathsPerSecond());
+  for (const auto& [name, times] : Times(run)) {
+    SetPercentiles(row, times == &run.latency ? "" : std::string(name) + '_', *times);
+  }
+  row.Set("client_kept_up", run.ClientLimit().empty())
+      .Set("client_cores", run.client_cores)
+      .Set("send_lag_p99_us", run.send_lag.PercentileUs(0.99))
+      .Set("unsent", run.unsent);
+  if (findings.edits) {
+    row.Set("edits", findings.edits->latency.count())
+        .Set("edit_errors", findings.edits->errors)
+        .Set("edits_per_second", EditsPerSecond(*findings.edits));
+    SetPercentiles(row, "edit_", findings.edits->latency);
+  }
+  if (findings.ramp) {
+    row.Set("highest_rate", findings.ramp->best ? run.rate : 0)
+        .Set("steps", Json::ArrayOf(findings.ramp->steps, StepJson));
+  }
+  return row.Set("missed", Json::ArrayOf(findings.missed));
+}
+
+studies::Report FindingsReport(const Findings& findings) {
+  const Measurement& run = findings.run;
+  return {.table = TableOf(findings),
+          .figure = {.title = fmt::format("{}: {:.0f} paths a second, {}", findings.map,
+                                          run.PathsPerSecond(), cli::Count(run.errors, "error")),
+                     .panels = {PercentileChart(findings),
+                                findings.ramp ? RampChart(*findings.ramp, findings.target_p99_us)
+                                              : TimelineChart(findings)}}};
+}
+
+}  // namespace wayline::bench

@@ -1,0 +1,151 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+#include <string>
+
+#include "client/bench/histogram.h"
+#include "client/bench/ramp.h"
+#include "client/bench/workload.h"
+#include "wayline/requests.h"
+
+namespace wayline::bench {
+namespace {
+
+using std::chrono::microseconds;
+
+MapData Draw(const std::vector<std::string>& rows) {
+  constexpr std::string_view kSymbols = ".#~";
+  MapData map;
+  v1::Layout& layout = *map.info.mutable_layout();
+  layout.set_width(static_cast<int>(rows[0].size()));
+  layout.set_height(static_cast<int>(rows.size()));
+  for (const char symbol : kSymbols) layout.add_legend()->set_symbol(std::string(1, symbol));
+  layout.mutable_legend(1)->set_blocked(true);
+  for (const std::string& row : rows) {
+    for (const char symbol : row) map.cells.push_back(kSymbols.find(symbol));
+  }
+  return map;
+}
+
+TEST(Histogram, IsWithinOnePercentAtEveryScale) {
+  for (const std::int64_t unit : {1, 7, 1000, 123'456'789}) {
+    Histogram histogram;
+    for (int i = 1; i <= 1000; ++i) histogram.Add(std::chrono::nanoseconds(i * unit));
+    for (const int rank : {1, 500, 990, 999}) {
+      const double exact = static_cast<double>(rank * unit) / 1000;
+      EXPECT_GE(histogram.PercentileUs(rank / 1000.0), exact);
+      EXPECT_LE(histogram.PercentileUs(rank / 1000.0), 1.01 * exact);
+    }
+    EXPECT_EQ(histogram.PercentileUs(1), histogram.MaxUs());
+  }
+}
+
+TEST(Histogram, WeighsASampleByItsCount) {
+  Histogram histogram;
+  EXPECT_EQ(histogram.PercentileUs(0.5), 0);
+  histogram.Add(microseconds(10), 98);
+  histogram.Add(microseconds(5000), 2);
+  histogram.Add(microseconds(9000), 0);
+  EXPECT_NEAR(histogram.PercentileUs(0.98), 10, 0.1);
+  EXPECT_EQ(histogram.PercentileUs(0.99), 5000);
+  EXPECT_EQ(histogram.MaxUs(), 5000);
+}
+
+TEST(Region, IsTheLargestForTheUnit) {
+  const MapData map = Draw({"..#.~..",  //
+                            "..#.~..",  //
+                            "###.###"});
+  v1::Profile profile;
+  EXPECT_EQ(Region::Largest(map, profile)->size(), 9U);
+  EXPECT_FALSE(Region::Largest(map, profile)->Contains({0, 0}));
+  profile.set_size_cells(2);
+  EXPECT_EQ(Region::Largest(map, profile)->size(), 3U);
+  BlockTerrain(profile, "~");
+  EXPECT_EQ(Region::Largest(map, profile)->size(), 1U);
+  profile.set_size_cells(3);
+  EXPECT_FALSE(Region::Largest(map, profile).ok());
+}
+
+TEST(Workload, ShortTripsStayNearAndCoverTheRegion) {
+  const Region region = *Region::Largest(Draw({".#........."}), {});
+  const auto workload = ShortTrips(region, 2, 1);
+  std::set<int> starts;
+  v1::Group group;
+  for (int id = 0; id < 200; ++id) {
+    const v1::PathQuery& query = workload->Add(group, id).path();
+    starts.insert(query.start().x());
+    EXPECT_GE(query.goals(0).x(), 2);
+    EXPECT_LE(std::abs(query.goals(0).x() - query.start().x()), 2);
+  }
+  EXPECT_EQ(starts, (std::set{2, 3, 4, 5, 6, 7, 8, 9, 10}));
+}
+
+TEST(Workload, AChasingSeekerWalksAStrideOfItsPath) {
+  const Region region = *Region::Largest(Draw({std::string(100, '.')}), {});
+  const auto workload = Chases(region, {"a", "b"}, 1);
+  v1::PathAnswer answer;
+  AppendCells(answer.mutable_xy(), std::vector<Cell>{{10, 0}, {90, 0}});
+  workload->Accept(1, answer);
+  v1::Group group;
+  const v1::Query& query = workload->Add(group, workload->IdOf(3));
+  EXPECT_EQ(query.seeker(), "b");
+  EXPECT_EQ(query.path().start().x(), 25);
+}
+
+TEST(Workload, AScenarioHoldsAnAnswerToWhatItClaims) {
+  const auto workload = Scenario({{{0, 0}, {5, 0}, 5.0}});
+  const auto accepts = [&](double cost, bool optimal) {
+    v1::PathAnswer answer;
+    answer.set_outcome(v1::OUTCOME_FOUND);
+    answer.set_cost(cost);
+    answer.set_optimal(optimal);
+    return workload->Accept(0, answer);
+  };
+  EXPECT_TRUE(accepts(5.001, true));
+  EXPECT_FALSE(accepts(5.4, true));
+  EXPECT_TRUE(accepts(5.4, false));
+  EXPECT_FALSE(accepts(4, false));
+  v1::PathAnswer none;
+  none.set_outcome(v1::OUTCOME_NONE);
+  none.set_reason(v1::REASON_UNREACHABLE);
+  EXPECT_FALSE(workload->Accept(0, none));
+}
+
+// A server that can answer 1,000 a second, and whose p99 passes 2 ms above 600.
+std::optional<Measurement> ModelServer(double rate, int /*steps_left*/) {
+  Measurement run{.rate = rate, .seconds = 1};
+  run.sent = run.answered = static_cast<std::uint64_t>(rate > 0 ? std::min(rate, 1000.0) : 1000);
+  run.latency.Add(microseconds(rate > 0 && rate <= 600 ? 1000 : 3000));
+  return run;
+}
+
+TEST(Ramp, ClosesInOnTheHighestRateThatHolds) {
+  const Ramp ramp = RunRamp(10, {.p99_us = 2000}, ModelServer, [](const Ramp::Step&) {});
+  ASSERT_TRUE(ramp.best);
+  const double best = ramp.steps[ramp.best.value_or(0)].run.rate;
+  EXPECT_LE(best, 600);
+  EXPECT_GE(best, 595);
+  EXPECT_FALSE(RunRamp(10, {.p99_us = 500}, ModelServer, [](const Ramp::Step&) {}).best);
+}
+
+TEST(Targets, NoShareOfErrorsExcusesAWrongCost) {
+  Measurement run{.seconds = 1, .sent = 100, .answered = 99, .errors = 1};
+  EXPECT_EQ(Targets().MissedBy(run).size(), 1U);
+  EXPECT_TRUE(Targets{.error_share = 0.02}.MissedBy(run).empty());
+  run.errors_by_reason["wrong_cost"] = 1;
+  EXPECT_EQ(Targets{.error_share = 0.02}.MissedBy(run).size(), 1U);
+}
+
+TEST(Measurement, BlamesTheClientOnlyWhenItsLagMatters) {
+  Measurement run;
+  run.send_lag.Add(microseconds(5000));
+  run.latency.Add(microseconds(6000));
+  EXPECT_NE(run.ClientLimit(), "");
+  run.latency.Add(microseconds(900'000));
+  EXPECT_EQ(run.ClientLimit(), "");
+}
+
+}  // namespace
+}  // namespace wayline::bench

@@ -1,0 +1,1 @@
+wayline_test(cli_test SOURCES flags_test.cc LINK wayline_flags)
