@@ -27,4 +27,8 @@ wayline_program(wayline
     seeker_commands.cc
     steer_command.cc
     server_commands.cc
-  LINK wayline_flags wayline_formats wayline_report absl::strings fmt::fmt)
+    study.cc
+    study_arcade.cc
+    study_compare.cc
+    study_tour.cc
+  LINK wayline_flags wayline_formats wayline_report wayline_studies absl::strings fmt::fmt)

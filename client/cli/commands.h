@@ -34,5 +34,6 @@ void AddSteerCommand(Command& root, const Context& context);
 void AddSeekerCommands(Command& root, const Context& context);
 void AddRecordCommands(Command& root, const Context& context);
 void AddServerCommands(Command& root, const Context& context);
+void AddStudyCommands(Command& root, const Context& context);
 
 }  // namespace wayline::cli

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
   cli::AddSteerCommand(root, context);
   cli::AddSeekerCommands(root, context);
   cli::AddRecordCommands(root, context);
+  cli::AddStudyCommands(root, context);
   cli::AddServerCommands(root, context);
   return root.Main(argc, argv, WAYLINE_VERSION);
 }

@@ -15,25 +15,53 @@ namespace {
 constexpr int kDefaultPairs = 100;
 constexpr int kDefaultSearches = 300;
 
-absl::StatusOr<std::vector<Trip>> ChooseTrips(const Board& board, const CompareOptions& options) {
+v1::Group UnitGroup(const Board& board, const v1::Profile& profile) {
+  v1::Group group;
+  group.set_map(board.name());
+  group.set_map_uid(board.map().info.uid());
+  *group.mutable_profile() = profile;
+  return group;
+}
+
+// Draws pairs from the map's main region, and keeps those that this kind of unit can travel.
+absl::StatusOr<std::vector<Trip>> DrawTrips(const Client& client, const Board& board,
+                                            const CompareOptions& options) {
+  constexpr int kDrawsABatch = 2048;
+  const std::size_t wanted = options.pairs > 0 ? options.pairs : kDefaultPairs;
+  const std::vector<Cell> region = SplitByMainRegion(board, board.OpenCells()).inside;
+  Random random(options.seed);
+  std::vector<Trip> trips;
+  for (bool lucky = region.size() > 1; lucky && trips.size() < wanted;) {
+    std::vector<Trip> drawn(kDrawsABatch);
+    v1::Group group = UnitGroup(board, options.profile);
+    for (Trip& trip : drawn) {
+      const std::size_t start = random.Below(region.size());
+      trip = {region[start], region[(start + 1 + random.Below(region.size() - 1)) % region.size()]};
+      AddReachable(group, trip.start, trip.goal);
+    }
+    const Results results = client.Answer(std::move(group));
+    const std::size_t had = trips.size();
+    for (int i = 0; i < kDrawsABatch && trips.size() < wanted; ++i) {
+      if (absl::Status status = CheckAnswer(board, results[i]); !status.ok()) return status;
+      if (results[i].reachable().reachable()) trips.push_back(drawn[i]);
+    }
+    lucky = trips.size() > had;
+  }
+  if (!trips.empty()) return trips;
+  return absl::FailedPreconditionError(fmt::format(
+      "found no two connected cells for this unit on map '{}'; name a trip with --from and --to",
+      board.name()));
+}
+
+absl::StatusOr<std::vector<Trip>> ChooseTrips(const Client& client, const Board& board,
+                                              const CompareOptions& options) {
   if (!options.trips.empty()) return options.trips;
   if (options.pairs == 0) {
     const std::vector<Cell> starts = board.Find("S");
     const std::vector<Cell> goals = board.Find("G");
     if (starts.size() == 1 && goals.size() == 1) return std::vector<Trip>{{starts[0], goals[0]}};
   }
-  const std::vector<Cell> region = SplitByMainRegion(board, board.OpenCells()).inside;
-  if (region.size() < 2) {
-    return absl::FailedPreconditionError(
-        fmt::format("map '{}' has no two connected open cells to travel between", board.name()));
-  }
-  Random random(options.seed);
-  std::vector<Trip> trips(options.pairs > 0 ? options.pairs : kDefaultPairs);
-  for (Trip& trip : trips) {
-    const std::size_t start = random.Below(region.size());
-    trip = {region[start], region[(start + 1 + random.Below(region.size() - 1)) % region.size()]};
-  }
-  return trips;
+  return DrawTrips(client, board, options);
 }
 
 // Makes the trips a few at a time with every variant in turn, so that a drift in the machine's
@@ -65,10 +93,7 @@ class Comparison {
   using Times = std::vector<std::vector<double>>;  // In µs, for each trip and repeat.
 
   Results Search(const Variant& variant, std::span<const Trip> trips, bool want_paths) {
-    v1::Group group;
-    group.set_map(result_.board->name());
-    group.set_map_uid(result_.board->map().info.uid());
-    group.mutable_profile()->set_diagonal(options_.diagonal);
+    v1::Group group = UnitGroup(*result_.board, options_.profile);
     group.mutable_options()->set_encoding(want_paths ? v1::ENCODING_TURNS : v1::ENCODING_NONE);
     variant.ApplyTo(group);
     for (const auto [start, goal] : trips) {
@@ -165,7 +190,7 @@ absl::StatusOr<CompareResult> RunCompareStudy(const Client& client, const Compar
                                               const ProgressCallback& progress) {
   const absl::StatusOr<BoardPtr> board = ReadBoard(client, options.map);
   if (!board.ok()) return board.status();
-  const absl::StatusOr<std::vector<Trip>> trips = ChooseTrips(**board, options);
+  const absl::StatusOr<std::vector<Trip>> trips = ChooseTrips(client, **board, options);
   if (!trips.ok()) return trips.status();
   return Comparison(client, options, progress, *board).Run(*trips);
 }

@@ -24,7 +24,7 @@ struct Trip {
 struct CompareOptions {
   std::string map;
   std::vector<Variant> variants = CompareVariants();
-  v1::Diagonal diagonal = v1::DIAGONAL_STRICT;
+  v1::Profile profile;
   // The trips to make. If none are given, `pairs` random connected ones. If that is 0 too, the trip
   // from the map's one S to its one G, or 100 random ones if it has no such marks.
   std::vector<Trip> trips;
