@@ -119,13 +119,17 @@ struct MarkedTarget {
 template <bool Diagonals>
 void SearchToPoint(const Problem& problem, Cell goal, const JumpTable* table,
                    SearchContext& context, SearchResult& result) {
-  // A trace should show a search, which finds this same path.
-  if (problem.options.max_trace_events == 0 &&
-      IsElbowClear<Diagonals>(problem.rows, problem.columns, problem.start, goal) &&
+  if (IsElbowClear<Diagonals>(problem.rows, problem.columns, problem.start, goal) &&
       context.budget.Expand()) {
     result.outcome = Outcome::kFound;
     result.optimal = true;
     result.path.assign({problem.start, Elbow<Diagonals>(problem.start, goal), goal});
+    WithTracer(problem.options, result, [&](auto tracer) {
+      for (const Cell end : {problem.start, goal}) {
+        tracer.Record(end, TraceEvent::kOpened);
+        tracer.Record(end, TraceEvent::kClosed);
+      }
+    });
     return;
   }
   using Target = PointTarget<Diagonals>;

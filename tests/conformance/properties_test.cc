@@ -1,0 +1,273 @@
+// Random maps and random mixes of options, judged by the oracle.
+
+#include <fmt/core.h>
+
+#include <array>
+#include <limits>
+#include <random>
+
+#include "tests/conformance/every_algorithm.h"
+
+namespace wayline::server {
+namespace {
+
+constexpr double kFar = std::numeric_limits<double>::infinity();
+
+WAYLINE_FOR_EVERY_ALGORITHM(Properties);
+
+struct Trial {
+  AsciiMap map;
+  PathQuery query;
+  Asking asking;
+};
+
+// From one open position to another, under any diagonal rule, with or without terrain.
+Trial PlainTrial(std::mt19937& random) {
+  Trial trial = {AsciiMap(RandomRows(random, random() % 3 == 0 ? "..r~" : "."))};
+  trial.asking.profile.diagonal =
+      random() % 3 == 0 ? Diagonal::kStrict : PickFrom(kDiagonalRules, random);
+  const std::vector<Cell> open = Oracle(trial.map).OpenPositions();
+  trial.query = {PickFrom(open, random), {PickFrom(open, random)}};
+  trial.query.seed = random();
+  return trial;
+}
+
+Trial MixedTrial(std::mt19937& random) {
+  Trial trial = PlainTrial(random);
+  auto& [map, query, asking] = trial;
+  asking.profile.size = PickFrom(std::array{1, 1, 1, 2, 2, 3}, random);
+  if (random() % 6 == 0) asking.profile.costs = {{"~", 0.5}};
+  if (random() % 6 == 0) asking.profile.costs = {{"r", std::nullopt}, {"~", 1}};
+  if (random() % 12 == 0) asking.profile.costs = {{"#", 3}};
+  if (Oracle(map, asking.profile).OpenPositions().empty()) asking.profile.size = 1;
+
+  const Oracle oracle(map, asking.profile);
+  const std::vector<Cell> cells = oracle.Cells();
+  query.start = PickFrom(oracle.OpenPositions(), random);
+  query.goals.resize(PickFrom(std::array{1, 1, 1, 4, 20}, random));
+  for (Cell& goal : query.goals) goal = PickFrom(cells, random);
+  query.range = PickFrom(std::array{0.0, 0.0, 0.0, 0.5, 1.5, 4.0, 9.0}, random);
+  query.require_sight = random() % 3 == 0;
+  asking.avoid.resize(PickFrom(std::array<std::size_t, 4>{0, 0, 5, cells.size() / 6}, random));
+  for (Cell& cell : asking.avoid) cell = PickFrom(cells, random);
+  asking.options.partial = random() % 2 == 0;
+  asking.options.encoding = random() % 2 == 0 ? Encoding::kCells : Encoding::kTurns;
+  return trial;
+}
+
+bool ArrivesAt(const Oracle& oracle, const PathQuery& query, Cell position, Cell goal) {
+  if (oracle.Gap(position, goal, query.range) > query.range) return false;
+  if (!query.require_sight || query.range == 0) return true;
+  return std::ranges::all_of(Oracle::Touched(oracle.NearestCovered(position, goal), goal),
+                             [&](Cell cell) { return cell == goal || oracle.Passable(cell); });
+}
+
+// Where a right answer may end, by brute force.
+struct Ends {
+  Ends(const Oracle& oracle, const PathQuery& query) : costs(oracle.CostsFrom(query.start)) {
+    std::vector<Cell> nearest;
+    double least_gap = kFar;
+    for (const Cell position : oracle.Cells()) {
+      if (!costs.Reaches(position)) continue;
+      for (const Cell goal : query.goals) {
+        if (ArrivesAt(oracle, query, position, goal)) cells.push_back(position);
+        const double gap = oracle.Gap(position, goal, query.range);
+        if (gap < least_gap) nearest.clear();
+        if (gap <= least_gap) nearest.push_back(position);
+        least_gap = std::min(least_gap, gap);
+      }
+    }
+    arrive = !cells.empty();
+    if (!arrive) cells = nearest;
+  }
+
+  double Least(const Oracle::Distances& distances) const {
+    double least = kFar;
+    for (const Cell cell : cells) least = std::min(least, distances[cell]);
+    return least;
+  }
+
+  Oracle::Distances costs;
+  std::vector<Cell> cells;
+  bool arrive = false;
+};
+
+int CountSteps(const std::vector<Cell>& path) {
+  int steps = 0;
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    const auto [dx, dy] = path[i] - path[i - 1];
+    steps += std::max(std::abs(dx), std::abs(dy));
+  }
+  return steps;
+}
+
+void JudgeEncoding(const Answered& answer, Encoding encoding) {
+  const std::vector<Cell>& path = answer.path;
+  if (encoding == Encoding::kCells) {
+    EXPECT_EQ(CountSteps(path) + 1, path.size());
+    EXPECT_TRUE(answer.oracle.Walk(path).has_value());
+  }
+  if (encoding == Encoding::kTurns && !answer.any_angle) {
+    for (std::size_t i = 2; i < path.size(); ++i) {
+      EXPECT_NE(StepToward(path[i - 2], path[i - 1]), StepToward(path[i - 1], path[i]));
+    }
+  }
+  // The cells under an any-angle path are not what it is priced by.
+  if (encoding == Encoding::kTurns || !answer.any_angle) {
+    EXPECT_THAT(answer, IsLegalPath());
+  }
+}
+
+void Judge(const AlgorithmSpec& spec, const Trial& trial, const Answered& answer) {
+  const auto& [map, query, asking] = trial;
+  const Oracle& oracle = answer.oracle;
+  const Ends ends(oracle, query);
+  ASSERT_TRUE(answer.status.ok()) << answer.status;
+  const bool gave_up = !spec.complete && answer.reason == Reason::kGaveUp;
+  if (ends.arrive && !gave_up) {
+    ASSERT_EQ(answer.outcome, Outcome::kFound);
+    EXPECT_EQ(answer.reason, Reason::kNone);
+  } else {
+    const bool blocked = query.range == 0 && std::ranges::none_of(query.goals, [&](Cell goal) {
+                           return oracle.Fits(goal);
+                         });
+    const Reason proved = blocked ? Reason::kGoalBlocked : Reason::kUnreachable;
+    if (!asking.options.partial) {
+      EXPECT_THAT(answer, HasNoPath(gave_up ? Reason::kGaveUp : proved));
+      return;
+    }
+    ASSERT_EQ(answer.outcome, Outcome::kPartial);
+    EXPECT_EQ(answer.reason, gave_up ? Reason::kGaveUp : proved);
+  }
+
+  ASSERT_FALSE(answer.path.empty());
+  EXPECT_EQ(answer.path.front(), query.start);
+  JudgeEncoding(answer, asking.options.encoding);
+  const bool found = answer.outcome == Outcome::kFound;
+  if (!found && !spec.complete) return;
+
+  const Cell end = answer.path.back();
+  const Cell goal = query.goals.at(answer.goal_index);
+  EXPECT_THAT(ends.cells, testing::Contains(end));
+  EXPECT_EQ(ArrivesAt(oracle, query, end, goal), found);
+  if (spec.optimal) {
+    EXPECT_EQ(answer.optimal, found);
+  }
+  if (spec.optimal || answer.optimal) {
+    EXPECT_PRED2(SameCost, answer.cost, ends.Least(ends.costs));
+  }
+  if (spec.fewest_steps) {
+    EXPECT_EQ(CountSteps(answer.path), ends.Least(oracle.StepsFrom(query.start)));
+  }
+}
+
+// Calls test(trial) for seeded trials until one fails.
+template <typename Test>
+void ForTrials(int count, Trial (*draw)(std::mt19937&), Test test) {
+  for (int i = 0; i < count && !testing::Test::HasFailure(); ++i) {
+    // --gtest_random_seed=N --gtest_shuffle tries other maps.
+    const int base = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
+    std::mt19937 random(base * 10'000 + i);
+    SCOPED_TRACE(fmt::format("trial {}", i));
+    Trial trial = draw(random);
+    test(trial);
+  }
+}
+
+TEST_P(Properties, KeepsItsPromisesFromPointToPoint) {
+  int found = 0;
+  ForTrials(100, PlainTrial, [&](const Trial& trial) {
+    if (!Supports(trial.map, trial.query, trial.asking)) return;
+    const Answered answer = Ask(trial.map, trial.query, trial.asking);
+    Judge(spec(), trial, answer);
+    found += answer.outcome == Outcome::kFound;
+  });
+  EXPECT_GT(found, 15);
+}
+
+TEST_P(Properties, HonoursOrRefusesEveryMixOfOptions) {
+  ForTrials(spec().optimal ? 400 : 120, MixedTrial, [&](const Trial& trial) {
+    const Answered answer = Ask(trial.map, trial.query, trial.asking);
+    if (Supports(trial.map, trial.query, trial.asking)) {
+      Judge(spec(), trial, answer);
+    } else {
+      EXPECT_THAT(answer, IsUnsupported());
+    }
+  });
+}
+
+TEST_P(Properties, ClaimsOptimalityRightlyUnderEveryChoiceOfParameter) {
+  AlgorithmSpec without_promise = spec();
+  without_promise.optimal = false;
+  for (const ParamSpec& param : spec().params) {
+    for (const std::string_view choice : param.choices) {
+      SCOPED_TRACE(choice);
+      ForTrials(30, MixedTrial, [&](Trial& trial) {
+        trial.asking.params = {{std::string(param.name), std::string(choice)}};
+        if (!Supports(trial.map, trial.query, trial.asking)) return;
+        const bool overestimates =
+            choice == "manhattan" && trial.asking.profile.diagonal != Diagonal::kNone;
+        Judge(overestimates ? without_promise : spec(), trial,
+              Ask(trial.map, trial.query, trial.asking));
+      });
+    }
+  }
+}
+
+TEST_P(Properties, RepeatsItselfWithOrWithoutATrace) {
+  ForTrials(40, MixedTrial, [&](Trial& trial) {
+    const Answered plain = Ask(trial.map, trial.query, trial.asking);
+    EXPECT_THAT(plain.trace, testing::IsEmpty());
+    trial.asking.options.max_trace_events = 50;
+    if (!Supports(trial.map, trial.query, trial.asking)) return;
+    const Answered traced = Ask(trial.map, trial.query, trial.asking);
+    EXPECT_EQ(traced.outcome, plain.outcome);
+    EXPECT_EQ(traced.path, plain.path);
+    EXPECT_EQ(traced.cost, plain.cost);
+    EXPECT_EQ(traced.expanded, plain.expanded);
+    EXPECT_LE(traced.trace.size(), 50);
+    EXPECT_TRUE(traced.trace.size() == 50 || !traced.trace_truncated);
+    EXPECT_TRUE(traced.expanded == 0 || !traced.trace.empty());
+    for (const TraceEntry& entry : traced.trace) EXPECT_TRUE(traced.oracle.Fits(entry.cell));
+  });
+}
+
+TEST_P(Properties, SmoothingKeepsTheEndsAndIsClearAndNoDearer) {
+  ForTrials(40, MixedTrial, [&](Trial& trial) {
+    trial.asking.options.encoding = Encoding::kTurns;
+    const Answered rough = Ask(trial.map, trial.query, trial.asking);
+    if (rough.path.empty()) return;
+    trial.asking.options.smooth = true;
+    const Answered smooth = Ask(trial.map, trial.query, trial.asking);
+    ASSERT_THAT(smooth, IsLegalPath());
+    EXPECT_TRUE(smooth.any_angle && !smooth.optimal);
+    EXPECT_EQ(smooth.path.front(), rough.path.front());
+    EXPECT_EQ(smooth.path.back(), rough.path.back());
+
+    trial.asking.options = {.encoding = rough.any_angle ? Encoding::kTurns : Encoding::kCells,
+                            .partial = trial.asking.options.partial};
+    const std::vector<Cell> legs = Ask(trial.map, trial.query, trial.asking).path;
+    EXPECT_LE(smooth.cost, rough.oracle.WalkAnyAngle(legs).value_or(-1) + 1e-7);
+  });
+}
+
+TEST_P(Properties, ABudgetIsKeptAndNeverMistakenForNoPath) {
+  ForTrials(40, MixedTrial, [&](Trial& trial) {
+    if (!Supports(trial.map, trial.query, trial.asking)) return;
+    trial.asking.options.encoding = Encoding::kTurns;
+    trial.asking.options.max_expansions = 1 + trial.query.seed % 12;
+    const Answered answer = Ask(trial.map, trial.query, trial.asking);
+    EXPECT_LE(answer.expanded, trial.asking.options.max_expansions);
+    if (answer.reason != Reason::kBudget) return Judge(spec(), trial, answer);
+    if (!trial.asking.options.partial) {
+      EXPECT_THAT(answer, HasNoPath(Reason::kBudget));
+      return;
+    }
+    ASSERT_THAT(answer, IsLegalPath());
+    EXPECT_EQ(answer.outcome, Outcome::kPartial);
+    EXPECT_EQ(answer.path.front(), trial.query.start);
+  });
+}
+
+}  // namespace
+}  // namespace wayline::server

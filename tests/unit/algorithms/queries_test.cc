@@ -1,0 +1,277 @@
+// The queries other than for a path to a goal.
+
+#include "server/algorithms/queries.h"
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <climits>
+#include <limits>
+
+#include "tests/support/path_matchers.h"
+
+namespace wayline::server {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr double kNoCost = std::numeric_limits<double>::infinity();
+
+template <typename Query>
+auto Put(const AsciiMap& map, const Query& query, const Asking& asking = {}) {
+  SearchContext context = {SharedWorkspace(), Budget(asking.options.max_expansions, asking.pacer)};
+  return Answer(map.View(asking.profile), query, asking.avoid, context);
+}
+
+Answered RunAway(const AsciiMap& map, const FleeQuery& query, const Asking& asking = {}) {
+  Answered answer = {{}, {}, Oracle(map, asking.profile, asking.avoid, query.start)};
+  const Plan plan = Plan::Create(asking.algorithm, asking.params, asking.options).value();
+  SearchContext context = {SharedWorkspace(), Budget(asking.options.max_expansions, asking.pacer)};
+  answer.status = Flee(map.View(asking.profile), plan, query, asking.avoid, context, answer);
+  return answer;
+}
+
+// A random map, kind of unit, start and set of avoided cells.
+class RandomWorld : public testing::TestWithParam<int> {
+ protected:
+  RandomWorld() {
+    asking.profile = {PickFrom(kDiagonalRules, random), GetParam() % 3 == 0 ? 2 : 1};
+    if (Oracle(map, asking.profile).OpenPositions().empty()) asking.profile.size = 1;
+    start = PickFrom(Oracle(map, asking.profile).OpenPositions(), random);
+    asking.avoid.resize(random() % 2 == 0 ? 0 : cells.size() / 8);
+    for (Cell& cell : asking.avoid) cell = AnyCell();
+    oracle = Oracle(map, asking.profile, asking.avoid, start);
+  }
+  Cell AnyCell() { return PickFrom(cells, random); }
+
+  std::mt19937 random = std::mt19937(GetParam());
+  AsciiMap map = AsciiMap(RandomRows(random, GetParam() % 2 == 0 ? "." : "..r~"));
+  Oracle oracle = Oracle(map);
+  std::vector<Cell> cells = oracle.Cells();
+  Asking asking;
+  Cell start;
+};
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomWorld, testing::Range(0, 60));
+
+TEST_P(RandomWorld, SightNamesTheFirstBlockedCell) {
+  for (int i = 0; i < 40; ++i) {
+    const Cell to = i % 4 == 0 ? AnyCell() : start + Cell{i % 7 - 3, i / 4 - 5};
+    const std::optional<Cell> blocker = Put(map, SightQuery{start, to}, asking)->blocker;
+    ASSERT_EQ(!blocker, oracle.Sees(start, to));
+    if (!blocker) continue;
+    EXPECT_FALSE(oracle.Passable(*blocker));
+    const auto steps_to = [&](Cell c) { return std::abs(c.x - start.x) + std::abs(c.y - start.y); };
+    EXPECT_THAT(Oracle::Touched(start, to), testing::Contains(*blocker));
+    for (const Cell cell : Oracle::Touched(start, to)) {
+      EXPECT_TRUE(oracle.Passable(cell) || steps_to(cell) >= steps_to(*blocker));
+    }
+  }
+}
+
+TEST_P(RandomWorld, ReachableAgreesWithAFlood) {
+  const Oracle::Distances costs = oracle.CostsFrom(start);
+  for (int i = 0; i < 20; ++i) {
+    const Cell goal = AnyCell();
+    const Reason why_not = oracle.Fits(goal) ? Reason::kUnreachable : Reason::kGoalBlocked;
+    EXPECT_EQ(Put(map, ReachableQuery{start, goal}, asking)->reason,
+              costs.Reaches(goal) ? Reason::kNone : why_not);
+  }
+}
+
+TEST_P(RandomWorld, AnAreaHoldsEveryAffordableCellCheapestFirst) {
+  const Oracle::Distances costs = oracle.CostsFrom(start);
+  const double max_cost = GetParam() % 15;
+  const AreaAnswer area = Put(map, AreaQuery{start, max_cost}, asking).value();
+  std::erase_if(cells, [&](Cell cell) { return costs[cell] > max_cost; });
+  ASSERT_TRUE(std::ranges::is_permutation(area.cells, cells));
+  EXPECT_TRUE(std::ranges::is_sorted(area.costs));
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    EXPECT_NEAR(area.costs[i], costs[area.cells[i]], 1e-12);
+  }
+}
+
+TEST_P(RandomWorld, RandomCellsAreExactlyThoseInReach) {
+  const Oracle::Distances costs = oracle.CostsFrom(start);
+  std::erase_if(cells, [&](Cell c) { return !costs.Reaches(c) || SquaredDistance(c, start) > 4; });
+  std::vector<Cell> drawn;
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    const Cell cell =
+        Put(map, RandomCellQuery{start, 2, seed}, asking)->cell.value_or(Cell{-1, -1});
+    if (std::ranges::find(drawn, cell) == drawn.end()) drawn.push_back(cell);
+  }
+  EXPECT_THAT(drawn, testing::UnorderedElementsAreArray(cells));
+}
+
+TEST_P(RandomWorld, AFlowFieldLeadsToTheNearestGoalAtItsCost) {
+  const Goals goals = {AnyCell(), AnyCell(), start, {-1, 0}};
+  const FlowField field = Put(map, FlowFieldQuery{goals}, asking).value();
+  oracle = Oracle(map, asking.profile, asking.avoid);
+  const auto index_of = [&](Cell cell) { return cell.y * map.View().width() + cell.x; };
+  for (int i = 0; i < 6; ++i) {
+    const Cell from = AnyCell();
+    double cheapest = kNoCost;
+    if (oracle.Fits(from)) {
+      const Oracle::Distances costs = oracle.CostsFrom(from);
+      for (int goal = 0; goal < 3; ++goal) cheapest = std::min(cheapest, costs[goals[goal]]);
+    }
+    std::vector<Cell> path = {from};
+    while (const int direction = field.directions[index_of(path.back())]) {
+      path.push_back(path.back() + kSteps[direction - 1]);
+    }
+    if (cheapest == kNoCost) {
+      EXPECT_EQ(field.costs[index_of(from)], kNoCost);
+      EXPECT_EQ(path.size(), 1);
+    } else {
+      EXPECT_NEAR(field.costs[index_of(from)], cheapest, 1e-9);
+      EXPECT_NEAR(oracle.Walk(path).value_or(-1), cheapest, 1e-9);
+      EXPECT_THAT(goals, testing::Contains(path.back()));
+    }
+  }
+}
+
+TEST_P(RandomWorld, FleeingTakesTheCheapestWayToSafetyOrElseGoesFarthest) {
+  FleeQuery query = {start, {start + Cell{1, 0}}, PickFrom(std::array{3.0, 8.0, 1e300}, random)};
+  for (int i = 0; i < GetParam() % 4 * 4; ++i) query.threats.push_back(AnyCell());
+  const Oracle::Distances costs = oracle.CostsFrom(start);
+  std::pair best(kNoCost, kNoCost);  // Clearance up to the distance, negated; then cost.
+  for (const Cell cell : cells) {
+    double clearance = query.distance;
+    for (const Cell threat : query.threats) {
+      clearance = std::min(clearance, oracle.Gap(cell, threat, 1));
+    }
+    if (costs.Reaches(cell)) best = std::min(best, {-clearance, costs[cell]});
+  }
+  const bool safe = -best.first == query.distance;
+  asking.options.partial = true;
+  for (const char* algorithm : {"auto", "dijkstra"}) {
+    asking.algorithm = algorithm;
+    const Answered answer = RunAway(map, query, asking);
+    EXPECT_THAT(answer, IsLegalPath());
+    EXPECT_EQ(answer.outcome, safe ? Outcome::kFound : Outcome::kPartial);
+    EXPECT_EQ(answer.optimal, safe);
+    EXPECT_PRED2(SameCost, answer.cost, best.second);
+  }
+}
+
+TEST_P(RandomWorld, ValidationAgreesWithWalking) {
+  for (int i = 0; i < 40; ++i) {
+    const bool any_angle = i % 2 == 0;
+    std::vector<Cell> path = {start};
+    for (int leg = 0; leg < 2; ++leg) {
+      const Cell step = PickFrom(kSteps, random);
+      path.push_back(path.back() +
+                     (any_angle ? step * 2 + Cell{step.y, -step.x} : step * (1 + leg)));
+    }
+    const ValidateAnswer answer = Put(map, ValidateQuery{path, any_angle}, asking).value();
+    const std::optional<double> cost = any_angle ? oracle.WalkAnyAngle(path) : oracle.Walk(path);
+    EXPECT_EQ(answer.blocker.has_value(), !cost);
+    EXPECT_NEAR(answer.cost, cost.value_or(0), 1e-9);
+  }
+}
+
+TEST_P(RandomWorld, EveryPathFoundIsValid) {
+  asking.options.partial = true;
+  for (const bool smooth : {false, true}) {
+    asking.options.smooth = smooth;
+    const Answered found = Find(map, {start, {AnyCell()}}, asking);
+    const ValidateAnswer answer = Put(map, ValidateQuery{found.path, smooth}, asking).value();
+    EXPECT_EQ(answer.blocker, std::nullopt);
+    EXPECT_PRED2(SameCost, answer.cost, found.cost);
+  }
+}
+
+TEST(Sight, IsBlockedAtTheEdgeOfTheMapHoweverFarTheTarget) {
+  const AsciiMap map({"S..", "..."});
+  EXPECT_EQ(Put(map, SightQuery{map['S'], {INT_MAX, 1}})->blocker, (Cell{3, 0}));
+  EXPECT_EQ(Put(map, SightQuery{map['S'], {INT_MIN, INT_MIN}})->blocker, (Cell{-1, 0}));
+  EXPECT_EQ(Put(map, SightQuery{{INT_MAX, 0}, map['S']})->blocker, (Cell{INT_MAX, 0}));
+}
+
+TEST(Validate, NamesTheBlockerAndItsLeg) {
+  AsciiMap map({"S.t", "..d", "..G"});
+  map.Set(map['d'], AsciiMap::kWall);
+  const ValidateAnswer answer = Put(map, ValidateQuery{{map['S'], map['t'], map['G']}}).value();
+  EXPECT_EQ(answer.blocker, map['d']);
+  EXPECT_EQ(answer.leg_index, 1);
+  EXPECT_EQ(Put(map, ValidateQuery{{map['S'], {INT_MAX, 0}}})->blocker, (Cell{3, 0}));
+  EXPECT_THAT(std::string(Put(map, ValidateQuery{{map['S'], map['d']}}).status().message()),
+              HasSubstr("0,0 to 2,1 is not a straight or diagonal run"));
+}
+
+TEST(Area, IncludesACellThatCostsExactlyTheLimit) {
+  const AsciiMap map({"S...."});
+  EXPECT_EQ(Put(map, AreaQuery{map['S'], 0.3}, {.profile = {.costs = {{".", 0.1}}}})->cells.size(),
+            4);
+}
+
+TEST(Area, IsRefusedPastAMillionCells) {
+  const AsciiMap map(std::vector(1030, std::string(1030, '.')));
+  EXPECT_THAT(std::string(Put(map, AreaQuery{{0, 0}, 1e9}).status().message()),
+              HasSubstr("more than 1048576 cells"));
+}
+
+TEST(RandomCell, IsEvenAlsoWhenFewCellsQualify) {
+  std::vector rows(100, std::string(100, '#'));
+  rows[50].replace(50, 3, "S..");
+  const AsciiMap map(rows);
+  std::map<int, int> draws;
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    ++draws[Put(map, RandomCellQuery{map['S'], 1e9, seed})->cell.value_or(Cell{}).x];
+  }
+  for (const int x : {50, 51, 52}) EXPECT_NEAR(draws[x], 200, 45);
+}
+
+TEST(FlowFieldLimit, LeavesDearerCellsWithoutACost) {
+  const AsciiMap map({"G..."});
+  EXPECT_THAT(Put(map, FlowFieldQuery{{map['G']}, 2})->costs,
+              testing::ElementsAre(0, 1, 2, kNoCost));
+}
+
+TEST(Flee, HonoursPathOptionsAndRefusesWhatItCannot) {
+  const AsciiMap map({"#St...e."});
+  const FleeQuery query = {{0, 0}, {map['t']}, 4};
+  EXPECT_THAT(RunAway(map, query), HasNoPath(Reason::kStartBlocked));
+  EXPECT_THAT(RunAway(map, query, {.options = {.snap_radius = 1}}), IsLegalPathCosting(5));
+  EXPECT_THAT(RunAway(map, query, {.options = {.snap_radius = 1, .max_expansions = 2}}),
+              HasNoPath(Reason::kBudget));
+  EXPECT_THAT(RunAway(map, {map['S'], {map['t']}, 9}), HasNoPath(Reason::kUnreachable));
+  EXPECT_THAT(RunAway(map, {map['S'], {{INT_MIN, INT_MAX}}, 9}), IsLegalPathCosting(0));
+  EXPECT_THAT(RunAway(map, query, {"greedy"}), IsUnsupported());
+  EXPECT_THAT(RunAway(map, query, {"astar", {{"heuristic", "octile"}}}), IsUnsupported());
+}
+
+TEST(EveryQuery, SaysWhyItHasNoAnswer) {
+  const AsciiMap map({"S#"});
+  for (const auto& [start, reason] :
+       {std::pair(Cell{1, 0}, Reason::kStartBlocked), {{2, 0}, Reason::kOutOfBounds}}) {
+    EXPECT_EQ(Put(map, ReachableQuery{start, map['S']})->reason, reason);
+    EXPECT_EQ(Put(map, AreaQuery{start, 5})->reason, reason);
+    EXPECT_EQ(Put(map, RandomCellQuery{start, 5})->reason, reason);
+  }
+}
+
+TEST(EveryQuery, StopsAtItsBudgetOrWhenCancelled) {
+  struct Cancelled : Pacer {
+    absl::Status Poll() override { return absl::CancelledError(""); }
+  } pacer;
+  const AsciiMap map({std::string(5000, '.')});
+  const Cell far = {4998, 0};
+  const Asking limited = {.options = {.max_expansions = 2}, .avoid = {{4999, 0}}};
+  EXPECT_EQ(Put(map, ReachableQuery{{}, far}, limited)->reason, Reason::kBudget);
+  EXPECT_EQ(Put(map, AreaQuery{{}, 1e6}, limited)->reason, Reason::kBudget);
+  EXPECT_EQ(Put(map, RandomCellQuery{{}, 1e6}, limited)->reason, Reason::kBudget);
+
+  const Asking cancelled = {.avoid = limited.avoid, .pacer = &pacer};
+  const ValidateQuery to_and_fro = {{{}, far, {}, far, {}, far}};
+  for (const absl::Status& status : {Put(map, ReachableQuery{{}, far}, cancelled).status(),
+                                     Put(map, AreaQuery{{}, 1e6}, cancelled).status(),
+                                     Put(map, RandomCellQuery{{}, 1e6}, cancelled).status(),
+                                     Put(map, FlowFieldQuery{{far}}, cancelled).status(),
+                                     Put(map, to_and_fro, cancelled).status(),
+                                     RunAway(map, {{}, {{}}, 4000}, cancelled).status}) {
+    EXPECT_EQ(status.code(), absl::StatusCode::kCancelled);
+  }
+}
+
+}  // namespace
+}  // namespace wayline::server
