@@ -91,6 +91,9 @@ std::vector<SymbolRow> FilledLines(std::string_view text, int skipped, size_t li
   return rows;
 }
 
+// U+FF10 to U+FF19: a number typed in the wrong input mode, which must not pass for a symbol.
+bool IsFullWidthDigit(std::string_view field) { return field >= "\uFF10" && field <= "\uFF19"; }
+
 // Like "#,.,#": single characters with one separator between them, and not just numbers under
 // column letters.
 bool IsSymbolTable(std::span<const SymbolRow> rows) {
@@ -106,6 +109,7 @@ bool IsSymbolTable(std::span<const SymbolRow> rows) {
   for (const SymbolRow& row : rows) {
     const Fields fields = SplitFields(row.text, separator);
     if (fields.size() < 3 || !std::ranges::all_of(fields, IsSymbol)) return false;
+    if (std::ranges::any_of(fields, IsFullWidthDigit)) return false;
     if (&row != rows.data() || !lettered) has_symbols |= CountNumbers(fields) < fields.size();
   }
   return has_symbols;
@@ -125,10 +129,10 @@ absl::StatusOr<ImportedMap> ReadSymbolTable(const Source& source, std::vector<Sy
 
 // Whether the fields are 0, 1, 2... or 1, 2, 3...
 bool Counts(std::span<const std::string_view> fields) {
-  const std::int64_t first = fields.empty() ? -1 : ParseInteger(fields[0]).value_or(-1);
+  const double first = fields.empty() ? -1 : ParseField(fields[0]).value_or(-1);
   if (first != 0 && first != 1) return false;
   for (std::int64_t i = 0; i < std::ssize(fields); ++i) {
-    if (ParseInteger(fields[i]) != first + i) return false;
+    if (ParseField(fields[i]) != first + i) return false;
   }
   return true;
 }
@@ -190,7 +194,7 @@ absl::StatusOr<Table> LocateTable(const Source& source, std::span<const SymbolRo
                                      rows[titles].line - 1));
   }
   if (titles > 0)
-    table.notes += fmt::format("; all above line {} is skipped as headings", rows[titles].line);
+    table.notes += fmt::format("; the headings above line {} are skipped", rows[titles].line);
   table.rows = rows.subspan(titles);
   return table;
 }
@@ -206,7 +210,7 @@ absl::StatusOr<ImportedMap> ReadNumbers(const Source& source, const Table& table
     const int line = table.rows[y].line;
     if (fields.size() != end) {
       return source.Refuse(
-          line, fmt::format("this row has {} columns, but line {} has {}{}", fields.size(),
+          line, fmt::format("this row ends at column {}, but line {} at column {}{}", fields.size(),
                             table.rows[0].line, end,
                             y == 1 ? "; if that is a title, give --skip-rows" : ""));
     }
@@ -226,8 +230,8 @@ absl::StatusOr<ImportedMap> ReadNumbers(const Source& source, const Table& table
 
 }  // namespace
 
-bool LooksLikeCsv(std::string_view text) {
-  const std::vector<SymbolRow> sample = FilledLines(text, 0, kSampleLines);
+bool LooksLikeCsv(std::string_view text, int skipped_lines) {
+  const std::vector<SymbolRow> sample = FilledLines(text, skipped_lines, kSampleLines);
   if (IsSymbolTable(sample)) return true;
   const size_t number_rows = std::ranges::count_if(sample, IsNumberRow, &SymbolRow::text);
   if (number_rows == 0) return false;

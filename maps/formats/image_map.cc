@@ -47,7 +47,9 @@ absl::StatusOr<Image> DecodeImage(const Source& source) {
 }
 
 absl::StatusOr<ImportedMap> ReadImageMap(const Source& source) {
-  const std::string format = LooksLikePng(source.content()) ? "PNG" : "Netpbm";
+  constexpr const char* kNetpbmNames[] = {"PPM", "PBM", "PGM"};
+  const std::string_view bytes = source.content();
+  const std::string format = LooksLikePng(bytes) ? "PNG" : kNetpbmNames[(bytes[1] - '0') % 3];
   MAPS_RETURN_IF_ERROR(source.AcceptOnly(format, {Option::kColor, Option::kThreshold}));
   const ReadOptions& options = source.options();
   if (options.threshold && !options.colors.empty()) {

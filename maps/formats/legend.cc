@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 
@@ -61,8 +62,12 @@ absl::StatusOr<Symbols> ResolveBlocked(const Source& source, const GridMap& map,
   const auto known = [&](const std::string& symbol) { return FindSymbol(map, symbol).has_value(); };
   const Symbols named = SymbolsNamed(map, text);
   if (named.empty()) {
-    // A misspelt name must not pass for a string of symbols that happen not to occur.
-    if (has_names && symbols.size() > 1 && std::ranges::none_of(symbols, known)) {
+    // A misspelt name must not pass for a string of symbols, most of which do not occur.
+    const auto stray_letter = [&](const std::string& symbol) {
+      return absl::ascii_isalpha(symbol[0]) && !known(symbol);
+    };
+    if (has_names && symbols.size() > 1 &&
+        (std::ranges::none_of(symbols, known) || std::ranges::any_of(symbols, stray_letter))) {
       return Resolve(source, map, "--blocked", text);
     }
     return symbols;

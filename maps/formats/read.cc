@@ -47,6 +47,19 @@ absl::Status RefuseOtherFormats(const Source& source) {
   return absl::OkStatus();
 }
 
+// Names the first lines that hide a file's format, which would else be refused as a text grid.
+absl::Status RefuseWrappedText(const Source& source) {
+  const std::string_view text = Trim(source.content());
+  const std::string_view below = text.substr(std::min(text.find('\n'), text.size()));
+  if (text.starts_with("```") && text.ends_with("\n```")) {
+    return source.Refuse(1, "this is a Markdown code block; remove its first and last lines");
+  }
+  if ((text.starts_with("// ") || text.starts_with("/* ")) && LooksLikeJson(below)) {
+    return source.Refuse(1, "JSON has no comments; remove this line");
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<ImportedMap> ReadByContent(Source& source) {
   const std::string& format = source.options().format;
   if (format.empty() && (LooksLikePng(source.content()) || LooksLikeNetpbm(source.content()))) {
@@ -56,12 +69,14 @@ absl::StatusOr<ImportedMap> ReadByContent(Source& source) {
   MAPS_RETURN_IF_ERROR(source.DecodeAsText());
   if (!format.empty()) return format == "csv" ? ReadCsv(source) : ReadTextGrid(source);
   const std::string_view text = source.content();
+  MAPS_RETURN_IF_ERROR(RefuseWrappedText(source));
   if (LooksLikeNetpbm(text)) return ReadImageMap(source);  // A plain one, saved with a BOM.
   if (LooksLikeJson(text)) return ReadJsonMap(source);
   if (LooksLikeXml(text)) return ReadTmx(source);
   if (LooksLikeMovingAi(text)) return ReadMovingAi(source);
   if (LooksLikeRos(text)) return ReadRos(source);
-  return LooksLikeCsv(text) ? ReadCsv(source) : ReadTextGrid(source);
+  if (LooksLikeCsv(text, source.options().skip_rows.value_or(0))) return ReadCsv(source);
+  return ReadTextGrid(source);
 }
 
 absl::StatusOr<ImportedMap> Import(Source source) {

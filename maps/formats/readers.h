@@ -26,7 +26,7 @@ absl::StatusOr<ImportedMap> ReadRos(const Source& source);
 // PNG or Netpbm.
 absl::StatusOr<ImportedMap> ReadImageMap(const Source& source);
 
-bool LooksLikeCsv(std::string_view text);
+bool LooksLikeCsv(std::string_view text, int skipped_lines);
 absl::StatusOr<ImportedMap> ReadCsv(const Source& source);
 
 }  // namespace wayline::maps

@@ -56,7 +56,11 @@ absl::Status ReadRosOrigin(const Source& source, const YAML::Node& origin, Place
 
 // May throw YAML::Exception.
 absl::StatusOr<RosMetadata> ParseRosMetadata(const Source& source) {
-  const YAML::Node root = YAML::Load(std::string(source.content()));
+  std::string text;  // yaml-cpp does not take a lone CR for a line's end.
+  for (LineReader lines(source.content()); const auto line = lines.Next();) {
+    text.append(*line).push_back('\n');
+  }
+  const YAML::Node root = YAML::Load(text);
   if (!root.IsMap()) return source.Refuse("expected the keys of a ROS map");
   for (const char* key : {"image", "resolution", "origin", "occupied_thresh", "free_thresh"}) {
     if (!root[key]) return source.Refuse(fmt::format("a ROS map needs the key \"{}\"", key));

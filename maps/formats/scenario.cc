@@ -25,6 +25,12 @@ std::optional<Trip> ToTrip(std::optional<Cell> start, std::optional<Cell> goal) 
   return Trip{*start, *goal};
 }
 
+// A spreadsheet's #N/A or #DIV/0! is a broken trip, and skipping it would shift the answers.
+bool IsComment(std::string_view line) {
+  const std::string_view word = line.substr(0, line.find_first_of(" \t,;"));
+  return word.starts_with('#') && word != "#N/A" && !word.ends_with('!') && !word.ends_with('?');
+}
+
 // Four whole numbers, however a script or spreadsheet set them apart.
 std::optional<Trip> ParsePair(std::string_view line) {
   constexpr std::string_view kSeparators = " \t,;\"()";
@@ -68,7 +74,7 @@ absl::StatusOr<std::optional<Trip>> ParseTripLine(std::string_view line) {
   line = Trim(line);
   std::string_view rest = line;
   const bool is_version = Lowercase(TakeWord(rest)) == "version" && ParseNumber(Trim(rest));
-  if (TrimEnd(line, ",; \t").empty() || line.starts_with('#') || is_version) return std::nullopt;
+  if (TrimEnd(line, ",; \t").empty() || IsComment(line) || is_version) return std::nullopt;
   if (const auto trip = ParsePair(line)) return trip;
   if (const auto trip = ParseScenarioRow(line)) return trip;
   return absl::InvalidArgumentError(

@@ -1,0 +1,35 @@
+# The fuzzers are a project of their own, which .ci/fuzz builds with clang and without gRPC. In the
+# main build they are only compiled, so that they are linted and keep up with the libraries.
+cmake_minimum_required(VERSION 3.25)
+set(standalone OFF)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  set(standalone ON)
+  project(wayline_fuzz LANGUAGES C CXX)
+  cmake_path(SET PROJECT_SOURCE_DIR NORMALIZE ${CMAKE_SOURCE_DIR}/../..)
+  set(WAYLINE_SANITIZE address,undefined,float-cast-overflow,fuzzer-no-link)
+  include(${PROJECT_SOURCE_DIR}/deploy/cmake/toolchain.cmake)
+  include(${PROJECT_SOURCE_DIR}/deploy/cmake/targets.cmake)
+  find_package(absl CONFIG REQUIRED)
+  find_package(fmt CONFIG REQUIRED)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/maps/formats formats)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/client/studies/statechart statechart)
+endif()
+
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+wayline_library(fuzz_targets
+  SOURCES map_targets.cc scxml_target.cc
+  PRIVATE wayline_formats wayline_statechart nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+if(standalone)
+  # Each has its seeds in the folder of its name under tests/fixtures/formats.
+  foreach(name csv json_array ldtk moving_ai netpbm png ros scxml text tiled_json tmx trips
+               wayline_json)
+    add_executable(fuzz_${name} entry.cc)
+    target_compile_definitions(fuzz_${name} PRIVATE FUZZ_TARGET="${name}")
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_targets)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

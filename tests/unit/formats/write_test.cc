@@ -1,0 +1,107 @@
+#include "maps/formats/write.h"
+
+#include <fmt/format.h>
+
+#include "maps/formats/picture.h"
+#include "tests/unit/formats/reading.h"
+
+namespace wayline::maps {
+namespace {
+
+GridMap AwkwardMap() {
+  return {.width = 3,
+          .height = 2,
+          .legend = {{"\"", 0.1, false, "a \\ \"b\"\n"},
+                     {"#", 1, true},
+                     {"🌲", 7, true},
+                     {"%", 10'000},
+                     {"T", 0.01},
+                     {".", 1.0 / 3}},
+          .cells = {0, 1, 2, 3, 4, 5},
+          .placement = {0.05, -1e-7, 123456.789, true}};
+}
+
+TEST(Write, JsonIsLossless) {
+  const auto imported = Read(EncodeMap(AwkwardMap(), OutputFormat::kJson).value());
+  ASSERT_TRUE(imported.ok()) << imported.status();
+  EXPECT_EQ(imported->map, AwkwardMap());
+  EXPECT_EQ(DescribeLoss(AwkwardMap(), OutputFormat::kJson), "");
+}
+
+TEST(Write, TheOtherFormatsKeepTheWallsAndSayWhatTheyDrop) {
+  for (const char* name : {"a.map", "a.txt", "a.PNG"}) {
+    const OutputFormat format = OutputFormatOf(name).value();
+    EXPECT_THAT(Read(EncodeMap(AwkwardMap(), format).value()), Draws(".##/...")) << name;
+    EXPECT_THAT(DescribeLoss(AwkwardMap(), format), testing::HasSubstr("costs, and the cell size"));
+    EXPECT_EQ(DescribeLoss(Read("#.")->map, format), "");
+  }
+  EXPECT_THAT(OutputFormatOf("a.tmx"), IsRefused("must end in"));
+}
+
+TEST(Write, AMovingAiFileComesBackAsItWas) {
+  constexpr std::string_view kFile = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
+  EXPECT_EQ(EncodeMap(Read(kFile)->map, OutputFormat::kMovingAi).value(), kFile);
+}
+
+TEST(Write, RefusesAnInconsistentMap) {
+  GridMap map = AwkwardMap();
+  map.cells[0] = 6;
+  EXPECT_THAT(EncodeMap(map, OutputFormat::kText), IsRefused("not in the legend"));
+  map.cells.pop_back();
+  EXPECT_THAT(EncodePicture(map, {}), IsRefused("5 cells"));
+}
+
+TEST(WaylineJson, RefusalsNameTheCause) {
+  const auto read = [](std::string_view legend, std::string_view rows, int version = 1) {
+    return Read(fmt::format(R"({{"format": "wayline-map", "version": {}, "width": 2, "height": 1,
+                                 "legend": [{}], "rows": [{}]}})",
+                            version, legend, rows));
+  };
+  EXPECT_THAT(read("", R"("#.")"), Draws("#."));
+  EXPECT_THAT(read("", R"("#.")", 2), IsRefused("version is 2"));
+  EXPECT_THAT(read("", R"("#x")"), IsRefused("row 1 has \"x\", which the legend lacks"));
+  EXPECT_THAT(read("", R"("#..")"), IsRefused("row 1 has 3 cells"));
+  EXPECT_THAT(read("", ""), IsRefused("0 rows"));
+  EXPECT_THAT(read(R"({"symbol": "x", "blokced": true})", R"("#.")"),
+              IsRefused("unknown key \"blokced\""));
+  EXPECT_THAT(read(R"({"symbol": "x"}, {"symbol": "x"})", R"("#.")"), IsRefused("twice"));
+  EXPECT_THAT(read(R"({"symbol": "xy"})", R"("#.")"), IsRefused("not one printable character"));
+  EXPECT_THAT(read(R"({"symbol": "#", "blocked": false})", R"("#.")"),
+              IsRefused("must be blocked"));
+  EXPECT_THAT(read(R"({"symbol": "x", "cost": 0})", R"("#.")"), IsRefused("0.01 to 10000"));
+}
+
+std::uint32_t Packed(Color color) { return color.red << 16 | color.green << 8 | color.blue; }
+
+TEST(Picture, ShowsTerrainPathAndMarkersAtTheirCells) {
+  const GridMap map = Read("...#\n....\n")->map;
+  const Overlay overlay{
+      .paths = {{{0, 0}, {2, 0}}, {{2'000'000'000, 5}, {-2'000'000'000, 5}}},
+      .markers = {{{0, 0}}, {{2, 0}, kGoalColor, Marker::Shape::kSquare}, {{-9, 99}}}};
+  const auto picture = Read(EncodePicture(map, overlay).value(),
+                            {.colors = {{Packed(TerrainColor(map.legend[0])), "."},
+                                        {Packed(TerrainColor(map.legend[1])), "#"},
+                                        {Packed(kPathColor), "*"},
+                                        {Packed(kStartColor), "S"},
+                                        {Packed(kGoalColor), "G"},
+                                        {0, "o"}}});
+  ASSERT_TRUE(picture.ok()) << picture.status();
+  const GridMap& pixels = picture->map;
+  const int scale = pixels.width / map.width;
+  std::string centres;
+  for (int y = scale / 2; y < pixels.height; y += scale) {
+    for (int x = scale / 2; x < pixels.width; x += scale) {
+      centres += pixels.legend[pixels.cells[y * pixels.width + x]].symbol;
+    }
+  }
+  EXPECT_EQ(centres, "S*G#....");
+}
+
+TEST(Picture, DearerTerrainIsDarker) {
+  EXPECT_GT(TerrainColor({".", 1}).green, TerrainColor({"a", 2}).green);
+  EXPECT_GT(TerrainColor({"a", 2}).green, TerrainColor({"b", 8}).green);
+  EXPECT_GT(TerrainColor({"b", 10'000}).green, TerrainColor({"T", 1, true}).green);
+}
+
+}  // namespace
+}  // namespace wayline::maps
