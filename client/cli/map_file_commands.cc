@@ -139,7 +139,7 @@ void AddReadFlags(Command& command, maps::ReadOptions& read) {
   command.Add("--skip-rows N", &read.skip_rows, "Text and CSV: the lines before the first row");
   command.Add("--format FORMAT", &read.format, "For a file that could be either")
       .Choices({"text", "csv"});
-  command.Add("--max-side N", &read.max_side, "Refuse a wider or taller map").Range(1, 32'768);
+  command.Add("--max-side N", &read.max_side, "Refuse a wider or taller map").Range(1, 16'384);
 
   command.Section("Its place in the world");
   command.Add("--cell-size UNITS", &read.cell_size, "The side of a cell");
