@@ -127,7 +127,7 @@ class QueryRunner::Session {
 void QueryRunner::Declare(Command& command, QueryShape shape) {
   shape_ = std::move(shape);
   target_.AddMapArgument(command);
-  command.Add("X,Y", &words_, shape_.positions + ", unless --queries is given");
+  command.Add("CELL", &words_, shape_.positions + ", unless --queries is given");
 }
 
 void QueryRunner::AddSharedFlags(Command& command) {
