@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <chrono>
 #include <limits>
 #include <random>
+#include <set>
 
+#include "server/index/indexes.h"
 #include "tests/conformance/every_algorithm.h"
 
 namespace wayline::server {
@@ -267,6 +270,49 @@ TEST_P(Properties, ABudgetIsKeptAndNeverMistakenForNoPath) {
     EXPECT_EQ(answer.outcome, Outcome::kPartial);
     EXPECT_EQ(answer.path.front(), trial.query.start);
   });
+}
+
+TEST_P(Properties, ASeekerStaysRightAsItWalksAndItsWorldChanges) {
+  int resumed = 0;
+  ForTrials(spec().stateful ? 60 : 5, MixedTrial, [&](Trial& trial) {
+    auto& [map, query, asking] = trial;
+    SeekerMemory seeker;
+    asking.seeker = &seeker;
+    asking.options.encoding = Encoding::kCells;
+    for (int tick = 0; tick < 6 && Supports(map, query, asking); ++tick) {
+      const Answered answer = Ask(map, query, asking);
+      Judge(spec(), trial, answer);
+      resumed += answer.resumed;
+      if (answer.path.size() < 6) return;
+      query.start = answer.path[1];
+      const Cell far_ahead = answer.path[answer.path.size() - 2];
+      if (tick == 1) query.goals[0] = far_ahead;
+      if (tick == 2) asking.avoid.push_back(far_ahead);
+      if (tick == 3 && answer.oracle.Gap(query.start, far_ahead, 1) > 0) {
+        map.Set(far_ahead, AsciiMap::kWall);
+      }
+    }
+  });
+  EXPECT_EQ(resumed > 0, spec().stateful);
+}
+
+TEST(AutoWithIndexes, IsExactOnEveryTierUnderEveryMixOfOptions) {
+  const AlgorithmSpec& spec = *FindAlgorithm("auto").value();
+  std::set<std::string_view> methods;
+  ForTrials(400, MixedTrial, [&](Trial& trial) {
+    BuildBudget budget(std::size_t{1} << 30, std::chrono::hours(1));
+    const auto judge_tier = [&](const std::shared_ptr<const Indexes>& indexes) {
+      Asking asking = trial.asking;
+      asking.indexes = indexes.get();
+      const Answered answer = Find(trial.map, trial.query, asking);
+      Judge(spec, trial, answer);
+      methods.insert(answer.algorithm);
+      asking.options.max_trace_events = 50;
+      EXPECT_EQ(Find(trial.map, trial.query, asking).path, answer.path);
+    };
+    BuildIndexes(trial.map.View(trial.asking.profile), budget, judge_tier);
+  });
+  EXPECT_THAT(methods, testing::IsSupersetOf({"jump-tables", "hub-labels", "landmarks"}));
 }
 
 }  // namespace

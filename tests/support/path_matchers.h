@@ -22,6 +22,8 @@ struct Asking {
   PathOptions options;
   std::vector<Cell> avoid;
   Pacer* pacer = nullptr;
+  SeekerMemory* seeker = nullptr;
+  const Indexes* indexes = nullptr;
 };
 
 // A search's result, and the oracle for the map as that query saw it.
@@ -44,7 +46,8 @@ inline Workspace& SharedWorkspace() {
 inline Answered Find(const AsciiMap& map, const PathQuery& query, const Asking& asking = {}) {
   Answered answer = {{}, {}, Oracle(map, asking.profile, asking.avoid, query.start)};
   const Plan plan = Plan::Create(asking.algorithm, asking.params, asking.options).value();
-  SearchContext context = {SharedWorkspace(), Budget(asking.options.max_expansions, asking.pacer)};
+  SearchContext context = {SharedWorkspace(), Budget(asking.options.max_expansions, asking.pacer),
+                           asking.seeker, asking.indexes};
   answer.status = FindPath(map.View(asking.profile), plan, query, asking.avoid, context, answer);
   return answer;
 }
