@@ -1,0 +1,131 @@
+#include "server/runtime/scheduler.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <functional>
+#include <future>
+
+namespace wayline::server {
+namespace {
+
+using Lane = Scheduler::Lane;
+using Worker = Scheduler::Worker;
+
+class FunctionJob : public Scheduler::Job {
+ public:
+  FunctionJob(std::shared_ptr<Lane> lane, std::function<void(Worker&)> run)
+      : Job(std::move(lane)), run_(std::move(run)) {}
+
+  void Run(Scheduler::Task /*task*/, Worker& worker) override { run_(worker); }
+  void Rest() override {}
+  bool Overdue(Clock::time_point /*now*/) const override { return overdue; }
+
+  std::atomic<bool> overdue = false;
+
+ private:
+  std::function<void(Worker&)> run_;
+};
+
+std::shared_ptr<FunctionJob> AddJob(Scheduler& scheduler, const std::shared_ptr<Lane>& lane,
+                                    const std::function<void(Worker&)>& run, int tasks = 1) {
+  auto job = std::make_shared<FunctionJob>(lane, run);
+  scheduler.Add(job, std::vector<Scheduler::Task>(tasks));
+  return job;
+}
+
+// A search that ends only when told to. A test hangs, rather than fails, if it holds up the teller.
+void SearchUntil(const std::atomic<bool>& stop, Worker& worker) {
+  const Clock::time_point start = Clock::now();
+  while (!stop) {
+    if (worker.QuantumOver(Clock::now())) worker.GiveWay(Clock::now() - start);
+  }
+}
+
+TEST(Scheduler, AQuickJobPassesEndlessOnesInItsOwnLaneAndInOthers) {
+  for (const bool same_lane : {true, false}) {
+    std::atomic<bool> stop = false;
+    {
+      Scheduler scheduler(1);
+      const auto lane = std::make_shared<Lane>();
+      for (int i = 0; i < 5; ++i) {
+        AddJob(
+            scheduler, lane, [&](Worker& worker) { SearchUntil(stop, worker); }, 20);
+      }
+      AddJob(scheduler, same_lane ? lane : std::make_shared<Lane>(), [&](Worker&) { stop = true; });
+    }
+    EXPECT_TRUE(stop);
+  }
+}
+
+TEST(Scheduler, AJobsOtherTasksPassItsEndlessSearch) {
+  std::atomic<bool> stop = false;
+  std::atomic<int> started = 0;
+  {
+    Scheduler scheduler(1);
+    const auto run = [&](Worker& worker) {
+      if (++started == 3) stop = true;
+      SearchUntil(stop, worker);
+    };
+    AddJob(scheduler, std::make_shared<Lane>(), run, 3);
+  }
+  EXPECT_EQ(started, 3);
+}
+
+TEST(Scheduler, NeverRunsMoreTasksAtOnceThanItHasPermits) {
+  std::atomic<int> running = 0;
+  std::atomic<int> too_many = 0;
+  std::atomic<int> finished = 0;
+  const auto work = [&] {
+    if (++running > 2) ++too_many;
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    --running;
+  };
+  {
+    Scheduler scheduler(2);
+    const auto run = [&](Worker& worker) {
+      work();
+      worker.GiveWay({});
+      work();
+      worker.WithoutPermit([] { std::this_thread::yield(); });
+      work();
+      ++finished;
+    };
+    for (int i = 0; i < 8; ++i) AddJob(scheduler, std::make_shared<Lane>(), run, 25);
+  }
+  EXPECT_EQ(finished, 200);
+  EXPECT_EQ(too_many, 0);
+}
+
+TEST(Scheduler, AWaitingTaskLendsItsPermit) {
+  std::promise<int> sent;
+  int received = 0;
+  {
+    Scheduler scheduler(1);
+    const auto lane = std::make_shared<Lane>();
+    AddJob(scheduler, lane, [&](Worker& worker) {
+      worker.WithoutPermit([&] { received = sent.get_future().get(); });
+    });
+    AddJob(scheduler, lane, [&](Worker&) { sent.set_value(7); });
+  }
+  EXPECT_EQ(received, 7);
+}
+
+TEST(Scheduler, APausedLaneRunsOnlyWhatIsOverdue) {
+  std::atomic<bool> ran = false;
+  std::promise<void> overdue_ran;
+  {
+    Scheduler scheduler(1);
+    const auto lane = std::make_shared<Lane>();
+    scheduler.SetPaused(*lane, true);
+    AddJob(scheduler, lane, [&](Worker&) { ran = true; });
+    AddJob(scheduler, lane, [&](Worker&) { overdue_ran.set_value(); })->overdue = true;
+    scheduler.Reconsider();
+    overdue_ran.get_future().wait();
+    EXPECT_FALSE(ran);
+  }
+  EXPECT_TRUE(ran);
+}
+
+}  // namespace
+}  // namespace wayline::server
