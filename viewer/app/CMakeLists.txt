@@ -1,0 +1,3 @@
+wayline_library(wayline_viewer_app
+  SOURCES app.cc help.cc status_bar.cc top_bar.cc
+  PUBLIC wayline_viewer_tools)

@@ -1,0 +1,78 @@
+#include "viewer/app/status_bar.h"
+
+#include <fmt/core.h>
+
+#include "viewer/ui/widgets.h"
+
+namespace wayline::viewer {
+namespace {
+
+void DrawKey(const LegendKey& key) {
+  const float side = ImGui::GetTextLineHeight();
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::Dummy({side, side});
+  DrawGlyph(*ImGui::GetWindowDrawList(), key.glyph, {corner.x + side / 2, corner.y + side / 2},
+            side / 2 - (key.glyph == Glyph::kCross ? Scaled(3) : 0.5F), key.color);
+  ImGui::SameLine(0, Scaled(5));
+  Text(key.label);
+}
+
+// The tool's keys, then the terrains. What does not fit goes in a tooltip.
+void DrawLegend(const Canvas& canvas) {
+  constexpr std::size_t kMaxInTooltip = 32;
+  std::vector<LegendKey> keys = canvas.keys();
+  const v1::Layout& layout = canvas.map().info.layout();
+  const TerrainColors colors = ColorsOf(layout);
+  for (int id = 0; id < layout.legend_size(); ++id) {
+    keys.push_back({Glyph::kCell, colors[id], DescribeTerrain(layout.legend(id))});
+  }
+  std::size_t next = 0;
+  for (; next < keys.size(); ++next) {
+    if (next > 0) ImGui::SameLine(0, Scaled(14));
+    const float reserved = Scaled(next + 1 < keys.size() ? 90 : 20);
+    if (ImGui::CalcTextSize(keys[next].label.c_str()).x + reserved >
+        ImGui::GetContentRegionAvail().x) {
+      break;
+    }
+    DrawKey(keys[next]);
+  }
+  if (next == keys.size()) return;
+  Text(fmt::format("{} more", keys.size() - next), kSky);
+  if (!ImGui::IsItemHovered()) return;
+  ImGui::BeginTooltip();
+  for (std::size_t i = next; i < std::min(keys.size(), next + kMaxInTooltip); ++i) DrawKey(keys[i]);
+  ImGui::EndTooltip();
+}
+
+std::string DescribeHovered(const Canvas& canvas) {
+  const std::optional<Cell> cell = canvas.hovered();
+  if (!cell) return fmt::format("{:.3g} px a cell", canvas.pixels_per_cell());
+  std::string text = FormatCell(*cell) + " · " + DescribeTerrain(canvas.map().TerrainAt(*cell));
+  const v1::Layout& layout = canvas.map().info.layout();
+  const WorldPosition world = CellToWorld(layout, *cell);
+  if (world != WorldPosition{cell->x + 0.5, cell->y + 0.5}) {
+    text += fmt::format(" · world {:g}, {:g}", world.x, world.y);
+  }
+  return canvas.readout.empty() ? text : text + " · " + canvas.readout;
+}
+
+}  // namespace
+
+void DrawStatusBar(const Canvas* canvas, const std::string& hints) {
+  if (canvas == nullptr) return;
+  DrawLegend(*canvas);
+  const std::string hovered = DescribeHovered(*canvas);
+  const float room =
+      ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(hovered.c_str()).x - Scaled(16);
+  // Hints are dropped from the end until the rest fit.
+  std::string shown = hints + " · Wheel: zoom · Right-drag: pan";
+  while (!shown.empty() && ImGui::CalcTextSize(shown.c_str()).x > room) {
+    const std::size_t last = shown.rfind(" · ");
+    shown.resize(last == std::string::npos ? 0 : last);
+  }
+  Text(shown, kMutedColor);
+  ImGui::SameLine();
+  RightAligned(hovered);
+}
+
+}  // namespace wayline::viewer

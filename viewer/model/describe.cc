@@ -1,0 +1,202 @@
+#include "viewer/model/describe.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <map>
+
+#include "wayline/results.h"
+
+namespace wayline::viewer {
+namespace {
+
+// Three significant digits, in the first of `units` that keeps the number under 1,000.
+std::string InUnits(double number, double step, std::initializer_list<const char*> units) {
+  const auto* unit = units.begin();
+  for (; number >= 999.5 && unit + 1 != units.end(); ++unit) number /= step;
+  return number >= 999.5 ? fmt::format("{:.0f}{}", number, *unit)
+                         : fmt::format("{:.3g}{}", number, *unit);
+}
+
+std::string ListCells(const google::protobuf::RepeatedPtrField<v1::Cell>& cells) {
+  constexpr int kMaxListed = 4;
+  std::string text;
+  for (int i = 0; i < std::min(cells.size(), kMaxListed); ++i) {
+    text += (i > 0 ? "  " : "") + FormatCell(ToCell(cells[i]));
+  }
+  if (cells.size() > kMaxListed) text += fmt::format(" and {} more", cells.size() - kMaxListed);
+  return text;
+}
+
+// The field of `message` that holds its kind, such as "sight".
+const google::protobuf::FieldDescriptor* KindField(const google::protobuf::Message& message) {
+  return message.GetReflection()->GetOneofFieldDescriptor(
+      message, message.GetDescriptor()->FindOneofByName("kind"));
+}
+
+Fact KindFact(const google::protobuf::Message& message) {
+  constexpr std::size_t kMaxLength = 300;
+  const auto* field = KindField(message);
+  if (field == nullptr) return {"Kind", "unknown"};
+  std::string text = message.GetReflection()->GetMessage(message, field).ShortDebugString();
+  if (text.size() > kMaxLength) text = text.substr(0, kMaxLength) + "…";
+  return {field->name(), text};
+}
+
+void AddProfileFacts(const v1::Profile& profile, std::vector<Fact>& facts) {
+  if (profile.diagonal() == v1::DIAGONAL_NONE) facts.push_back({"Diagonals", "none"});
+  if (profile.diagonal() == v1::DIAGONAL_ONE_SIDE) facts.push_back({"Diagonals", "one-side"});
+  if (profile.diagonal() == v1::DIAGONAL_ALWAYS) facts.push_back({"Diagonals", "always"});
+  if (profile.size_cells() > 1) {
+    facts.push_back({"Unit size", fmt::format("{0} × {0}", profile.size_cells())});
+  }
+  for (const v1::CostOverride& cost : profile.costs()) {
+    const v1::TerrainRef& terrain = cost.terrain();
+    facts.push_back(
+        {"Terrain " + (terrain.has_id() ? std::to_string(terrain.id()) : terrain.symbol()),
+         cost.blocked() ? "blocked" : fmt::format("cost {:g}", cost.cost())});
+  }
+}
+
+void AddOptionFacts(const v1::PathOptions& options, std::vector<Fact>& facts) {
+  std::vector<std::string> words;
+  if (options.partial()) words.emplace_back("partial");
+  if (options.smooth()) words.emplace_back("smooth");
+  if (options.snap_radius_cells() > 0) {
+    words.push_back(fmt::format("snap within {}", options.snap_radius_cells()));
+  }
+  if (options.max_expansions() > 0) {
+    words.push_back(fmt::format("at most {} nodes", FormatCount(options.max_expansions())));
+  }
+  if (options.max_steps() > 0) words.push_back(fmt::format("first {} steps", options.max_steps()));
+  if (options.encoding() == v1::ENCODING_NONE) words.emplace_back("cost only");
+  if (!words.empty()) facts.push_back({"Options", fmt::format("{}", fmt::join(words, ", "))});
+}
+
+}  // namespace
+
+std::string FormatCount(std::uint64_t count) {
+  std::string text = std::to_string(count);
+  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(at, ",");
+  return text;
+}
+
+std::string FormatShort(double number) { return InUnits(number, 1000, {"", "k", "M", "G"}); }
+
+std::string FormatDuration(double nanoseconds) {
+  return InUnits(nanoseconds, 1000, {" ns", " µs", " ms", " s"});
+}
+
+std::string FormatBytes(std::uint64_t bytes) {
+  return InUnits(bytes, 1024, {" B", " KiB", " MiB", " GiB"});
+}
+
+std::string FormatCell(Cell cell) { return fmt::format("{},{}", cell.x, cell.y); }
+
+std::string FormatCost(double cost) { return fmt::format("{:.{}f}", cost, cost < 1e4 ? 2 : 0); }
+
+std::string DescribeTerrain(const v1::Terrain& terrain) {
+  const std::string name =
+      terrain.name().empty() ? fmt::format("'{}'", terrain.symbol()) : terrain.name();
+  return terrain.blocked() ? name + " blocked" : fmt::format("{} cost {:g}", name, terrain.cost());
+}
+
+std::string DescribeOutcome(const v1::Result& result) {
+  if (result.has_error()) return result.error().reason();
+  if (result.has_sight()) return result.sight().clear() ? "clear" : "blocked";
+  if (result.has_reachable()) return result.reachable().reachable() ? "reachable" : "unreachable";
+  if (result.has_validate()) return result.validate().valid() ? "valid" : "invalid";
+  if (result.steer().escaping()) return "escaping";
+  if (result.steer().brake()) return "braking";
+  if (!result.has_path()) return "answered";
+  const v1::PathAnswer& path = result.path();
+  std::string word(path.outcome() == v1::OUTCOME_NONE ? wayline::NameOf(path.reason())
+                                                      : wayline::NameOf(path.outcome()));
+  std::replace(word.begin(), word.end(), '_', ' ');
+  return word;
+}
+
+std::string DescribeMethod(const v1::QueryRecord& record) {
+  const v1::Group& request = record.request();
+  if (request.queries_size() > 0 && !request.queries(0).has_path()) {
+    const auto* field = KindField(request.queries(0));
+    return field != nullptr ? field->name() : "unknown";
+  }
+  if (!record.result().path().algorithm().empty()) return record.result().path().algorithm();
+  return request.algorithm().empty() ? "auto" : request.algorithm();
+}
+
+std::string ExplainOutcome(const v1::Result& result) {
+  if (result.has_error()) return result.error().message();
+  switch (result.path().reason()) {
+    case v1::REASON_OUT_OF_BOUNDS:
+      return "The start or the goal is off the map.";
+    case v1::REASON_START_BLOCKED:
+      return "The unit cannot stand at the start.";
+    case v1::REASON_GOAL_BLOCKED:
+      return "The unit cannot stand at the goal.";
+    case v1::REASON_UNREACHABLE:
+      return "No way leads from the start to the goal for this unit.";
+    case v1::REASON_BUDGET:
+      return "The search ran out of its budget of nodes.";
+    case v1::REASON_GAVE_UP:
+      return "The method gave up; a path may still exist.";
+    default:
+      return {};
+  }
+}
+
+std::vector<Fact> RequestFacts(const v1::Group& request) {
+  std::vector<Fact> facts = {{"Map", request.map().empty() ? "none" : request.map()}};
+  if (request.queries_size() == 0) return facts;
+  const v1::Query& query = request.queries(0);
+  if (!query.seeker().empty()) facts.push_back({"Seeker", query.seeker()});
+  if (query.has_path()) {
+    const v1::PathQuery& path = query.path();
+    facts.push_back({"Start", FormatCell(ToCell(path.start()))});
+    facts.push_back({path.goals_size() == 1 ? "Goal" : "Goals", ListCells(path.goals())});
+    if (path.range_cells() > 0) {
+      facts.push_back({"Range", fmt::format("{:g}{}", path.range_cells(),
+                                            path.require_sight() ? ", in sight" : "")});
+    }
+    if (path.seed() != 0) facts.push_back({"Seed", std::to_string(path.seed())});
+    facts.push_back({"Algorithm", request.algorithm().empty() ? "auto" : request.algorithm()});
+  } else {
+    facts.push_back(KindFact(query));
+  }
+  const std::map<std::string, std::string> params(request.params().begin(), request.params().end());
+  for (const auto& [name, value] : params) {
+    facts.push_back({name, value});
+  }
+  AddProfileFacts(request.profile(), facts);
+  if (query.avoid_xy_size() > 0) {
+    facts.push_back({"Avoided cells", FormatCount(query.avoid_xy_size() / 2)});
+  }
+  AddOptionFacts(request.options(), facts);
+  return facts;
+}
+
+std::vector<Fact> ResultFacts(const v1::Result& result) {
+  std::vector<Fact> facts = {{"Outcome", DescribeOutcome(result)}};
+  if (result.has_path()) {
+    const v1::PathAnswer& path = result.path();
+    if (path.outcome() != v1::OUTCOME_NONE) {
+      facts.back().value +=
+          ", cost " + FormatCost(path.cost()) + (path.optimal() ? ", optimal" : "");
+    }
+    facts.push_back(
+        {"Search", fmt::format("{}, {} nodes{}", path.algorithm(), FormatCount(path.expanded()),
+                               path.resumed() ? ", resumed" : "")});
+  } else if (!result.has_error()) {
+    facts.push_back(KindFact(result));
+  }
+  facts.push_back({"Time", fmt::format("{} queued, {} computing", FormatDuration(result.queue_ns()),
+                                       FormatDuration(result.compute_ns()))});
+  if (result.map_version() != 0) {
+    facts.push_back({"Map version", std::to_string(result.map_version())});
+  }
+  return facts;
+}
+
+}  // namespace wayline::viewer

@@ -1,0 +1,40 @@
+// Numbers, requests and results as short text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "wayline/cells.h"
+#include "wayline/v1/watch.pb.h"
+
+namespace wayline::viewer {
+
+std::string FormatCount(std::uint64_t count);    // 1,234,567
+std::string FormatShort(double number);          // 1.23M
+std::string FormatDuration(double nanoseconds);  // 12.3 µs
+std::string FormatBytes(std::uint64_t bytes);    // 1.5 KiB
+std::string FormatCell(Cell cell);               // 3,4
+std::string FormatCost(double cost);             // 12.41
+
+// "forest cost 3", or "'#' blocked" for a terrain with no name.
+std::string DescribeTerrain(const v1::Terrain& terrain);
+// A word or two: "found", "unreachable", "partial", "deadline", "clear".
+std::string DescribeOutcome(const v1::Result& result);
+// The method that answered a path query, or the kind of any other.
+std::string DescribeMethod(const v1::QueryRecord& record);
+// Why a result is not a found path, as a sentence. Empty if it is one.
+std::string ExplainOutcome(const v1::Result& result);
+
+struct Fact {
+  std::string name;
+  std::string value;
+
+  friend bool operator==(const Fact&, const Fact&) = default;
+};
+
+// Options left at their defaults are left out.
+std::vector<Fact> RequestFacts(const v1::Group& request);
+std::vector<Fact> ResultFacts(const v1::Result& result);
+
+}  // namespace wayline::viewer

@@ -1,0 +1,45 @@
+#include "viewer/model/live_map.h"
+
+#include <utility>
+
+namespace wayline::viewer {
+
+void LiveMap::Update() {
+  constexpr double kRetrySeconds = 1;
+  if (name_.empty()) return;
+  if (!feed_ && connection_.now() >= retry_at_) Subscribe();
+  if (!feed_) return;
+  for (absl::StatusOr<News>& news : feed_->Take()) {
+    status_ = news.ok() ? Apply(*std::move(news)) : news.status();
+    if (status_.ok()) continue;
+    if (news.ok() || absl::IsNotFound(status_)) copy_.reset();
+    feed_.reset();
+    retry_at_ = connection_.now() + kRetrySeconds;
+    return;
+  }
+}
+
+void LiveMap::Subscribe() {
+  MapWatch watch = connection_.client().WatchMap(name_, copy_ ? copy_->info().uid() : 0,
+                                                 copy_ ? copy_->info().version() : 0);
+  const auto next = [watch]() mutable -> absl::StatusOr<News> {
+    absl::StatusOr<v1::WatchMapResponse> update = watch.Next();
+    if (!update.ok()) return update.status();
+    if (!update->has_snapshot()) return News(*std::move(update));
+    MapData data;
+    if (absl::Status status = data.Apply(*update); !status.ok()) return status;
+    return News(std::move(data));
+  };
+  feed_.emplace(connection_.background(), next, [watch]() mutable { watch.Cancel(); });
+}
+
+absl::Status LiveMap::Apply(News news) {
+  if (auto* snapshot = std::get_if<MapData>(&news)) {
+    copy_.emplace(std::move(*snapshot));
+    return absl::OkStatus();
+  }
+  if (!copy_) return absl::InternalError("the server sent an edit before the map");
+  return copy_->Apply(std::get<v1::WatchMapResponse>(news));
+}
+
+}  // namespace wayline::viewer

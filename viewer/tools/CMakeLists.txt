@@ -1,0 +1,4 @@
+wayline_library(wayline_viewer_tools
+  SOURCES controls.cc edit_tool.cc overlays.cc play_tool.cc query_controls.cc query_tool.cc
+          record_overlay.cc seekers_tool.cc studies_tool.cc watch_tool.cc
+  PUBLIC wayline_viewer_ui)

@@ -1,0 +1,21 @@
+// Controls that more than one panel has.
+#pragma once
+
+#include <string>
+
+#include "viewer/model/query_model.h"
+
+namespace wayline::viewer {
+
+// Play, step and scrub, also by Space and the arrow keys.
+void TraceControls(TracePlayer& trace);
+
+// A list of the server's algorithms, under an entry `any` for the empty name if that is given.
+// Returns whether the user picked one.
+bool AlgorithmCombo(const char* id, const Connection& connection, std::string& algorithm,
+                    const char* any = nullptr);
+
+// Cost, nodes and time for each contender. Rows can be selected and removed.
+void ComparisonTable(QueryModel& query);
+
+}  // namespace wayline::viewer

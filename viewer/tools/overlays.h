@@ -1,0 +1,33 @@
+// What more than one tool draws on the map. Each function adds its own keys to the legend.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "viewer/model/query_model.h"
+#include "viewer/model/seeker_model.h"
+#include "viewer/ui/canvas.h"
+
+namespace wayline::viewer {
+
+// With a light edge, so that it shows on any terrain. It adds no key.
+void DrawPath(Canvas& canvas, std::span<const Point> points, Rgba color, float thickness = 3);
+void DrawStart(Canvas& canvas, Cell cell, int unit_size = 1);
+void DrawGoal(Canvas& canvas, Cell cell, int unit_size = 1, double range = 0);
+
+void DrawTrace(Canvas& canvas, TracePlayer& trace);
+void DrawFlowField(Canvas& canvas, const FlowField& field);
+// Every contender's path, with the start and the goals. Without `paths`, the markers alone.
+void DrawQuery(Canvas& canvas, const QueryModel& query, bool paths);
+
+struct SeekerLayers {
+  bool pheromones = true;
+  bool crossings = true;
+  bool trail = true;
+  bool particles = true;
+  bool virtual_obstacles = true;
+};
+
+void DrawSeeker(Canvas& canvas, const SeekerView& seeker, const SeekerLayers& layers = {});
+
+}  // namespace wayline::viewer

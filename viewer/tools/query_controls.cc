@@ -1,0 +1,164 @@
+#include "viewer/tools/query_controls.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
+#include <cstdlib>
+#include <utility>
+
+#include "viewer/ui/widgets.h"
+
+namespace wayline::viewer {
+namespace {
+
+constexpr ImGuiSliderFlags kWideRange = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic;
+
+void CellInput(const char* id, Cell& cell) {
+  std::array<int, 2> xy = {cell.x, cell.y};
+  // Far enough off any map to ask what the server says to that.
+  constexpr int kFar = 1 << 20;
+  if (ImGui::InputInt2(id, xy.data())) {
+    cell = {std::clamp(xy[0], -kFar, kFar), std::clamp(xy[1], -kFar, kFar)};
+  }
+}
+
+// Returns whether `value` changed.
+bool ParameterControl(const v1::Parameter& parameter, std::string& value) {
+  if (parameter.type() == v1::PARAMETER_TYPE_CHOICE) {
+    if (!ImGui::BeginCombo("##value", value.empty() ? "default" : value.c_str())) return false;
+    const std::string before = value;
+    if (parameter.default_value().empty() && ImGui::Selectable("default", value.empty()))
+      value = "";
+    for (const std::string& choice : parameter.choices()) {
+      if (ImGui::Selectable(choice.c_str(), choice == before)) value = choice;
+    }
+    ImGui::EndCombo();
+    return value != before;
+  }
+  const bool whole = parameter.type() == v1::PARAMETER_TYPE_INTEGER;
+  const double least = parameter.min();
+  const double most = std::min(parameter.max(), 1e15);
+  double number = std::strtod(value.c_str(), nullptr);
+  if (!ImGui::SliderScalar("##value", ImGuiDataType_Double, &number, &least, &most,
+                           whole ? "%.0f" : "%.3f",
+                           most - least > 20 ? kWideRange : ImGuiSliderFlags_AlwaysClamp)) {
+    return false;
+  }
+  number = std::clamp(number, least, most);
+  value = whole ? fmt::format("{:.0f}", number) : fmt::format("{}", number);
+  return true;
+}
+
+void TerrainControl(QueryForm& form, const v1::Terrain& terrain) {
+  const double usual = terrain.blocked() ? QueryForm::kBlocked : terrain.cost();
+  const auto overridden = form.costs.find(terrain.symbol());
+  double cost = overridden != form.costs.end() ? overridden->second : usual;
+  Label(terrain.name().empty() ? "'" + terrain.symbol() + "'" : terrain.name());
+  bool open = cost != QueryForm::kBlocked;
+  if (ImGui::Checkbox("##open", &open)) {
+    cost = !open ? QueryForm::kBlocked : terrain.blocked() ? 1 : usual;
+  }
+  Tooltip("Whether this unit can enter it.");
+  ImGui::SameLine();
+  if (open) {
+    constexpr double kLeast = 0.01;
+    constexpr double kMost = 10'000;
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::SliderScalar("##cost", ImGuiDataType_Double, &cost, &kLeast, &kMost, "cost %.2f",
+                        kWideRange);
+  } else {
+    Text("blocked", kMutedColor);
+  }
+  if (cost == usual) {
+    form.costs.erase(terrain.symbol());
+  } else {
+    form.costs[terrain.symbol()] = cost;
+  }
+}
+
+}  // namespace
+
+void EndpointControls(QueryForm& form) {
+  constexpr int kMaxListedGoals = 4;
+  if (form.start) {
+    Label("Start");
+    CellInput("##start", *form.start);
+  }
+  const int goals = static_cast<int>(form.goals.size());
+  for (int i = 0; i < std::min(goals, kMaxListedGoals); ++i) {
+    ImGui::PushID(i);
+    Label(goals == 1 ? "Goal" : fmt::format("Goal {}", i + 1));
+    CellInput("##goal", form.goals[i]);
+    ImGui::PopID();
+  }
+  if (goals > kMaxListedGoals) Paragraph(fmt::format("and {} more", goals - kMaxListedGoals));
+  if (!form.complete()) {
+    Paragraph(
+        form.start ? "Now click the map to place the goal." : "Click the map to place the start.",
+        kSky);
+    return;
+  }
+  Label("");
+  if (Button("Reverse", goals == 1)) std::swap(*form.start, form.goals.front());
+  ImGui::SameLine();
+  if (Button("Clear")) {
+    form.start.reset();
+    form.goals.clear();
+  }
+}
+
+void ParameterControls(const v1::Algorithm& algorithm, Contender& contender) {
+  for (const v1::Parameter& parameter : algorithm.parameters()) {
+    const auto set = contender.params.find(parameter.name());
+    std::string value = set != contender.params.end() ? set->second : parameter.default_value();
+    ImGui::PushID(parameter.name().c_str());
+    Label(parameter.name(), parameter.description());
+    if (ParameterControl(parameter, value)) {
+      contender.params[parameter.name()] = value;
+      if (value == parameter.default_value()) contender.params.erase(parameter.name());
+    }
+    ImGui::PopID();
+  }
+  if (!contender.params.empty()) {
+    Label("");
+    if (Button("Restore defaults")) contender.params.clear();
+  }
+}
+
+void ProfileControls(QueryForm& form, const v1::Layout& layout) {
+  static constexpr std::array kRules = {"none", "strict", "one-side", "always"};
+  Label("Diagonals", "Strict needs both cells beside the step open, and one-side needs one.");
+  int rule = form.diagonal - v1::DIAGONAL_NONE;
+  if (Segments(kRules, rule)) form.diagonal = static_cast<v1::Diagonal>(rule + v1::DIAGONAL_NONE);
+  Label("Size", "The unit covers this many cells a side.");
+  ImGui::SliderInt("##size", &form.unit_size, 1, 16, "%d", ImGuiSliderFlags_AlwaysClamp);
+  for (int id = 0; id < layout.legend_size(); ++id) {
+    ImGui::PushID(id);
+    TerrainControl(form, layout.legend(id));
+    ImGui::PopID();
+  }
+}
+
+void OptionControls(QueryForm& form, const v1::Algorithm* algorithm) {
+  const auto note_unless_supported = [&](const std::string& option) {
+    if (algorithm != nullptr &&
+        std::count(algorithm->supports().begin(), algorithm->supports().end(), option) == 0) {
+      Paragraph(fmt::format("{} does not support {}.", algorithm->name(), option));
+    }
+  };
+  Label("Range", "The unit arrives within this many cells of a goal.");
+  ImGui::SliderFloat("##range", &form.range, 0, 100, "%.1f", ImGuiSliderFlags_AlwaysClamp);
+  note_unless_supported("range");
+  Label("Node budget", "The search stops after expanding this many nodes.");
+  ImGui::SliderInt("##budget", &form.max_expansions, 0, 10'000'000,
+                   form.max_expansions == 0 ? "no limit" : "%d", kWideRange);
+  Label("Seed", "For algorithms that draw random numbers.");
+  if (ImGui::InputInt("##seed", &form.seed)) form.seed = std::max(form.seed, 0);
+  ImGui::Checkbox("Partial path if no goal can be reached", &form.partial);
+  note_unless_supported("partial");
+  ImGui::Checkbox("Smooth into any-angle legs", &form.smooth);
+}
+
+}  // namespace wayline::viewer

@@ -1,0 +1,168 @@
+// Query: place a start and goals, compare algorithms, and step through a search.
+
+#include <optional>
+
+#include "viewer/tools/controls.h"
+#include "viewer/tools/overlays.h"
+#include "viewer/tools/query_controls.h"
+#include "viewer/tools/tool.h"
+#include "viewer/ui/widgets.h"
+
+namespace wayline::viewer {
+namespace {
+
+class QueryTool : public Tool {
+ public:
+  using Tool::Tool;
+
+  Interests interests() const override { return {.query = true}; }
+  void Update() override { query().trace().Advance(ImGui::GetIO().DeltaTime); }
+  MapCopy* map() override { return session().map().editor.working_copy(); }
+  bool animating() const override { return query().trace().playing(); }
+  bool loading() const override { return query().busy(); }
+
+  std::string Hints() const override {
+    if (!query().form.start) return "Click: place the start";
+    return "Click: goal · Shift-click: add a goal · Drag: move · Right-click: remove";
+  }
+
+  void DrawPanel() override {
+    QueryForm& form = query().form;
+    if (session().map().editor.has_scratch()) {
+      Paragraph("On your scratch fork. Discard it under Edit to go back to the live map.", kSky);
+    }
+    EndpointControls(form);
+    DrawAlgorithms();
+    DrawSearch();
+    ImGui::Spacing();
+    if (const MapCopy* copy = map(); Section("Unit profile") && copy != nullptr) {
+      ProfileControls(form, copy->info().layout());
+    }
+    if (Section("Options")) OptionControls(form, SelectedAlgorithm());
+  }
+
+  void DrawOnMap(Canvas& canvas) override {
+    TakeMouse(canvas);
+    if (const FlowField* field = query().flow().field()) {
+      DrawFlowField(canvas, *field);
+    }
+    DrawTrace(canvas, query().trace());
+    DrawQuery(canvas, query(), /*paths=*/query().trace().at_end());
+  }
+
+ private:
+  static constexpr int kStart = -1;  // In place of a goal's index.
+
+  QueryModel& query() const { return session().map().query; }
+  Contender& selected() const { return query().form.contenders[query().form.selected]; }
+  const v1::Algorithm* SelectedAlgorithm() const {
+    return session().connection().FindAlgorithm(selected().algorithm);
+  }
+
+  void DrawAlgorithms() {
+    QueryForm& form = query().form;
+    Heading("Algorithms");
+    ComparisonTable(query());
+    if (form.contenders.size() < kSeriesColors.size()) {
+      std::string added;
+      ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+      if (AlgorithmCombo("##add", session().connection(), added, "Compare with another...") &&
+          !added.empty()) {
+        form.selected = static_cast<int>(form.contenders.size());
+        form.contenders.push_back({added});
+      }
+    }
+
+    Heading(form.contenders.size() > 1 ? "Selected row" : "Settings");
+    Label("Algorithm");
+    if (AlgorithmCombo("##algorithm", session().connection(), selected().algorithm)) {
+      selected().params.clear();
+    }
+    if (const v1::Algorithm* algorithm = SelectedAlgorithm()) {
+      ParameterControls(*algorithm, selected());
+      Paragraph(algorithm->summary());
+      Label("Guarantee");
+      Paragraph(algorithm->guarantee(), kTextColor);
+    }
+    if (const v1::Result* result = query().ResultOf(form.selected)) {
+      const std::string& method = result->path().algorithm();
+      if (!method.empty() && method != selected().algorithm) {
+        Label("Answered by");
+        Text(method);
+      }
+      Warning(ExplainOutcome(*result));
+    }
+  }
+
+  void DrawSearch() {
+    QueryForm& form = query().form;
+    Heading("Show");
+    ImGui::Checkbox("Open and closed cells", &form.show_search);
+    ImGui::SameLine(0, Scaled(20));
+    ImGui::Checkbox("Flow field", &form.show_flow_field);
+    Tooltip("The first step from every cell toward the nearest goal.");
+    Warning(query().flow().status());
+    if (!form.show_search) return;
+    if (SelectedAlgorithm() != nullptr && !session().connection().CanTrace(selected().algorithm)) {
+      Paragraph(selected().algorithm + " does not record its search.");
+    } else {
+      TraceControls(query().trace());
+    }
+  }
+
+  std::optional<int> MarkerUnderMouse(const Canvas& canvas) const {
+    const QueryForm& form = query().form;
+    for (int goal = 0; goal < std::ssize(form.goals); ++goal) {
+      const int size = form.range > 0 ? 1 : form.unit_size;
+      if (canvas.IsMouseNear(CenterOf(form.goals[goal], size))) return goal;
+    }
+    if (form.start && canvas.IsMouseNear(CenterOf(*form.start, form.unit_size))) return kStart;
+    return std::nullopt;
+  }
+
+  // Places the marker that a click on the bare map means, and returns which that is.
+  int PlaceMarker(Cell cell) {
+    QueryForm& form = query().form;
+    if (!form.start || ImGui::GetIO().KeyCtrl) {
+      form.start = cell;
+      return kStart;
+    }
+    if (form.goals.empty() || ImGui::GetIO().KeyShift) form.goals.emplace_back();
+    form.goals.back() = cell;
+    return static_cast<int>(form.goals.size()) - 1;
+  }
+
+  void TakeMouse(const Canvas& canvas) {
+    QueryForm& form = query().form;
+    const std::optional<int> under = MarkerUnderMouse(canvas);
+    if (under) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) dragged_.reset();
+    const Cell mouse = canvas.nearest();
+    if (canvas.pressed()) {
+      dragged_ = under ? *under : PlaceMarker(mouse);
+      const Cell marker = *dragged_ == kStart ? form.start.value_or(mouse) : form.goals[*dragged_];
+      grip_ = {marker.x - mouse.x, marker.y - mouse.y};
+    } else if (dragged_ == kStart) {
+      form.start = {mouse.x + grip_.x, mouse.y + grip_.y};
+    } else if (dragged_ && *dragged_ < std::ssize(form.goals)) {
+      form.goals[*dragged_] = {mouse.x + grip_.x, mouse.y + grip_.y};
+    } else if (canvas.right_clicked() && under) {
+      if (*under == kStart) {
+        form.start.reset();
+      } else {
+        form.goals.erase(form.goals.begin() + *under);
+      }
+    }
+  }
+
+  std::optional<int> dragged_;
+  Cell grip_;  // From the mouse to the dragged marker.
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> MakeQueryTool(Session& session) {
+  return std::make_unique<QueryTool>(session);
+}
+
+}  // namespace wayline::viewer

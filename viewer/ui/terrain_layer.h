@@ -1,0 +1,57 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <compare>
+#include <cstdint>
+#include <map>
+
+#include "viewer/model/camera.h"
+#include "viewer/model/map_copy.h"
+#include "viewer/ui/texture.h"
+
+namespace wayline::viewer {
+
+// Draws a map as a pyramid of texture tiles. Only tiles in view are made, at the detail that the
+// zoom needs, a few each frame; so a frame costs the same on any size of map.
+class TerrainLayer {
+ public:
+  // `origin` is the view's corner on the screen, and `visible` the cells in it.
+  void Draw(MapCopy& map, const Camera& camera, ImVec2 origin, Rect visible);
+
+  // Some tile in view is missing or stale.
+  bool loading() const { return loading_; }
+
+ private:
+  static constexpr int kTilePixels = 256;
+
+  // A pixel at level n stands for 2^n cells a side.
+  struct Place {
+    Rect Cells() const;
+
+    int level = 0;
+    int column = 0;
+    int row = 0;
+
+    friend auto operator<=>(const Place&, const Place&) = default;
+  };
+
+  struct Tile {
+    Texture texture{kTilePixels, kTilePixels};
+    Rect stale_cells{0, 0, 0, 0};
+    int drawn_in_frame = 0;
+  };
+
+  void NoteChanges(MapCopy& map);
+  void Refresh(const MapData& map, Place place);
+  // From the tile at `place`, or while that is missing, from a coarser one.
+  void DrawTile(Place place, Rect cells, const Camera& camera, ImVec2 origin);
+
+  std::uint64_t revision_ = 0;
+  Rect whole_;
+  TerrainColors colors_{};
+  std::map<Place, Tile> tiles_;
+  bool loading_ = false;
+};
+
+}  // namespace wayline::viewer
