@@ -29,6 +29,8 @@ wayline_program(wayline
     server_commands.cc
     study.cc
     study_arcade.cc
+    study_chase.cc
     study_compare.cc
+    study_steer.cc
     study_tour.cc
   LINK wayline_flags wayline_formats wayline_report wayline_studies absl::strings fmt::fmt)

@@ -61,6 +61,8 @@ void AddStudyCommands(Command& root, const Context& context) {
   study.Example("wayline study compare --help");
   AddTourStudy(study, context);
   AddCompareStudy(study, context);
+  AddChaseStudy(study, context);
+  AddSteerStudy(study, context);
   AddArcadeStudy(study, context);
   AddChartCommand(study, context);
 }

@@ -36,6 +36,8 @@ absl::Status RequireAnyRow(const std::vector<Row>& rows) {
 
 void AddTourStudy(Command& study, const Context& context);
 void AddCompareStudy(Command& study, const Context& context);
+void AddChaseStudy(Command& study, const Context& context);
+void AddSteerStudy(Command& study, const Context& context);
 void AddArcadeStudy(Command& study, const Context& context);
 void AddChartCommand(Command& study, const Context& context);
 
