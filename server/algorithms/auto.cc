@@ -1,5 +1,7 @@
 // `auto`: the quickest exact method that is ready for the query.
 
+#include "server/algorithms/auto.h"
+
 #include <algorithm>
 #include <span>
 
@@ -33,7 +35,7 @@ void TraceLookup(const HubLabels& labels, const PathOptions& options, SearchResu
   const auto record = [&](Cell end, TraceEvent opened, TraceEvent closed) {
     tracer.Record(end, opened);
     tracer.Record(end, closed);
-    for (const Cell corner : labels.CornersSeenFrom(end)) {
+    for (const Cell corner : labels.DoorsOf(end)) {
       if (corner != end) tracer.Record(corner, opened);
     }
   };
@@ -96,6 +98,17 @@ void SearchAuto(const Problem& problem, const Params& /*params*/, SearchContext&
 }
 
 }  // namespace
+
+void PrefetchQuery(const MapView& view, const Indexes& indexes, const PathQuery& query) {
+  // A shorter trip is likely to be direct, and then it needs no labels.
+  constexpr double kShortTrip = 32;
+  if (!indexes.labels || query.goals.empty()) return;
+  const Cell goal = query.goals[0];
+  if (!view.Contains(query.start) || !view.Contains(goal)) return;
+  if (SquaredDistance(query.start, goal) < kShortTrip * kShortTrip) return;
+  indexes.labels->Prefetch(query.start);
+  indexes.labels->Prefetch(goal);
+}
 
 AlgorithmSpec AutoSpec() {
   return {.name = "auto",

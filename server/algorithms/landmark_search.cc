@@ -14,7 +14,7 @@ namespace {
 
 // Positions in one bucket are taken in any order, and one that is then reached more cheaply is
 // expanded again. Narrower buckets make that rarer, and cost more to step through.
-const double kBucketsPerCheapestStep = getenv("B") ? atof(getenv("B")) : 4;
+constexpr double kBucketsPerCheapestStep = 16;
 
 // Flat tables by cell, as large as the largest map so far. The cap on an index bounds them.
 struct LandmarkScratch {
@@ -71,7 +71,7 @@ class LandmarkSearch {
   }
 
   template <typename Tracer>
-  void Run(Tracer tracer) {
+  [[gnu::flatten]] void Run(Tracer tracer) {
     BucketQueue& queue = scratch_.queue;
     queue.Reset(KeyOf(problem_.start, 0));
     Open(problem_.start, 0, 0, tracer);
@@ -142,7 +142,7 @@ class LandmarkSearch {
     scratch_.queue.Push(KeyOf(cell, cost), PackCell(cell));
   }
 
-  void StopForBudget() {
+  [[gnu::noinline]] void StopForBudget() {
     result_.reason = Reason::kBudget;
     if (!problem_.options.partial) return;
     const auto cell_at = [&](std::uint32_t at) {

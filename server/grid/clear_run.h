@@ -25,7 +25,8 @@ inline bool IsRunClear(const BitGrid& open, int y, int a, int b) {
 // Whether the path from the open position `from` through its Elbow to `to` can be walked, by strict
 // diagonals or none. `columns` is `rows` with x and y swapped.
 template <bool Diagonals>
-bool IsElbowClear(const BitGrid& rows, const BitGrid& columns, Cell from, Cell to) {
+[[gnu::flatten]] bool IsElbowClear(const BitGrid& rows, const BitGrid& columns, Cell from,
+                                   Cell to) {
   const Cell elbow = Elbow<Diagonals>(from, to);
   if (!(elbow.y == to.y ? IsRunClear(rows, to.y, elbow.x, to.x)
                         : IsRunClear(columns, to.x, elbow.y, to.y))) {

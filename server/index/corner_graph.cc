@@ -4,12 +4,12 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <utility>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/hash/hash.h"
 #include "server/grid/profile.h"
 
 namespace wayline::server {
+namespace {
 
 // Finds what every cell sees in two passes over the map, one for the corners above each cell and
 // one for those below.
@@ -23,14 +23,13 @@ class CornerFinder {
       : open_(open), diagonals_(diagonals), budget_(budget), width_(open.width()) {}
 
   std::optional<CornerGraph> Run() {
-    const std::size_t cells = static_cast<std::size_t>(width_) * open_.height();
-    if (!budget_.Fits(cells * sizeof(CornerLists::Halves)) || !ListCorners()) return std::nullopt;
+    if (!ListCorners()) return std::nullopt;
     graph_.edges.resize(graph_.corners.size());
-    graph_.lists.width_ = width_;
-    graph_.lists.halves_.resize(cells);
-    Intern({});
+    graph_.blocks = Blocks(open_);
+    graph_.sightings.resize(graph_.blocks.count());
+    seen_from_.resize(graph_.corners.size());
+    strip_.resize(graph_.blocks.across);
     if (!Pass(-1) || !Pass(1)) return std::nullopt;
-    graph_.lists.lists_.shrink_to_fit();
     return std::move(graph_);
   }
 
@@ -83,7 +82,7 @@ class CornerFinder {
   }
 
   // Lists the corners on the `dy` side of each cell. Rows are vectors with a margin: x is at x + 1.
-  bool Pass(int dy) {
+  [[gnu::flatten]] bool Pass(int dy) {
     const std::size_t size = width_ + 2;
     std::vector<Ray> west(size), east(size), vertical(size);
     std::vector<CornerId> ids(size, kNoCorner), earlier_ids(size);
@@ -115,12 +114,13 @@ class CornerFinder {
         for (Wedge& wedge : wedges) Extend(wedge, {x, y}, earlier_ids);
         See(dy < 0 ? west[x + 1].corner : east[x + 1].corner);
         if (diagonals_) See(vertical[x + 1].corner);
-        Record({x, y}, ids[x + 1], dy < 0 ? 0 : 1);
+        Record({x, y}, ids[x + 1]);
         if (!budget_.Work(10 + seen_.size())) return false;
       }
-      const std::size_t working =
-          links_.size() * sizeof(Link) + edge_count_ * sizeof(CornerGraph::Edge);
-      if (!budget_.Fits(graph_.lists.bytes() + working)) return false;
+      if (row == open_.height() - 1 || y % Blocks::kSide == (dy < 0 ? Blocks::kSide - 1 : 0)) {
+        FileStrip(y / Blocks::kSide);
+      }
+      if (!budget_.Fits(bytes_ + links_.size() * sizeof(Link))) return false;
     }
     return true;
   }
@@ -152,30 +152,43 @@ class CornerFinder {
     if (corner != kNoCorner) seen_.push_back(corner);
   }
 
-  void Record(Cell cell, CornerId corner, int half) {
+  void Record(Cell cell, CornerId corner) {
     if (corner != kNoCorner) {
       for (const CornerId other : seen_) {
         const Cell there = graph_.corners[other].Unpack();
         graph_.edges[corner].push_back(
             {other, diagonals_ ? OpenLength<true>(cell, there) : OpenLength<false>(cell, there)});
       }
-      edge_count_ += seen_.size();
-      seen_.assign(half == 0 ? 1 : 0, corner);
+      bytes_ += seen_.size() * sizeof(CornerGraph::Edge);
+      seen_.assign(1, corner);
     }
-    if (!std::ranges::equal(seen_, graph_.lists.List(last_list_))) last_list_ = Intern(seen_);
-    graph_.lists.halves_[static_cast<std::size_t>(cell.y) * width_ + cell.x].start[half] =
-        last_list_;
+    std::vector<CornerId>& notes = strip_[cell.x / Blocks::kSide];
+    notes.push_back(Blocks::BitOf(cell));
+    notes.push_back(seen_.size());
+    notes.insert(notes.end(), seen_.begin(), seen_.end());
   }
 
-  // Stores the list, unless an equal one is stored already.
-  std::uint32_t Intern(const std::vector<CornerId>& list) {
-    std::vector<CornerId>& lists = graph_.lists.lists_;
-    const auto [known, added] = list_by_hash_.try_emplace(absl::HashOf(list));
-    if (!added && std::ranges::equal(list, graph_.lists.List(known->second))) return known->second;
-    known->second = lists.size();
-    lists.push_back(list.size());
-    lists.insert(lists.end(), list.begin(), list.end());
-    return known->second;
+  // Turns the notes on a row of blocks into their sightings.
+  void FileStrip(int strip) {
+    for (int column = 0; column < graph_.blocks.across; ++column) {
+      auto& sightings = graph_.sightings[strip * graph_.blocks.across + column];
+      for (const auto& sighting : sightings) seen_from_[sighting.corner] = sighting.seen_from;
+      std::vector<CornerId>& notes = strip_[column];
+      for (auto note = notes.begin(); note != notes.end();) {
+        const std::uint64_t bit = std::uint64_t{1} << *note++;
+        for (CornerId left = *note++; left > 0; --left, ++note) {
+          if (seen_from_[*note] == 0) {
+            sightings.push_back({*note, 0});
+            bytes_ += sizeof(CornerGraph::Sighting);
+          }
+          seen_from_[*note] |= bit;
+        }
+      }
+      notes.clear();
+      for (auto& sighting : sightings) {
+        sighting.seen_from = std::exchange(seen_from_[sighting.corner], 0);
+      }
+    }
   }
 
   // With its edges and labels. It lets a map that is nearly all corners be refused at once.
@@ -189,10 +202,13 @@ class CornerFinder {
   std::vector<CornerId> first_in_row_;
   std::vector<Link> links_;
   std::vector<CornerId> seen_;
-  std::size_t edge_count_ = 0;
-  std::uint32_t last_list_ = 0;
-  absl::flat_hash_map<std::size_t, std::uint32_t> list_by_hash_;
+  // By block of the current row: for each cell its bit, a count, and that many corners.
+  std::vector<std::vector<CornerId>> strip_;
+  std::vector<std::uint64_t> seen_from_;  // By corner; zero between blocks.
+  std::size_t bytes_ = 0;
 };
+
+}  // namespace
 
 std::optional<CornerGraph> CornerGraph::Build(const BitGrid& open, bool diagonals,
                                               BuildBudget& budget) {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "server/grid/bit_grid.h"
@@ -14,30 +12,23 @@ namespace wayline::server {
 
 using CornerId = std::uint32_t;
 
-// For each open cell, the corners by which a shortest path can leave it or reach it.
-class CornerLists {
- public:
-  // A cell has two lists, of the corners above it and below it, because far more cells share a
-  // half than a whole.
-  struct Halves {
-    std::uint32_t start[2] = {};
-  };
+// How a map is cut into squares of 8 × 8 cells, which are numbered row by row. A bit of a word can
+// stand for each cell of one.
+struct Blocks {
+  static constexpr int kSide = 8;
+  static constexpr int kCells = kSide * kSide;
 
-  const Halves& HalvesOf(Cell cell) const { return halves_[cell.y * width_ + cell.x]; }
-  const CornerId* Address(std::uint32_t start) const { return &lists_[start]; }
-  std::span<const CornerId> List(std::uint32_t start) const {
-    return {Address(start) + 1, lists_[start]};
-  }
-  std::size_t bytes() const {
-    return halves_.size() * sizeof(Halves) + lists_.size() * sizeof(CornerId);
-  }
+  Blocks() = default;
+  explicit Blocks(const BitGrid& grid)
+      : across((grid.width() + kSide - 1) / kSide), down((grid.height() + kSide - 1) / kSide) {}
 
- private:
-  friend class CornerFinder;
+  int count() const { return across * down; }
+  int Of(Cell cell) const { return (cell.y >> 3) * across + (cell.x >> 3); }
+  static int BitOf(Cell cell) { return (cell.y & 7) * kSide + (cell.x & 7); }
+  Cell OriginOf(int block) const { return Cell{block % across, block / across} * kSide; }
 
-  std::ptrdiff_t width_ = 0;
-  std::vector<Halves> halves_;
-  std::vector<CornerId> lists_;  // Each is its length, then its corners.
+  int across = 0;
+  int down = 0;
 };
 
 // The subgoal graph of Uras, Koenig and Hernández. A corner is an open cell diagonally beside a
@@ -50,12 +41,18 @@ struct CornerGraph {
     std::uint32_t length;
   };
 
+  struct Sighting {
+    CornerId corner;
+    std::uint64_t seen_from;  // A bit for each cell of a block. A corner's cell sees only itself.
+  };
+
   // For strict diagonals, or for none. Empty if it is over the budget.
   static std::optional<CornerGraph> Build(const BitGrid& open, bool diagonals, BuildBudget& budget);
 
   std::vector<PackedCell> corners;
   std::vector<std::vector<Edge>> edges;  // By corner: those that it sees.
-  CornerLists lists;                     // The corners that a cell sees; for a corner, itself.
+  Blocks blocks;
+  std::vector<std::vector<Sighting>> sightings;  // By block.
 };
 
 }  // namespace wayline::server

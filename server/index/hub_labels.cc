@@ -1,227 +1,225 @@
 #include "server/index/hub_labels.h"
 
 #include <algorithm>
-#include <limits>
+#include <optional>
 
 #include "server/grid/clear_run.h"
 
 namespace wayline::server {
 namespace {
 
-// The fields of a word in the scratch. A cell sees at most four corners in each row or column of
-// the largest map, and a distance is the sum of two entries and two hops.
-constexpr int kDoorBits = 18;
+// The fields of a word in the scratch. A distance is the sum of two entries and two hops.
+constexpr int kEntryBits = 20;
 constexpr int kDistanceBits = 33;
-constexpr std::uint64_t kOneQuery = std::uint64_t{1} << (kDoorBits + kDistanceBits);
+constexpr std::uint64_t kOneQuery = std::uint64_t{1} << (kEntryBits + kDistanceBits);
 // Leaves room above for the sums that are added to it.
-constexpr std::uint64_t kNeverWritten = std::uint64_t{0} - 2 * kOneQuery;
+constexpr std::uint64_t kNeverWritten = std::uint64_t{0} - 4 * kOneQuery;
+static_assert(BlockLabels::kMaxEntries <= 1 << kEntryBits);
 
 constexpr std::uint64_t AsDistance(std::uint32_t length) {
-  return std::uint64_t{length} << kDoorBits;
+  return std::uint64_t{length} << kEntryBits;
 }
 
-// Joins cells that see each other. Either leg of such a hop may go first, so the one that
-// continues the last leg does.
-template <bool Diagonals>
-void Connect(std::span<const Cell> stops, std::vector<Cell>& path) {
-  path.resize(2 * stops.size());
-  Cell* last = path.data();
-  *last = stops.front();
-  Cell heading;
-  const auto go_to = [&](Cell to) {
-    if (to == *last) return;
-    const Cell step = StepToward(*last, to);
-    last += step == heading ? 0 : 1;
-    *last = to;
-    heading = step;
-  };
-  for (const Cell to : stops.subspan(1)) {
-    const Cell other_elbow = Elbow<Diagonals>(to, *last);
-    go_to(StepToward(*last, other_elbow) == heading ? other_elbow : Elbow<Diagonals>(*last, to));
-    go_to(to);
-  }
-  path.resize(last + 1 - path.data());
+// Always inlined, since the compiler would drop a call that seems to do nothing.
+template <typename T>
+[[gnu::always_inline]] inline void PrefetchList(std::span<const T> list) {
+  const char* first = reinterpret_cast<const char*>(list.data());
+  const std::size_t bytes = std::min<std::size_t>(list.size_bytes(), 4096);
+  for (std::size_t offset = 0; offset < bytes; offset += 64) __builtin_prefetch(first + offset);
 }
 
 }  // namespace
+
+// One query.
+template <bool Diagonals>
+class HubLabels::Lookup {
+ public:
+  Lookup(const HubLabels& index, const Passability& ground, Cell start, Scratch& scratch)
+      : index_(index), labels_(index.labels_), ground_(ground), start_(start), scratch_(scratch) {}
+
+  bool Find(std::span<const Cell> goals, std::vector<Cell>& path) {
+    const bool several = goals.size() > 1;
+    const std::optional<Cell> goal = several ? Nearest(goals) : goals[0];
+    if (!goal) return false;
+    if (IsDirect(*goal)) {
+      path.assign({start_, Elbow<Diagonals>(start_, *goal), *goal});
+      return true;
+    }
+    const BlockLabels::Label label = labels_.LabelOf(*goal);
+    if (!several) Scatter();
+
+    const std::uint64_t* to_doors = MeasureDoors(*goal, label);
+    const std::uint64_t* from_start = scratch_.from_start_.data();
+    // The low bits change hands here, from the start's entry to the goal's.
+    std::uint64_t best = kNeverWritten;
+    std::uint64_t number = 0;
+    for (const BlockLabels::Entry entry : label.entries) {
+      best = std::min(best, (from_start[entry.hub] & ~kEntryMask) + to_doors[entry.door] +
+                                AsDistance(entry.distance) + number++);
+    }
+    if (best >= Unreached()) return false;
+    const BlockLabels::Entry& last = label.entries[best & kEntryMask];
+    const BlockLabels::Entry& first =
+        labels_.LabelOf(start_).entries[from_start[last.hub] & kEntryMask];
+    Unpack(labels_.FirstWaypoint(first), labels_.FirstWaypoint(last), *goal, path);
+    return true;
+  }
+
+ private:
+  static constexpr std::uint64_t kEntryMask = (1 << kEntryBits) - 1;
+
+  // Labels know only the paths that pass a corner. Any other is clear by both its elbows.
+  bool IsDirect(Cell goal) const {
+    return IsElbowClear<Diagonals>(ground_.rows(), ground_.columns(), start_, goal);
+  }
+
+  std::uint64_t Unreached() const { return scratch_.query_ + kOneQuery; }
+
+  // A door that the cell does not see is so far away that a way through it looks out of date.
+  const std::uint64_t* MeasureDoors(Cell cell, const BlockLabels::Label& label) {
+    if (scratch_.to_doors_.size() < label.doors.size()) {
+      scratch_.to_doors_.resize(label.doors.size());
+    }
+    std::uint64_t* to_door = scratch_.to_doors_.data();
+    const int bit = Blocks::BitOf(cell);
+    for (const BlockLabels::Door& door : label.doors) {
+      *to_door++ = AsDistance(OpenLength<Diagonals>(cell, door.cell.Unpack())) +
+                   kOneQuery * static_cast<std::uint64_t>(!door.IsSeenFrom(bit));
+    }
+    return scratch_.to_doors_.data();
+  }
+
+  // Begins a query: writes the distance from the start to each of its hubs.
+  void Scatter() {
+    std::vector<std::uint64_t>& words = scratch_.from_start_;
+    if (scratch_.query_ == 0 || words.size() < index_.hubs_) {
+      words.assign(std::max(words.size(), index_.hubs_), kNeverWritten);
+      scratch_.query_ = kNeverWritten;
+    }
+    scratch_.query_ -= kOneQuery;
+    const BlockLabels::Label label = labels_.LabelOf(start_);
+    const std::uint64_t* to_doors = MeasureDoors(start_, label);
+    std::uint64_t* from_start = words.data();
+    std::uint64_t query_and_entry = scratch_.query_;
+    for (const BlockLabels::Entry entry : label.entries) {
+      const std::uint64_t known = from_start[entry.hub];
+      const std::uint64_t found =
+          query_and_entry++ + to_doors[entry.door] + AsDistance(entry.distance);
+      from_start[entry.hub] = found < known ? found : known;
+    }
+  }
+
+  // The cells within range of a goal lie in a few blocks, so each block's label is read once.
+  std::optional<Cell> Nearest(std::span<const Cell> goals) {
+    Scatter();
+    scratch_.goals_.assign(goals.begin(), goals.end());
+    std::ranges::sort(scratch_.goals_, {}, [&](Cell goal) { return labels_.BlockOf(goal); });
+    std::vector<std::uint64_t>& start_to_doors = scratch_.start_to_doors_;
+    int block_read = -1;
+    std::optional<Cell> nearest;
+    std::uint64_t best = Unreached();
+    for (const Cell goal : scratch_.goals_) {
+      std::uint64_t distance = scratch_.query_ + AsDistance(OpenLength<Diagonals>(start_, goal));
+      if (distance >= best) continue;
+      if (!IsDirect(goal)) {
+        const BlockLabels::Label label = labels_.LabelOf(goal);
+        if (labels_.BlockOf(goal) != block_read) {
+          block_read = labels_.BlockOf(goal);
+          start_to_doors.assign(label.doors.size(), kNeverWritten);
+          for (const BlockLabels::Entry entry : label.entries) {
+            start_to_doors[entry.door] =
+                std::min(start_to_doors[entry.door],
+                         scratch_.from_start_[entry.hub] + AsDistance(entry.distance));
+          }
+        }
+        const std::uint64_t* to_doors = MeasureDoors(goal, label);
+        distance = kNeverWritten;
+        for (std::size_t door = 0; door < label.doors.size(); ++door) {
+          distance = std::min(distance, start_to_doors[door] + to_doors[door]);
+        }
+      }
+      if (distance < best) {
+        best = distance;
+        nearest = goal;
+      }
+    }
+    return nearest;
+  }
+
+  // Walks to the hub from both ends, and joins each stop to the next by two runs.
+  void Unpack(std::uint32_t from_start, std::uint32_t from_goal, Cell goal,
+              std::vector<Cell>& path) {
+    const Labelling::Waypoint* waypoints = index_.waypoints_.data();
+    __builtin_prefetch(&waypoints[from_goal]);
+    std::vector<Cell>& stops = scratch_.stops_;
+    stops.clear();
+    const auto walk_to_hub = [&](std::uint32_t at) {
+      for (; waypoints[at].next != at; at = waypoints[at].next) {
+        stops.push_back(waypoints[at].cell.Unpack());
+      }
+      return waypoints[at].cell.Unpack();
+    };
+    stops.push_back(walk_to_hub(from_start));
+    const std::size_t past_hub = stops.size();
+    stops.push_back(goal);
+    walk_to_hub(from_goal);
+    std::reverse(stops.begin() + past_hub, stops.end());
+
+    path.resize(2 * stops.size() + 1);
+    Cell* point = path.data();
+    *point = start_;
+    Cell from = start_;
+    for (const Cell to : stops) {
+      *++point = Elbow<Diagonals>(from, to);
+      *++point = from = to;
+    }
+  }
+
+  const HubLabels& index_;
+  const BlockLabels& labels_;
+  const Passability& ground_;
+  const Cell start_;
+  Scratch& scratch_;
+};
 
 std::unique_ptr<const HubLabels> HubLabels::Build(const BitGrid& open, bool diagonals,
                                                   BuildBudget& budget) {
   std::optional<CornerGraph> graph = CornerGraph::Build(open, diagonals, budget);
   if (!graph) return nullptr;
-  const std::size_t corners = graph->corners.size();
-  std::optional<Labelling> labelling =
-      Labelling::Build(*graph, graph->lists.bytes() + (corners + 1) * sizeof(Corner), budget);
+  std::optional<Labelling> labelling = Labelling::Build(*graph, budget);
   if (!labelling) return nullptr;
+  graph->edges = {};
+  std::optional<BlockLabels> merged = BlockLabels::Build(*graph, *labelling, diagonals, budget);
+  if (!merged) return nullptr;
 
-  auto labels = std::make_unique<HubLabels>();
-  labels->diagonals_ = diagonals;
-  labels->lists_ = std::move(graph->lists);
-  labels->waypoints_ = std::move(labelling->waypoints);
-  labels->waypoints_.shrink_to_fit();
-  auto& entries = labels->entries_;
-  auto& first_waypoints = labels->first_waypoints_;
-  entries.reserve(labels->waypoints_.size());
-  first_waypoints.reserve(labels->waypoints_.size());
-  for (CornerId id = 0; id < corners; ++id) {
-    labels->corners_.push_back({graph->corners[id], static_cast<std::uint32_t>(entries.size())});
-    std::ranges::copy(labelling->labels[id], std::back_inserter(entries));
-    std::ranges::copy(labelling->first_waypoints[id], std::back_inserter(first_waypoints));
-  }
-  labels->corners_.push_back({PackedCell({0, 0}), static_cast<std::uint32_t>(entries.size())});
-  return labels;
+  auto index = std::make_unique<HubLabels>();
+  index->diagonals_ = diagonals;
+  index->hubs_ = graph->corners.size();
+  index->labels_ = *std::move(merged);
+  index->waypoints_ = std::move(labelling->waypoints);
+  index->waypoints_.shrink_to_fit();
+  return index;
 }
 
-std::size_t HubLabels::bytes() const {
-  return lists_.bytes() + corners_.size() * sizeof(Corner) +
-         entries_.size() * Labelling::kBytesPerEntry;
+[[gnu::flatten]] bool HubLabels::FindPath(const Passability& ground, Cell start,
+                                          std::span<const Cell> goals, Scratch& scratch,
+                                          std::vector<Cell>& path) const {
+  return diagonals_ ? Lookup<true>(*this, ground, start, scratch).Find(goals, path)
+                    : Lookup<false>(*this, ground, start, scratch).Find(goals, path);
 }
 
-std::vector<Cell> HubLabels::CornersSeenFrom(Cell position) const {
+void HubLabels::Prefetch(Cell position) const {
+  const BlockLabels::Label label = labels_.LabelOf(position);
+  PrefetchList(label.doors);
+  PrefetchList(label.entries);
+}
+
+std::vector<Cell> HubLabels::DoorsOf(Cell position) const {
   std::vector<Cell> seen;
-  for (const std::uint32_t half : lists_.HalvesOf(position).start) {
-    for (const CornerId id : lists_.List(half)) seen.push_back(corners_[id].cell.Unpack());
+  for (const BlockLabels::Door& door : labels_.LabelOf(position).doors) {
+    if (door.IsSeenFrom(Blocks::BitOf(position))) seen.push_back(door.cell.Unpack());
   }
   return seen;
-}
-
-template <bool Diagonals>
-void HubLabels::ListDoors(Cell cell, std::vector<Door>& doors) const {
-  doors.clear();
-  for (const std::uint32_t half : lists_.HalvesOf(cell).start) {
-    for (const CornerId id : lists_.List(half)) {
-      const Corner& corner = corners_[id];
-      __builtin_prefetch(&entries_[corner.first_entry]);
-      doors.push_back({id, OpenLength<Diagonals>(cell, corner.cell.Unpack())});
-    }
-  }
-}
-
-// Begins a query: writes the distance from the start to each hub of its doors.
-void HubLabels::Scatter(Scratch& scratch) const {
-  if (scratch.query_ == 0 || scratch.from_start_.size() < corners_.size()) {
-    scratch.from_start_.assign(std::max(scratch.from_start_.size(), corners_.size()),
-                               kNeverWritten);
-    scratch.by_corner_.assign(scratch.from_start_.size(), kNeverWritten);
-    scratch.query_ = kNeverWritten;
-  }
-  scratch.query_ -= kOneQuery;
-  std::uint64_t* from_start = scratch.from_start_.data();
-  std::uint64_t query_and_door = scratch.query_;
-  for (const Door door : scratch.start_doors_) {
-    const std::uint64_t at_door = query_and_door++ + AsDistance(door.distance);
-    for (const Labelling::Entry entry : LabelOf(door.corner)) {
-      const std::uint64_t known = from_start[entry.hub];
-      const std::uint64_t found = at_door + AsDistance(entry.distance);
-      from_start[entry.hub] = found < known ? found : known;
-    }
-  }
-}
-
-// The scratch word for the shortest way from the start to a corner.
-std::uint64_t HubLabels::Gather(CornerId corner, const Scratch& scratch) const {
-  const std::uint64_t* from_start = scratch.from_start_.data();
-  std::uint64_t best = kNeverWritten;
-  for (const Labelling::Entry entry : LabelOf(corner)) {
-    best = std::min(best, from_start[entry.hub] + AsDistance(entry.distance));
-  }
-  return best;
-}
-
-// Appends the corners from the start's door to `last`.
-void HubLabels::AppendCornersThrough(CornerId last, Scratch& scratch) const {
-  const std::uint64_t best = Gather(last, scratch);
-  const auto to_last = std::ranges::find_if(LabelOf(last), [&](const Labelling::Entry& entry) {
-    return scratch.from_start_[entry.hub] + AsDistance(entry.distance) == best;
-  });
-  const CornerId first = scratch.start_doors_[best % (1 << kDoorBits)].corner;
-  const auto to_first = std::ranges::find(LabelOf(first), to_last->hub, &Labelling::Entry::hub);
-  const std::uint32_t from_first = first_waypoints_[&*to_first - entries_.data()];
-  const std::uint32_t from_last = first_waypoints_[&*to_last - entries_.data()];
-  __builtin_prefetch(&waypoints_[from_last]);
-
-  std::vector<Cell>& corners = scratch.corners_;
-  const auto walk_to_hub = [&](std::uint32_t at) {
-    for (; waypoints_[at].next != at; at = waypoints_[at].next) {
-      corners.push_back(waypoints_[at].cell.Unpack());
-    }
-    return waypoints_[at].cell.Unpack();
-  };
-  corners.push_back(walk_to_hub(from_first));
-  const std::size_t past_hub = corners.size();
-  walk_to_hub(from_last);
-  std::reverse(corners.begin() + past_hub, corners.end());
-}
-
-template <bool Diagonals>
-bool HubLabels::Find(const Passability& ground, Cell start, std::span<const Cell> goals,
-                     Scratch& scratch, std::vector<Cell>& path) const {
-  // Labels know only the paths that pass a corner. Any other is clear by both elbows.
-  const auto is_direct = [&](Cell goal) {
-    return IsElbowClear<Diagonals>(ground.rows(), ground.columns(), start, goal);
-  };
-  const auto go_direct = [&](Cell goal) {
-    path.assign(1, start);
-    const Cell elbow = Elbow<Diagonals>(start, goal);
-    if (elbow != start && elbow != goal) path.push_back(elbow);
-    path.push_back(goal);
-    return true;
-  };
-  const bool one_goal = goals.size() == 1;
-  if (one_goal) {
-    if (is_direct(goals[0])) return go_direct(goals[0]);
-    for (const std::uint32_t half : lists_.HalvesOf(goals[0]).start) {
-      __builtin_prefetch(lists_.Address(half));
-    }
-  }
-  ListDoors<Diagonals>(start, scratch.start_doors_);
-  if (one_goal) ListDoors<Diagonals>(goals[0], scratch.goal_doors_);
-  Scatter(scratch);
-
-  const std::uint64_t unreached = scratch.query_ + kOneQuery;
-  constexpr CornerId kDirect = std::numeric_limits<CornerId>::max();
-  std::uint64_t best = unreached;
-  CornerId best_corner = kDirect;
-  Cell best_goal;
-  for (const Cell goal : goals) {
-    const std::uint64_t best_before = best;
-    if (!one_goal) {
-      const std::uint64_t least = scratch.query_ + AsDistance(OpenLength<Diagonals>(start, goal));
-      if (least >= best) continue;
-      if (is_direct(goal)) {
-        best = least;
-        best_corner = kDirect;
-        best_goal = goal;
-        continue;
-      }
-      ListDoors<Diagonals>(goal, scratch.goal_doors_);
-    }
-    for (const Door door : scratch.goal_doors_) {
-      // The cells within range of a goal share most of their doors.
-      std::uint64_t& known = scratch.by_corner_[door.corner];
-      const std::uint64_t at_door = one_goal            ? Gather(door.corner, scratch)
-                                    : known < unreached ? known
-                                                        : known = Gather(door.corner, scratch);
-      const std::uint64_t at_goal = at_door + AsDistance(door.distance);
-      best_corner = at_goal < best ? door.corner : best_corner;
-      best = std::min(best, at_goal);
-    }
-    if (best < best_before) best_goal = goal;
-  }
-  if (best == unreached) return false;
-  if (best_corner == kDirect) return go_direct(best_goal);
-
-  scratch.corners_.assign(1, start);
-  AppendCornersThrough(best_corner, scratch);
-  scratch.corners_.push_back(best_goal);
-  Connect<Diagonals>(scratch.corners_, path);
-  return true;
-}
-
-bool HubLabels::FindPath(const Passability& ground, Cell start, std::span<const Cell> goals,
-                         Scratch& scratch, std::vector<Cell>& path) const {
-  return diagonals_ ? Find<true>(ground, start, goals, scratch, path)
-                    : Find<false>(ground, start, goals, scratch, path);
 }
 
 }  // namespace wayline::server

@@ -8,6 +8,7 @@
 
 #include "server/grid/bit_grid.h"
 #include "server/index/build_budget.h"
+#include "server/index/large_vector.h"
 
 namespace wayline::server {
 
@@ -32,7 +33,7 @@ class JumpTable {
   bool Fill(const BitGrid& open, int direction, BuildBudget& budget, IsJumpPoint is_jump_point);
 
   std::ptrdiff_t width_ = 0;
-  std::vector<Entry> entries_;
+  LargeVector<Entry> entries_;
 };
 
 }  // namespace wayline::server

@@ -16,12 +16,11 @@
 namespace wayline::server {
 namespace {
 
-// Longer than any distance in a label, and safe to add to one.
-constexpr std::uint32_t kFar = 1U << 31;
+constexpr std::uint32_t kFar = Labelling::kFar;
 // A round samples trees until they hold this many nodes for each corner...
-const std::size_t kSampledNodesPerCorner = getenv("K") ? atoi(getenv("K")) : 12;
+constexpr std::size_t kSampledNodesPerCorner = 8;
 // ...and picks hubs until the nodes that are not covered have fallen by this factor.
-const std::size_t kCoveragePerRound = getenv("C") ? atoi(getenv("C")) : 4;
+constexpr std::size_t kCoveragePerRound = 4;
 
 // A node of a shortest-path tree. Trees are stored in preorder, the largest child first.
 struct TreeNode {
@@ -184,9 +183,8 @@ class PathSample {
 
 class Labeller {
  public:
-  Labeller(const CornerGraph& graph, std::size_t bytes_taken, BuildBudget& budget)
+  Labeller(const CornerGraph& graph, BuildBudget& budget)
       : graph_(graph),
-        bytes_taken_(bytes_taken),
         budget_(budget),
         paths_(graph, labelling_, budget),
         waiting_(graph.corners.size()),
@@ -236,26 +234,25 @@ class Labeller {
   bool MakeHub(CornerId hub) {
     tree_.clear();
     if (!paths_.Grow(hub, tree_)) return false;
-    std::vector<Labelling::Waypoint>& waypoints = labelling_.waypoints;
+    auto& waypoints = labelling_.waypoints;
+    const std::uint32_t rank = labelling_.hubs.size();
     const std::uint32_t root = waypoints.size();
     for (const TreeNode& node : tree_) {
-      labelling_.labels[node.corner].push_back({hubs_, node.distance});
+      labelling_.labels[node.corner].push_back({rank, node.distance});
       labelling_.first_waypoints[node.corner].push_back(waypoints.size());
       waypoints.push_back({graph_.corners[node.corner], root + node.parent});
     }
     is_hub_[hub] = true;
-    ++hubs_;
-    return budget_.Fits(bytes_taken_ + waypoints.size() * Labelling::kBytesPerEntry);
+    labelling_.hubs.push_back(hub);
+    return budget_.Fits(waypoints.size() * Labelling::kBytesPerEntry);
   }
 
   const CornerGraph& graph_;
-  const std::size_t bytes_taken_;
   BuildBudget& budget_;
   Labelling labelling_;
   UncoveredPaths paths_;
   std::vector<CornerId> waiting_;
   std::vector<bool> is_hub_;
-  std::uint32_t hubs_ = 0;
   std::vector<TreeNode> forest_;
   std::vector<TreeNode> tree_;
   std::minstd_rand random_;  // Unseeded, so that a map always gets the same labels.
@@ -263,9 +260,8 @@ class Labeller {
 
 }  // namespace
 
-std::optional<Labelling> Labelling::Build(const CornerGraph& graph, std::size_t bytes_taken,
-                                          BuildBudget& budget) {
-  return Labeller(graph, bytes_taken, budget).Run();
+std::optional<Labelling> Labelling::Build(const CornerGraph& graph, BuildBudget& budget) {
+  return Labeller(graph, budget).Run();
 }
 
 }  // namespace wayline::server

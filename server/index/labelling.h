@@ -7,6 +7,7 @@
 
 #include "server/index/build_budget.h"
 #include "server/index/corner_graph.h"
+#include "server/index/large_vector.h"
 
 namespace wayline::server {
 
@@ -22,17 +23,18 @@ struct Labelling {
     PackedCell cell;
     std::uint32_t next;
   };
+  // Longer than any distance in a label. With a hop across the largest map it stays below 2^31.
+  static constexpr std::uint32_t kFar = 3U << 29;
   static constexpr std::size_t kBytesPerEntry =
       sizeof(Entry) + sizeof(std::uint32_t) + sizeof(Waypoint);
 
-  // Empty if it is over the budget, of which `bytes_taken` are gone, or if a distance is too long
-  // for an entry.
-  static std::optional<Labelling> Build(const CornerGraph& graph, std::size_t bytes_taken,
-                                        BuildBudget& budget);
+  // Empty if it is over the budget, or if a distance reaches kFar.
+  static std::optional<Labelling> Build(const CornerGraph& graph, BuildBudget& budget);
 
   std::vector<std::vector<Entry>> labels;                   // By corner, in order of hub.
   std::vector<std::vector<std::uint32_t>> first_waypoints;  // One for each of those entries.
-  std::vector<Waypoint> waypoints;
+  LargeVector<Waypoint> waypoints;
+  std::vector<CornerId> hubs;
 };
 
 }  // namespace wayline::server

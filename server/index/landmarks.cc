@@ -138,7 +138,7 @@ std::unique_ptr<const Landmarks> Landmarks::Build(const MapView& view, BuildBudg
   const std::size_t terrain_bytes = cells + 2 * built->margin_;
   const auto lines_for = [&](int pairs) { return (cells * pairs + 3) / 4; };
   int& pairs = built->pairs_;
-  pairs = getenv("P") ? atoi(getenv("P")) : kMaxLandmarks / 2;
+  pairs = kMaxLandmarks / 2;
   while (pairs > 0 && !budget.Fits(terrain_bytes + lines_for(pairs) * sizeof(CacheLine))) --pairs;
   if (pairs == 0) return nullptr;
   const std::vector<Cell> region = LargestRegion(view);

@@ -10,6 +10,7 @@
 
 #include "server/grid/map_view.h"
 #include "server/index/build_budget.h"
+#include "server/index/large_vector.h"
 
 namespace wayline::server {
 
@@ -72,7 +73,7 @@ class Landmarks {
   int pairs_ = 0;  // For each cell.
   double unit_ = 0;
   Cell first_landmark_;
-  std::vector<CacheLine> lines_;
+  LargeVector<CacheLine> lines_;
   std::vector<TerrainId> terrain_;
 };
 

@@ -24,6 +24,7 @@ void BatchJob::Runner::Run() {
     started_ = Clock::now();
     const std::size_t position = rest_.begin++;
     const Query& query = group_.queries[position];
+    if (rest_.begin < rest_.end) pinned_.Prefetch(group_.queries[rest_.begin]);
     Reply reply = {.group = rest_.group,
                    .query = position,
                    .id = query.id,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "server/algorithms/auto.h"
 #include "server/algorithms/queries.h"
 #include "server/algorithms/steer.h"
 #include "server/index/index_builder.h"
@@ -71,6 +72,11 @@ absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
   view_ = *std::move(view);
   if (algorithm == kDefaultAlgorithm && paths > 0) indexes_ = indexes.Use(*view_, paths);
   return absl::OkStatus();
+}
+
+void PinnedGroup::Prefetch(const Query& query) const {
+  const auto* path = std::get_if<PathQuery>(&query.question);
+  if (indexes_ && path != nullptr) PrefetchQuery(*view_, *indexes_, *path);
 }
 
 AnyAnswer PinnedGroup::Ask(const Query& query, SearchContext& context, SearchResult& path) const {

@@ -23,6 +23,9 @@ class PinnedGroup {
   const MapSnapshot* snapshot() const { return snapshot_.get(); }
   const Indexes* indexes() const { return indexes_.get(); }
 
+  // Starts to load what a query that is soon to be asked will read.
+  void Prefetch(const Query& query) const;
+
   // A path is written to `path` and lent. status() must be OK.
   AnyAnswer Ask(const Query& query, SearchContext& context, SearchResult& path) const;
 

@@ -39,7 +39,7 @@ class JumpSearch {
         tracing_(problem.options.max_trace_events > 0) {}
 
   // Does a SearchFunction's duties, but gives no partial path if the target cannot be reached.
-  void Run() {
+  [[gnu::flatten]] void Run() {
     frontier_.Clear();
     Offer(problem_.start, 0, 0);
     while (const std::optional<std::uint32_t> number = frontier_.Take()) {
@@ -135,7 +135,7 @@ class JumpSearch {
   }
 
   template <int Direction>
-  [[gnu::noinline]] void Sweep(Cell from, std::uint64_t length) {
+  [[gnu::noinline, gnu::flatten]] void Sweep(Cell from, std::uint64_t length) {
     constexpr Cell kStep = kSteps[Direction];
     constexpr int kRight = (Direction + kToSide) % 8;
     constexpr int kLeft = (Direction + 8 - kToSide) % 8;
@@ -163,7 +163,7 @@ class JumpSearch {
     }
   }
 
-  [[gnu::noinline]] void Offer(Cell cell, std::uint64_t length, int direction) {
+  [[gnu::noinline, gnu::flatten]] void Offer(Cell cell, std::uint64_t length, int direction) {
     const JumpNode node = {length, PackCell(cell), parent_, static_cast<std::uint32_t>(direction)};
     const auto verdict = frontier_.Offer(node, [&] { return target_.Estimate(cell); });
     if (tracing_ && verdict == JumpFrontier::Verdict::kFirst) Record(cell, TraceEvent::kOpened);
@@ -173,7 +173,7 @@ class JumpSearch {
     if (tracing_) RecordingTracer(result_, problem_.options.max_trace_events).Record(cell, event);
   }
 
-  void StopForBudget() {
+  [[gnu::noinline]] void StopForBudget() {
     result_.reason = Reason::kBudget;
     if (!problem_.options.partial) return;
     const GoalSet goals(problem_, Heuristic::kZero);

@@ -18,6 +18,7 @@
 #include "absl/flags/usage.h"
 #include "absl/strings/numbers.h"
 #include "maps/formats/read.h"
+#include "server/algorithms/auto.h"
 #include "server/algorithms/find_path.h"
 #include "server/index/index_builder.h"
 #include "server/index/indexes.h"
@@ -43,6 +44,7 @@ struct Timing {
   double micros = 0;  // For a trip; 0 if the method did not run.
   std::vector<double> costs;
   std::string method;
+  double expanded = 0;  // For a trip.
 };
 
 double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
@@ -121,6 +123,7 @@ Timing MeasureWayline(std::string_view algorithm, SnapshotPtr snapshot, const Pr
   Workspace workspace;
   SearchResult result;
   std::string_view method;
+  double expanded = 0;
   Timing timing =
       Measure(trips, kBatch, [&](std::span<const PathQuery> batch, std::vector<double>& costs) {
         if (edits > 0) {
@@ -131,12 +134,15 @@ Timing MeasureWayline(std::string_view algorithm, SnapshotPtr snapshot, const Pr
         const MapView view = MapView::Create(snapshot, profile).value();
         const auto indexes = builder != nullptr ? builder->Use(view, batch.size()) : nullptr;
         for (const PathQuery& trip : batch) {
+          if (indexes && &trip != &batch.back()) PrefetchQuery(view, *indexes, *(&trip + 1));
           SearchContext context = {workspace, Budget(), nullptr, indexes.get()};
           costs.push_back(FindPath(view, plan, trip, {}, context, result).ok() ? result.cost : -1);
+          expanded += result.expanded;
           if (result.algorithm != "lookup") method = result.algorithm;
         }
       });
   timing.method = method;
+  timing.expanded = expanded / timing.costs.size();
   return timing;
 }
 
@@ -170,10 +176,11 @@ absl::Status PrintRow(const std::string& name, const SnapshotPtr& snapshot, cons
   if (!Agree(boost, online) || !Agree(online, indexed)) {
     return absl::InternalError("two methods gave different costs");
   }
-  fmt::print("| {} | {} | {} | {} | {} | {} | {} | {} | {:.2f} | {:.1f} |\n", name, profile.size,
-             Figure(boost.micros), Figure(online.micros), Figure(boost.micros / online.micros),
-             Figure(indexed.micros), Figure(boost.micros / indexed.micros), indexed.method,
-             build_seconds, indexes ? indexes->bytes() / 1048576.0 : 0);
+  fmt::print("| {} | {} | {} | {} | {} | {} | {} | {} | {:.0f} | {:.2f} | {:.1f} |\n", name,
+             profile.size, Figure(boost.micros), Figure(online.micros),
+             Figure(boost.micros / online.micros), Figure(indexed.micros),
+             Figure(boost.micros / indexed.micros), indexed.method, indexed.expanded, build_seconds,
+             indexes ? indexes->bytes() / 1048576.0 : 0);
   std::fflush(stdout);
   return absl::OkStatus();
 }
@@ -219,8 +226,9 @@ int main(int argc, char** argv) {
     return 2;
   }
   std::puts(
-      "| Map | Size | Boost, µs | Online, µs | × | `auto`, µs | × | Method | Build, s | MiB |\n"
-      "|---|---|---|---|---|---|---|---|---|---|");
+      "| Map | Size | Boost, µs | Online, µs | × | `auto`, µs | × | Method | Expanded | Build, s | "
+      "MiB |\n"
+      "|---|---|---|---|---|---|---|---|---|---|---|");
   for (const char* name : std::span(arguments).subspan(1)) {
     if (const absl::Status status = wayline::server::PrintRows(name); !status.ok()) {
       std::fprintf(stderr, "%s: %s\n", name, std::string(status.message()).c_str());
