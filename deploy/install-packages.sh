@@ -8,10 +8,12 @@ declare -A sets=(
     libsqlite3-dev libsqlitecpp-dev libpq-dev libpqxx-dev libpugixml-dev nlohmann-json3-dev
     libyaml-cpp-dev zlib1g-dev libzstd-dev libpng-dev prometheus-cpp-dev libcivetweb-dev"
   [viewer]="libimgui-dev libglfw3-dev libstb-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core"
-  [test]="libgtest-dev libgmock-dev libbenchmark-dev libboost-graph-dev postgresql haproxy openssl
-    curl xvfb xauth xdotool imagemagick python3 python3-grpcio python3-protobuf"
+  [cluster]="postgresql haproxy"
+  [package]="dpkg-dev file"
+  [test]="libgtest-dev libgmock-dev libbenchmark-dev libboost-graph-dev openssl curl jq
+    xvfb xauth xdotool imagemagick python3 python3-grpcio python3-protobuf"
   [lint]="git clang clang-tidy clang-format libclang-rt-14-dev shellcheck mypy flake8 python3-pip
-    python3-venv python3-setuptools python3-wheel file dpkg-dev"
+    python3-venv python3-setuptools python3-wheel"
 )
 
 usage() {

@@ -33,4 +33,4 @@ foreach(target wayline_proto wayline_grpc)
 endforeach()
 
 install(FILES ${protos} DESTINATION ${CMAKE_INSTALL_DATADIR}/wayline/proto/wayline/v1)
-install(FILES ${message_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayline/v1)
+install(FILES ${message_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayline/v1 COMPONENT sdk)

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-deploy/install-packages.sh build viewer test
+deploy/install-packages.sh build viewer cluster test
 cmake -S . -B build -G Ninja -DWAYLINE_TESTS=ON -DWAYLINE_VIEWER=ON \
   -DWAYLINE_WERROR="${WAYLINE_WERROR:-OFF}" --log-level=WARNING
 cmake --build build --parallel "$(nproc)"

@@ -7,4 +7,6 @@ add_subdirectory(ui)
 add_subdirectory(tools)
 add_subdirectory(app)
 
-wayline_program(wayline-viewer SOURCES main.cc LINK wayline_viewer_app wayline_flags absl::strings)
+wayline_program(wayline-viewer COMPONENT viewer
+  SOURCES main.cc
+  LINK wayline_viewer_app wayline_flags absl::strings)

@@ -9,14 +9,18 @@ function(wayline_library name)
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-# wayline_program(NAME SOURCES file... [LINK target...]): installed, and told WAYLINE_VERSION.
+# wayline_program(NAME SOURCES file... [LINK target...] [COMPONENT package]):
+# installed, and told WAYLINE_VERSION.
 function(wayline_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "COMPONENT" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${name} PRIVATE WAYLINE_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${name} PRIVATE ${arg_LINK})
-  install(TARGETS ${name})
+  if(NOT arg_COMPONENT)
+    set(arg_COMPONENT runtime)
+  endif()
+  install(TARGETS ${name} COMPONENT ${arg_COMPONENT})
   if(NOT TARGET programs)
     add_custom_target(programs)
   endif()

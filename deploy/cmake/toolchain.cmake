@@ -1,5 +1,6 @@
 # Compiler and linker settings. A project that embeds Wayline keeps its own.
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
