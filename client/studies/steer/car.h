@@ -13,9 +13,10 @@ struct Car {
 
   Body body() const { return {position, kRadius, AtAngle(facing) * speed}; }
 
-  // What best follows the service's advice.
-  Action Choose(Vector heading, bool brake) const;
-  void Do(Action action, double seconds);
+  // Does for `seconds` what best follows the service's advice, and returns what that was.
+  Action Follow(Vector heading, bool brake, double seconds);
+  // `turn` is the angle from its facing to the heading.
+  Action Choose(double turn, bool brake) const;
 
   Vector position;
   double facing = 0;  // In radians from +x, turning toward +y: to the right, on screen.

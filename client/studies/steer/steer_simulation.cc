@@ -10,8 +10,7 @@ namespace {
 constexpr double kSensorRange = 5;
 constexpr double kGoalRadius = 0.4;
 constexpr double kRoutePointSpacing = 0.25;
-constexpr double kMoverShyness = 0.2;    // The gap to the car at which a mover turns away.
-constexpr char kCarClearance[] = "0.3";  // The car drifts while it turns.
+constexpr double kMoverShyness = 0.2;  // The gap to the car at which a mover turns away.
 
 void SetVector(v1::Vector2* message, Vector vector) {
   message->set_x(vector.x);
@@ -41,7 +40,8 @@ SteerSimulation::SteerSimulation(Client client, Arena arena, BoardPtr board, Ste
       board_(std::move(board)),
       options_(std::move(options)),
       names_(client_, board_->name(), "car") {
-  options_.params.emplace("clearance", kCarClearance);
+  // The car drifts while it turns, so it needs more room and earlier braking than a disc.
+  options_.params.insert({{"clearance", "0.3"}, {"brake_speed", "0"}});
   for (int run = 0; run < options_.runs; ++run) {
     Drive& drive = drives_.emplace_back(Drive{.seeker_id = names_.Next(),
                                               .random = Random(options_.seed, run),
@@ -115,7 +115,7 @@ void SteerSimulation::MoveMovers(Drive& drive) const {
 
 void SteerSimulation::MoveCar(Drive& drive) const {
   Car& car = drive.car;
-  car.Do(car.Choose(drive.heading, drive.brake), kTickSeconds);
+  drive.action = car.Follow(drive.heading, drive.brake, kTickSeconds);
   drive.distance += std::abs(car.speed) * kTickSeconds;
   if (Length(car.position - drive.route.back()) > kRoutePointSpacing) {
     drive.route.push_back(car.position);

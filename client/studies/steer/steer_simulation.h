@@ -20,7 +20,7 @@ struct SteerOptions {
   double time_limit_seconds = 600;
   // Moving obstacles run into the car, rather than turn away at the last moment.
   bool blind_movers = false;
-  // For "potential-field". Unless given, `clearance` is one that suits the car.
+  // For "potential-field". Unless given, `clearance` and `brake_speed` suit the car.
   std::map<std::string, std::string> params;
 };
 
@@ -38,6 +38,7 @@ struct Drive {
   Vector heading;
   bool brake = false;
   bool escaping = false;
+  Car::Action action = Car::Action::kBrake;  // What the car made of it.
 
   bool finished = false;
   bool over = false;
