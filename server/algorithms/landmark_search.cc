@@ -14,7 +14,7 @@ namespace {
 
 // Positions in one bucket are taken in any order, and one that is then reached more cheaply is
 // expanded again. Narrower buckets make that rarer, and cost more to step through.
-constexpr double kBucketsPerCheapestStep = 16;
+constexpr double kBucketsPerCheapestStep = 2;
 
 // Flat tables by cell, as large as the largest map so far. The cap on an index bounds them.
 struct LandmarkScratch {
@@ -22,6 +22,7 @@ struct LandmarkScratch {
   static constexpr std::uint8_t kStepMask = 7;
   static constexpr std::uint8_t kOpen = 8;
   static constexpr std::uint8_t kArrival = 16;
+  static constexpr std::uint8_t kUnqueued = 32;
 
   void Trim() {
     Forget();
@@ -34,11 +35,13 @@ struct LandmarkScratch {
       states[at] = 0;
     }
     touched.clear();
+    unqueued.clear();
   }
 
   std::vector<double> costs;
   std::vector<std::uint8_t> states;
   std::vector<std::uint32_t> touched;
+  std::vector<std::uint32_t> unqueued;  // Packed cells that are open and wait for their keys.
   BucketQueue queue;
 };
 
@@ -78,7 +81,9 @@ class LandmarkSearch {
     std::optional<Cell> best;
     double best_cost = kUnreached;
     std::uint64_t last_key = std::numeric_limits<std::uint64_t>::max();
-    while (!queue.empty()) {
+    while (true) {
+      if (!queue.HasMoreOfKey()) QueueOpened();
+      if (queue.empty()) break;
       const Cell cell = UnpackCell(queue.Pop());
       if (queue.key() > last_key) break;
       const std::ptrdiff_t number = NumberOf(cell);
@@ -136,10 +141,25 @@ class LandmarkSearch {
   void Open(Cell cell, double cost, int step, Tracer tracer) {
     const std::ptrdiff_t number = NumberOf(cell);
     if (costs_[number] == kUnreached) tracer.Record(cell, TraceEvent::kOpened);
-    scratch_.touched.push_back(number + margin_);
+    const std::uint8_t state = states_[number];
     costs_[number] = cost;
-    states_[number] = (states_[number] & LandmarkScratch::kArrival) | LandmarkScratch::kOpen | step;
-    scratch_.queue.Push(KeyOf(cell, cost), PackCell(cell));
+    states_[number] = (state & LandmarkScratch::kArrival) | LandmarkScratch::kUnqueued | step;
+    if ((state & LandmarkScratch::kUnqueued) != 0) return;
+    landmarks_.Prefetch(number);
+    scratch_.touched.push_back(number + margin_);
+    scratch_.unqueued.push_back(PackCell(cell));
+  }
+
+  // An estimate usually misses the cache. Working them out only when a bucket runs dry lets many
+  // be loaded at once.
+  void QueueOpened() {
+    for (const std::uint32_t packed : scratch_.unqueued) {
+      const Cell cell = UnpackCell(packed);
+      const std::ptrdiff_t number = NumberOf(cell);
+      states_[number] ^= LandmarkScratch::kUnqueued | LandmarkScratch::kOpen;
+      scratch_.queue.Push(KeyOf(cell, costs_[number]), packed);
+    }
+    scratch_.unqueued.clear();
   }
 
   [[gnu::noinline]] void StopForBudget() {

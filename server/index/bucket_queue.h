@@ -46,10 +46,12 @@ class BucketQueue {
   }
 
   bool empty() const { return in_ring_ == 0 && far_.empty(); }
+  // Whether the next item has the key of the last.
+  bool HasMoreOfKey() const { return tops_[key_ % kBuckets] != 0; }
 
   // The queue must not be empty.
   std::uint32_t Pop() {
-    if (tops_[key_ % kBuckets] == 0) Advance();
+    if (!HasMoreOfKey()) Advance();
     std::uint32_t& top = tops_[key_ % kBuckets];
     const Entry entry = entries_[top];
     top = entry.below;

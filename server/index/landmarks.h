@@ -52,7 +52,7 @@ class Landmarks {
     return std::max(std::max(most[0], most[1]), std::max(most[2], most[3])) * unit_;
   }
 
-  void Prefetch(std::ptrdiff_t cell) const {
+  [[gnu::always_inline]] void Prefetch(std::ptrdiff_t cell) const {
     __builtin_prefetch(RowOf(cell));
     __builtin_prefetch(RowOf(cell) + pairs_ - 1);
   }
