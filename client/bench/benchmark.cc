@@ -45,10 +45,9 @@ class Benchmark {
                       options_.editors.value_or(kDefaultEditors), options_.seed + 1);
       overtime_ /= 2;
     }
-    Findings findings{.map = options_.group.map(),
-                      .setup = DescribeSetup(),
-                      .target_p99_us = options_.targets.p99_us};
+    Findings findings{.map = options_.group.map(), .target_p99_us = options_.targets.p99_us};
     options_.ramp ? MeasureRamp(findings) : MeasureOnce(findings);
+    findings.setup = DescribeSetup(findings.run.rate);
     if (editors) {
       findings.edits = editors->Stop();
       if (findings.edits->errors > 0) {
@@ -71,6 +70,13 @@ class Benchmark {
   }
 
   int StreamCount() const { return options_.connections * options_.streams; }
+
+  // By default a hundred batches a second, up to the size past which batching gains little.
+  int BatchSize(double rate) const {
+    constexpr int kLargest = 256;
+    return options_.batch_size.value_or(
+        rate > 0 ? std::clamp(static_cast<int>(rate / 100), 1, kLargest) : kLargest);
+  }
 
   absl::Status ChooseWorkload() {
     if (!options_.scenario.empty()) return ReadScenario();
@@ -147,9 +153,6 @@ class Benchmark {
     }
     std::ranges::shuffle(traffic_.mix, Random(options_.seed));
     traffic_.workload = workload_.get();
-    const double each_tick = options_.rate > 0 ? options_.rate / 100 : 256;
-    traffic_.batch_size =
-        options_.batch_size.value_or(std::clamp(static_cast<int>(each_tick), 1, 256));
     return absl::OkStatus();
   }
 
@@ -175,18 +178,19 @@ class Benchmark {
     return absl::OkStatus();
   }
 
-  std::string DescribeSetup() const {
+  std::string DescribeSetup(double rate) const {
     std::vector<std::string> names;
     for (const v1::Group& group : traffic_.groups) names.push_back(group.algorithm());
     std::string pace = options_.ramp ? "ramp" : "closed loop";
     if (options_.rate > 0) pace = fmt::format("{} a second", options_.rate);
     return fmt::format("{} by {}; {}, in batches of {} on {}", workload_name_,
-                       fmt::join(names, " and "), pace, traffic_.batch_size,
+                       fmt::join(names, " and "), pace, BatchSize(rate),
                        cli::Count(StreamCount(), "stream"));
   }
 
   LoadPlan WholePlan() const {
     LoadPlan plan{.rate = options_.rate,
+                  .batch_size = BatchSize(options_.rate),
                   .in_flight = options_.in_flight.value_or(kDefaultInFlight),
                   .warmup = ToClock(options_.warmup_seconds),
                   .length = ToClock(options_.seconds),
@@ -211,6 +215,7 @@ class Benchmark {
     const auto run_step = [&](double rate, int steps_left) -> std::optional<Measurement> {
       LoadPlan plan = whole;
       plan.rate = rate;
+      plan.batch_size = BatchSize(rate);
       if (rate > 0) {
         plan.warmup = {};
         if (Clock::now() >= end) return std::nullopt;

@@ -128,7 +128,7 @@ class LoadRun {
     while (sent < total && Clock::now() < too_late) {
       const Clock::time_point due = began_ + ToClock(static_cast<double>(sent) / plan_.rate);
       const std::size_t stream = batches_ % traffic_.streams.size();
-      const std::uint64_t queries = std::min<std::uint64_t>(traffic_.batch_size, total - sent);
+      const std::uint64_t queries = std::min<std::uint64_t>(plan_.batch_size, total - sent);
       v1::Batch batch = Build(stream, queries);
       while (window_end_ < due) {
         std::this_thread::sleep_until(window_end_);
@@ -146,8 +146,8 @@ class LoadRun {
     while (Clock::now() < end_) {
       for (std::size_t stream = 0; stream < traffic_.streams.size(); ++stream) {
         while (out_by_stream_[stream] < plan_.in_flight) {
-          v1::Batch batch = Build(stream, traffic_.batch_size);
-          Submit(stream, std::move(batch), traffic_.batch_size, Clock::now());
+          v1::Batch batch = Build(stream, plan_.batch_size);
+          Submit(stream, std::move(batch), plan_.batch_size, Clock::now());
         }
       }
       mailbox_->Wait(std::min(end_, window_end_));

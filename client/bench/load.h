@@ -19,7 +19,6 @@ struct Traffic {
   // Positions in `groups`, each repeated by its weight.
   std::vector<int> mix;
   Workload* workload = nullptr;
-  int batch_size = 1;
   // How many queries each stream has been given, over all runs.
   std::vector<std::uint64_t> asked;
 };
@@ -27,6 +26,7 @@ struct Traffic {
 struct LoadPlan {
   // Queries a second. At 0, each stream sends a batch whenever fewer than `in_flight` are out.
   double rate = 0;
+  int batch_size = 1;
   int in_flight = 1;
   Clock::duration warmup{};
   Clock::duration length{};

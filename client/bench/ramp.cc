@@ -22,15 +22,17 @@ Ramp RunRamp(int steps, const Targets& targets,
     std::optional<Measurement> measured = run(rate, steps - step);
     if (!measured) break;
     Targets of_step = targets;
-    of_step.paths_per_second = kShareOfRate * (1 - targets.error_share) * rate;
-    const bool holds = step > 0 && of_step.MissedBy(*measured).empty();
+    of_step.paths_per_second = 0;
+    const bool met = step > 0 && of_step.MissedBy(*measured).empty();
+    const bool holds =
+        met && measured->PathsPerSecond() >= kShareOfRate * (1 - targets.error_share) * rate;
     if (holds) {
       held = rate;
       ramp.best = ramp.steps.size();
     } else {
       failed = step == 0 ? kHeadroom * measured->PathsPerSecond() : rate;
     }
-    on_step(ramp.steps.emplace_back(Ramp::Step{*std::move(measured), holds}));
+    on_step(ramp.steps.emplace_back(Ramp::Step{*std::move(measured), holds, met && !holds}));
     if (failed - held < 1) break;
   }
   return ramp;

@@ -12,6 +12,8 @@ struct Ramp {
   struct Step {
     Measurement run;
     bool held = false;  // Never for the first step, which has no rate to hold.
+    // It met the targets only because it was too short for its backlog to show.
+    bool fell_behind = false;
   };
 
   std::vector<Step> steps;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cmath>
+#include <map>
 #include <utility>
 
 namespace wayline::bench {
@@ -105,7 +105,8 @@ studies::Table TableOf(const Findings& findings) {
                         {"p99_us"},
                         {"errors"}});
   if (findings.ramp) {
-    for (const auto& [run, held] : findings.ramp->steps) {
+    for (const Ramp::Step& step : findings.ramp->steps) {
+      const Measurement& run = step.run;
       table.AddRow({run.rate, run.PathsPerSecond(), run.latency.PercentileUs(0.5),
                     run.latency.PercentileUs(0.99), run.errors});
     }
@@ -128,7 +129,8 @@ std::string ProgressText(const Window& window) {
 
 std::string ProgressText(const Ramp::Step& step) {
   const Measurement& run = step.run;
-  const char* verdict = step.held ? "holds" : "misses";
+  const char* verdict = step.fell_behind ? "falls behind" : "misses";
+  if (step.held) verdict = "holds";
   return fmt::format("{:>12} {:10.0f} paths/s   p99 {:>8}   {}   {}",
                      run.rate > 0 ? fmt::format("rate {:.0f}", run.rate) : "closed loop",
                      run.PathsPerSecond(), Time(run.latency.PercentileUs(0.99)),

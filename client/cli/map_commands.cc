@@ -129,6 +129,7 @@ void PrintUpdate(const v1::WatchMapResponse& update, const v1::Layout& layout, b
 }
 
 absl::Status WatchMap(const Client& client, const MapFlags& flags, bool json) {
+  if (flags.uid != 0 && flags.after_version == 0) return UsageError("--uid needs --after");
   MAPS_ASSIGN_OR_RETURN(v1::MapInfo map, client.GetMap(flags.name));
   const std::uint64_t uid = flags.uid != 0 ? flags.uid : map.uid();
   MapWatch watch =

@@ -38,7 +38,7 @@ absl::StatusOr<v1::MapInfo> Upload(const Client& client, v1::PutMapHeader header
   *header.mutable_layout() = LayoutOf(map);
   header.set_replace(replace);
   absl::StatusOr<v1::MapInfo> info = client.PutMap(header, map.cells);
-  if (!absl::IsAlreadyExists(info.status())) return info;
+  if (replace || !absl::IsAlreadyExists(info.status())) return info;
   return absl::AlreadyExistsError(
       fmt::format("there is a map named '{}' already; --replace overwrites it", header.name()));
 }

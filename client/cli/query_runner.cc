@@ -38,7 +38,8 @@ class QueryRunner::Session {
   void AddLine(std::string_view line, const std::string& place) {
     std::vector<std::string> words;
     for (std::string_view rest = line; !rest.empty();) words.emplace_back(maps::TakeWord(rest));
-    if (line.find(',') == line.npos && runner_.shape_.fewest <= 2 && runner_.shape_.most >= 2) {
+    if (words.front().find(',') == line.npos && runner_.shape_.fewest <= 2 &&
+        runner_.shape_.most >= 2) {
       const auto trip = maps::ParseTripLine(line);  // A line of a Moving AI scenario?
       if (!trip.ok()) return Add(At(place, trip.status()));
       if (!trip->has_value()) return;

@@ -132,6 +132,7 @@ TEST_F(Cli, RefusalsNameTheCauseAndTheChoices) {
   ExpectRefusal("map edit m --block 0,0 --if-version 0", 2, "--if-version");
   ExpectRefusal("map edit m --block 0,0 --size 2", 2, "--keep-connected");
   ExpectRefusal("map get m --out m.xyz", 2, ".json");
+  ExpectRefusal("map info \xff", 1, "is every name UTF-8");
   ExpectRefusal("map move", 2, "fork");
   ExpectRefusal("algorithms magic", 1, "jps");
   server_.Kill();
