@@ -84,7 +84,7 @@ absl::StatusOr<ImportedMap> Import(Source source) {
   MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadByContent(source));
   MAPS_RETURN_IF_ERROR(ApplyOptions(source, imported));
   if (const absl::Status valid = Validate(imported.map); !valid.ok()) {
-    return source.Refuse(std::string(valid.message()));
+    return source.Refuse(MessageOf(valid));
   }
   return imported;
 }

@@ -79,7 +79,7 @@ absl::StatusOr<RosMetadata> ParseRosMetadata(const Source& source) {
                          "the thresholds must keep 0 <= free_thresh <= occupied_thresh <= 1");
   }
   if (const YAML::Node negate = root["negate"]) {
-    const std::optional<double> value = ParseNumber(negate.Scalar());
+    const double value = ParseNumber(negate.Scalar()).value_or(-1);
     if (value == 0 || value == 1) {
       meta.negate = value == 1;
     } else if (!YAML::convert<bool>::decode(negate, meta.negate)) {

@@ -45,10 +45,10 @@ std::optional<Trip> ParsePair(std::string_view line) {
 std::optional<Trip> ParseScenarioRow(std::string_view line) {
   if (!ParseInteger(TakeWord(line))) return std::nullopt;
   std::array<std::string_view, 7> words;
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
+  for (size_t i = words.size(); i-- > 0;) {
     line = TrimEnd(line);
-    *word = line.substr(line.find_last_of(kWhitespace) + 1);
-    line.remove_suffix(word->size());
+    words[i] = line.substr(line.find_last_of(kWhitespace) + 1);
+    line.remove_suffix(words[i].size());
   }
   std::optional<Trip> trip = ToTrip(ToCell(words[2], words[3]), ToCell(words[4], words[5]));
   const std::optional<double> cost = ParseNumber(words[6]);
@@ -84,7 +84,7 @@ absl::StatusOr<std::optional<Trip>> ParseTripLine(std::string_view line) {
 
 absl::StatusOr<std::vector<Trip>> ReadTrips(std::string_view bytes, std::string_view name) {
   const auto refuse = [](std::string_view place, const absl::Status& cause) {
-    return absl::InvalidArgumentError(fmt::format("{}: {}", place, std::string(cause.message())));
+    return absl::InvalidArgumentError(fmt::format("{}: {}", place, MessageOf(cause)));
   };
   std::string storage;
   const absl::StatusOr<std::string_view> text = DecodeText(bytes, storage);

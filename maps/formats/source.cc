@@ -11,7 +11,7 @@ namespace wayline::maps {
 absl::Status Source::DecodeAsText() {
   std::string storage;
   const absl::StatusOr<std::string_view> text = DecodeText(content_, storage);
-  if (!text.ok()) return Refuse(std::string(text.status().message()));
+  if (!text.ok()) return Refuse(MessageOf(text.status()));
   if (Trim(*text).empty()) return Refuse("the file is empty");
   if (*text != content_) content_ = std::string(*text);
   return absl::OkStatus();
@@ -64,7 +64,7 @@ absl::StatusOr<Source> Source::OpenCompanion(std::string_view role, const std::s
   absl::StatusOr<std::string> bytes = companions_(path);
   if (!bytes.ok()) {
     return absl::Status(bytes.status().code(),
-                        fmt::format("{}: {}", name, std::string(bytes.status().message())));
+                        fmt::format("{}: {}", name, MessageOf(bytes.status())));
   }
   return Source(name, *std::move(bytes), options_, companions_);
 }

@@ -47,6 +47,10 @@ std::string_view TakeWord(std::string_view& text, std::string_view separators = 
 std::optional<std::int64_t> ParseInteger(std::string_view text);
 std::optional<double> ParseNumber(std::string_view text);
 
+inline std::string MessageOf(const absl::Status& status) {
+  return {status.message().data(), status.message().size()};
+}
+
 // Text from a file, made fit for a message: quoted, shortened and escaped.
 std::string Quoted(std::string_view text);
 std::string QuotedList(const std::vector<std::string>& items);

@@ -25,6 +25,7 @@ namespace {
 // A small file can ask for any amount of unpacking and filling, so it is bounded: by as much as
 // this many full layers of the largest map take.
 constexpr double kMaxFullLayers = 32;
+constexpr double kWorkPerCorner = 32;  // Reading a point from JSON, against filling a cell.
 constexpr size_t kMaxLayerPath = 1024;
 
 // A layer, with what it inherits from the groups around it.
@@ -122,7 +123,7 @@ class TiledReader {
       if (!absl::IsNotFound(added)) {
         MAPS_RETURN_IF_ERROR(added);
       } else if (wanted_.empty()) {
-        return absl::NotFoundError(std::string(added.message()) +
+        return absl::NotFoundError(MessageOf(added) +
                                    "; restore it, or name the blocking layer with --layer");
       } else {
         missing_files_.push_back(fields_.String(entry, "source"));
@@ -194,7 +195,7 @@ class TiledReader {
     MAPS_RETURN_IF_ERROR(Spend(width * height));
     const auto tiles = DecodeChunk(*layer.json, chunk, width * height);
     MAPS_RETURN_IF_ERROR(fields_.status());
-    if (!tiles.ok()) return RefuseIn(layer, chunk, std::string(tiles.status().message()));
+    if (!tiles.ok()) return RefuseIn(layer, chunk, MessageOf(tiles.status()));
     for (std::int64_t at = 0; at < width * height; ++at) {
       const std::uint32_t gid = (*tiles)[at] & kTileIdMask;
       if (gid != 0) MAPS_RETURN_IF_ERROR(visit(left + at % width, top + at / width, gid));
@@ -244,7 +245,7 @@ class TiledReader {
         shapeless_ += layer.blocks ? 1 : 0;
         continue;
       }
-      MAPS_RETURN_IF_ERROR(Spend(shape->corners.size()));
+      MAPS_RETURN_IF_ERROR(Spend(kWorkPerCorner * shape->corners.size()));
       MAPS_ASSIGN_OR_RETURN(const auto terrain, TerrainFor(layer, json, object->traits));
       if (!terrain) continue;
       shape->to_cells.origin.x -= left_;

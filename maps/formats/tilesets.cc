@@ -14,8 +14,8 @@ namespace {
 void SetTrait(std::string_view name, const Json& value, Traits& traits) {
   const std::string key = Lowercase(name);
   if (key != "collides" && key != "cost") return;
-  const std::string text = Lowercase(value.is_string() ? Trim(value.get_ref<const std::string&>())
-                                                       : std::string_view(DescribeJson(value)));
+  const std::string text =
+      Lowercase(Trim(value.is_string() ? value.get<std::string>() : DescribeJson(value)));
   if (key == "collides") {
     traits.collides = text == "true" || text == "1";
   } else if (!text.empty()) {

@@ -11,6 +11,7 @@
 #include "maps/formats/readers.h"
 #include "maps/formats/scenario.h"
 #include "maps/formats/symbol_grid.h"
+#include "maps/formats/text.h"
 #include "maps/formats/write.h"
 #include "tests/fuzz/targets.h"
 
@@ -75,7 +76,7 @@ absl::StatusOr<std::string> FindPart(std::string_view input, const std::string& 
 }
 
 void RequireNamedRefusal(const absl::Status& status) {
-  Require(std::string(status.message()).starts_with("input:"), "a refusal names the file");
+  Require(maps::MessageOf(status).starts_with("input:"), "a refusal names the file");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "client/studies/statechart/load.h"
 #include "client/studies/statechart/machine.h"
+#include "maps/formats/text.h"
 #include "tests/fuzz/targets.h"
 
 namespace wayline::fuzz {
@@ -32,7 +33,7 @@ void FuzzScxml(std::string_view input) {
       .events = {"noise", "calm"}};
   const auto chart = statechart::LoadChart(input, "input", kVocabulary);
   if (!chart.ok()) {
-    return Require(std::string(chart.status().message()).starts_with("input:"),
+    return Require(maps::MessageOf(chart.status()).starts_with("input:"),
                    "a refusal names the file");
   }
   AlternatingHost host;

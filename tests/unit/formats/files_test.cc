@@ -103,6 +103,7 @@ TEST_F(MapFolder, ListsMapsAndNotTheirCompanions) {
        {"my cave.map.scen", ""}});
   std::vector<std::string> listed;
   const std::vector<MapFile> files = ListMapFiles(folder_).value();
+  listed.reserve(files.size());
   for (const auto& [name, path] : files) listed.push_back(name + "=" + path.filename().string());
   EXPECT_THAT(listed, testing::ElementsAre("ab=ab.pgm", "lab=lab.yaml", "my_cave=my cave.map",
                                            "town=town.tmx"));

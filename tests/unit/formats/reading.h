@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "maps/formats/read.h"
+#include "maps/formats/text.h"
 
 namespace wayline::maps {
 
@@ -35,7 +36,7 @@ inline absl::StatusOr<ImportedMap> Read(std::string_view bytes, const ReadOption
 // The rows between slashes: # for a blocked cell, . for cost 1, and the whole part of any other
 // cost. A refusal gives its message.
 inline std::string Drawn(const absl::StatusOr<ImportedMap>& imported) {
-  if (!imported.ok()) return std::string(imported.status().message());
+  if (!imported.ok()) return MessageOf(imported.status());
   const GridMap& map = imported->map;
   std::string drawing;
   for (size_t at = 0; at < map.cells.size(); ++at) {
@@ -55,7 +56,7 @@ MATCHER_P(Draws, drawing, "") {
 
 MATCHER_P(IsRefused, words, "") {
   *result_listener << "which says " << arg.status();
-  return !arg.ok() && std::string(arg.status().message()).find(words) != std::string::npos;
+  return !arg.ok() && MessageOf(arg.status()).find(words) != std::string::npos;
 }
 
 }  // namespace wayline::maps
