@@ -12,6 +12,7 @@ bool IsConnectionLoss(const absl::Status& status) {
     case absl::StatusCode::kUnavailable:
     case absl::StatusCode::kCancelled:  // How a proxy reports a dead backend or an idle timeout.
       return true;
+    case absl::StatusCode::kResourceExhausted:  // Short of buffers, gRPC resets any stream.
     case absl::StatusCode::kInternal:
     case absl::StatusCode::kUnknown:
       return absl::StrContains(status.message(), "RST_STREAM") ||

@@ -127,6 +127,19 @@ TEST_F(BatchQueueTest, DoesNotRetryARefusal) {
   EXPECT_EQ(Outcomes(batch), Words{"unauthenticated"});
 }
 
+TEST_F(BatchQueueTest, ResendsAfterAResetStreamButNotAfterBeingShed) {
+  const PendingBatch batch = Add({""});
+  for (const absl::Status& reset :
+       {absl::CancelledError("CANCELLED"),
+        absl::ResourceExhaustedError("Received RST_STREAM with error code 11")}) {
+    ASSERT_NE(queue_.NextRequest(At(0)), nullptr);
+    queue_.OnStreamEnd(reset, At(0));
+  }
+  EXPECT_FALSE(batch.Ready());
+  queue_.OnStreamEnd(absl::ResourceExhaustedError("too many streams"), At(0));
+  EXPECT_EQ(Outcomes(batch), Words{"overloaded"});
+}
+
 TEST_F(BatchQueueTest, TimesOutAndCancelsOnASilentServer) {
   const PendingBatch batch = Add({"", ""});
   queue_.NextRequest(At(0));
