@@ -14,7 +14,9 @@
 namespace wayline::server {
 namespace {
 
-std::uint8_t DirectionOf(Cell step) { return std::ranges::find(kSteps, step) - kSteps.begin() + 1; }
+std::uint8_t DirectionCode(Cell step) {
+  return std::ranges::find(kSteps, step) - kSteps.begin() + 1;
+}
 
 }  // namespace
 
@@ -54,7 +56,7 @@ absl::StatusOr<FlowField> Answer(const MapView& view, const FlowFieldQuery& quer
       // Equal ways differ in their last bits, which is no reason to search on from here again.
       if (cost > limit || WithRoundingMargin(cost) >= field.costs[index_of(from)]) return;
       field.costs[index_of(from)] = cost;
-      field.directions[index_of(from)] = DirectionOf(position - from);
+      field.directions[index_of(from)] = DirectionCode(position - from);
       heap.Push(from, cost, cost);
     });
   }

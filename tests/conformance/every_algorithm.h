@@ -62,10 +62,8 @@ inline std::string NameOfAlgorithm(const testing::TestParamInfo<AlgorithmSpec>& 
   return name;
 }
 
-#define WAYLINE_FOR_EVERY_ALGORITHM(Suite)                                                    \
-  class Suite : public EveryAlgorithm {};                                                     \
-  INSTANTIATE_TEST_SUITE_P(Registry, Suite,                                                   \
-                           testing::ValuesIn(AllAlgorithms().begin(), AllAlgorithms().end()), \
-                           NameOfAlgorithm)
+inline auto WholeRegistry() {
+  return testing::ValuesIn(AllAlgorithms().begin(), AllAlgorithms().end());
+}
 
 }  // namespace wayline::server

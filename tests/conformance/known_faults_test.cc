@@ -13,7 +13,8 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::Field;
 
-WAYLINE_FOR_EVERY_ALGORITHM(KnownFaults);
+class KnownFaults : public EveryAlgorithm {};
+INSTANTIATE_TEST_SUITE_P(Registry, KnownFaults, WholeRegistry(), NameOfAlgorithm);
 
 PathQuery Across(const AsciiMap& map) { return {map['S'], {map['G']}}; }
 Asking Under(Diagonal rule) { return {.profile = {.diagonal = rule}}; }

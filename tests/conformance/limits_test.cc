@@ -5,7 +5,8 @@
 namespace wayline::server {
 namespace {
 
-WAYLINE_FOR_EVERY_ALGORITHM(Limits);
+class Limits : public EveryAlgorithm {};
+INSTANTIATE_TEST_SUITE_P(Registry, Limits, WholeRegistry(), NameOfAlgorithm);
 
 constexpr int kMazeSide = 2048;
 
@@ -60,7 +61,7 @@ TEST_P(Limits, ASpentBudgetIsNotUnreachable) {
 TEST_P(Limits, FollowsALongCorridorOrStopsAtItsBudget) {
   // Deep enough to overflow any call stack. Depth-first search goes all two million steps.
   const int to_row = spec().name == "dfs" ? kMazeSide - 2 : 202;
-  const double steps = (kMazeSide + 1) * (to_row / 2) + kMazeSide - 1;
+  const int steps = (kMazeSide + 1) * (to_row / 2) + kMazeSide - 1;
   SearchResult result;
   ASSERT_TRUE(CrossMaze(spec(), to_row, Budget(spec().complete ? 3 * steps : 20'000), result).ok());
   if (result.outcome == Outcome::kFound) {

@@ -16,7 +16,8 @@ namespace {
 
 constexpr double kFar = std::numeric_limits<double>::infinity();
 
-WAYLINE_FOR_EVERY_ALGORITHM(Properties);
+class Properties : public EveryAlgorithm {};
+INSTANTIATE_TEST_SUITE_P(Registry, Properties, WholeRegistry(), NameOfAlgorithm);
 
 struct Trial {
   AsciiMap map;

@@ -137,6 +137,6 @@ absl::Status BenchmarkFile(const char* file) {
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const absl::Status status = argc == 2 ? wayline::server::BenchmarkFile(argv[1])
                                         : absl::InvalidArgumentError("give one map file");
-  if (!status.ok()) fmt::print(stderr, "queries_benchmark: {}\n", std::string(status.message()));
+  if (!status.ok()) fmt::print(stderr, "queries_benchmark: {}\n", status.ToString());
   return status.ok() ? 0 : 1;
 }

@@ -22,7 +22,7 @@ std::string Complaint(std::string_view algorithm,
                       const std::map<std::string, std::string>& params) {
   const absl::Status status = Plan::Create(algorithm, params, {}).status();
   EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
-  return std::string(status.message());
+  return status.ToString();
 }
 
 AsciiMap EmptyRoom(int side) { return AsciiMap(std::vector(side, std::string(side, '.'))); }
