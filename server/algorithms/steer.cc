@@ -21,7 +21,7 @@ constexpr int kWayOutCells = 4;  // How far a unit inside a wall looks for open 
 constexpr int kCompassPoints = 32;
 
 struct SteerScratch {
-  std::vector<Obstacle> obstacles;
+  std::vector<RoundedBox> obstacles;
 };
 
 absl::Status CheckMagnitudes(const SteerQuery& query) {
@@ -63,7 +63,7 @@ absl::StatusOr<Vector2> WayOutOfWall(const BitGrid& open, Vector2 position) {
 
 // Keeps the field from steering into things: its sum alone lets the goal outpull an obstacle.
 struct CollisionGuard {
-  std::span<const Obstacle> obstacles;
+  std::span<const RoundedBox> obstacles;
   Vector2 position;
   double speed;
   double clearance;
@@ -125,7 +125,7 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
     hills->Observe(settings, unit.position, query.goal);
   }
 
-  std::vector<Obstacle>& obstacles = context.workspace.Get<SteerScratch>().obstacles;
+  std::vector<RoundedBox>& obstacles = context.workspace.Get<SteerScratch>().obstacles;
   obstacles.clear();
   for (const Disc& disc : query.obstacles) {
     obstacles.push_back({disc.position, disc.position, disc.radius + unit.radius, disc.velocity});

@@ -7,8 +7,8 @@ namespace wayline::server {
 namespace {
 
 // The gap along a line is convex, so Newton's method closes in on the contact and never passes it.
-double TimeToContact(const Obstacle& obstacle, Vector2 position, Vector2 velocity, double clearance,
-                     double horizon) {
+double TimeToContact(const RoundedBox& obstacle, Vector2 position, Vector2 velocity,
+                     double clearance, double horizon) {
   constexpr double kTouching = 1e-3;
   constexpr int kMaxRounds = 16;
   const Vector2 relative = velocity - obstacle.velocity;
@@ -27,12 +27,12 @@ double TimeToContact(const Obstacle& obstacle, Vector2 position, Vector2 velocit
 
 }  // namespace
 
-Vector2 Obstacle::OffsetTo(Vector2 point) const {
+Vector2 RoundedBox::OffsetTo(Vector2 point) const {
   return point - Vector2{std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
 }
 
 bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double reach, Budget& budget,
-                std::vector<Obstacle>& obstacles) {
+                std::vector<RoundedBox>& obstacles) {
   const auto line_at = [](double coordinate, int size) {
     return static_cast<int>(std::clamp<double>(std::floor(coordinate), -1, size));
   };
@@ -50,21 +50,22 @@ bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double rea
       const bool exposed_x = toward.x != 0 && open.Test({x + toward.x, y});
       const bool exposed_y = toward.y != 0 && open.Test({x, y + toward.y});
       if (!exposed_x && !exposed_y) continue;
-      const Obstacle wall{.low = {x + 0.0, y + 0.0},
-                          .high = {x + 1.0, y + 1.0},
-                          .rounding = radius,
-                          .repels = (exposed_x || toward.x == 0) && (exposed_y || toward.y == 0)};
+      const RoundedBox wall{.low = {x + 0.0, y + 0.0},
+                            .high = {x + 1.0, y + 1.0},
+                            .rounding = radius,
+                            .repels = (exposed_x || toward.x == 0) && (exposed_y || toward.y == 0)};
       if (wall.GapTo(position) <= reach) obstacles.push_back(wall);
     }
   }
   return true;
 }
 
-Vector2 Repulsion(std::span<const Obstacle> obstacles, Vector2 position, double critical_distance) {
+Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position,
+                  double critical_distance) {
   Vector2 away;
   double closeness = 0;
   int count = 0;
-  for (const Obstacle& obstacle : obstacles) {
+  for (const RoundedBox& obstacle : obstacles) {
     if (!obstacle.repels) continue;
     const double gap = std::max(0.0, obstacle.GapTo(position));
     if (gap >= critical_distance) continue;
@@ -75,9 +76,9 @@ Vector2 Repulsion(std::span<const Obstacle> obstacles, Vector2 position, double 
   return count == 0 ? Vector2{} : away * (closeness / count);
 }
 
-double TimeToContact(std::span<const Obstacle> obstacles, Vector2 position, Vector2 velocity,
+double TimeToContact(std::span<const RoundedBox> obstacles, Vector2 position, Vector2 velocity,
                      double clearance, double horizon) {
-  for (const Obstacle& obstacle : obstacles) {
+  for (const RoundedBox& obstacle : obstacles) {
     horizon = TimeToContact(obstacle, position, velocity, clearance, horizon);
   }
   return horizon;

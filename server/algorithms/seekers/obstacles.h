@@ -11,7 +11,7 @@ namespace wayline::server {
 
 // A box with rounded corners, which makes a disc and a wall cell one kind of thing. It is grown by
 // the unit's radius, so that the unit is a point.
-struct Obstacle {
+struct RoundedBox {
   Vector2 low;
   Vector2 high;
   double rounding = 0;
@@ -28,15 +28,16 @@ struct Obstacle {
 // Adds the exposed blocked cells, and the map's edge, within `reach` of a unit's rim. The unit must
 // be on the grid. False if the budget refused.
 [[nodiscard]] bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double reach,
-                              Budget& budget, std::vector<Obstacle>& obstacles);
+                              Budget& budget, std::vector<RoundedBox>& obstacles);
 
 // The unit vectors away from the obstacles within `critical_distance`, summed and scaled by their
 // mean closeness: 0 at that distance and 1 in contact.
-Vector2 Repulsion(std::span<const Obstacle> obstacles, Vector2 position, double critical_distance);
+Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position,
+                  double critical_distance);
 
 // How long a point can keep its velocity before it closes to within `clearance` of an obstacle that
 // keeps its own. At most `horizon`. Moving away is always free.
-double TimeToContact(std::span<const Obstacle> obstacles, Vector2 position, Vector2 velocity,
+double TimeToContact(std::span<const RoundedBox> obstacles, Vector2 position, Vector2 velocity,
                      double clearance, double horizon);
 
 }  // namespace wayline::server

@@ -33,7 +33,7 @@ struct FieldState final : SeekerState {
 };
 
 struct FieldScratch {
-  std::vector<Obstacle> walls;
+  std::vector<RoundedBox> walls;
 };
 
 void SearchByField(const Problem& problem, const Params& params, SearchContext& context,
@@ -46,7 +46,7 @@ void SearchByField(const Problem& problem, const Params& params, SearchContext& 
   FieldState& state = StateOf(context.seeker, fresh);
   Expedition expedition(problem, params, state.trail, context, result);
   if (std::exchange(state.aim, expedition.aim()) != expedition.aim()) state.stalls.Fade(0);
-  std::vector<Obstacle>& walls = context.workspace.Get<FieldScratch>().walls;
+  std::vector<RoundedBox>& walls = context.workspace.Get<FieldScratch>().walls;
 
   Walker unit = expedition.SetOut();
   int best = unit.footprint;
