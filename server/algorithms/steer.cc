@@ -74,6 +74,14 @@ struct CollisionGuard {
   }
   bool Allows(Vector2 heading) const { return FreeTime(heading) >= horizon; }
 
+  // It does not against something that would run into the unit sooner if that stood still.
+  bool BrakingHelps(Vector2 velocity) const {
+    return std::ranges::any_of(obstacles, [&](const RoundedBox& obstacle) {
+      return TimeToContact({&obstacle, 1}, position, velocity, clearance, horizon) <
+             TimeToContact({&obstacle, 1}, position, {}, clearance, horizon);
+    });
+  }
+
   // The clear heading nearest to `wanted`, or failing that the one that stays clear longest.
   Vector2 Nearest(Vector2 wanted, Budget& budget) const {
     Vector2 best = wanted;
@@ -154,7 +162,7 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
     force = force + push.value_or(Vector2{});
   }
 
-  CollisionGuard guard{obstacles, unit.position, cruise, clearance, lookahead};
+  const CollisionGuard guard{obstacles, unit.position, cruise, clearance, lookahead};
   // What stands behind the goal is no reason to swerve.
   if (distance < cruise * lookahead + clearance &&
       CollisionGuard{obstacles, unit.position, cruise, 0, distance / cruise}.Allows(ahead)) {
@@ -164,9 +172,8 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
   }
   if (!context.budget.interruption().ok()) return context.budget.interruption();
 
-  guard.speed = speed;
   answer.brake =
-      arrived || (speed > params.Number("brake_speed") && !guard.Allows(UnitVector(unit.velocity)));
+      arrived || (speed > params.Number("brake_speed") && guard.BrakingHelps(unit.velocity));
   return answer;
 }
 

@@ -32,11 +32,12 @@ struct RoundedBox {
 
 // The unit vectors away from the obstacles within `critical_distance`, summed and scaled by their
 // mean closeness: 0 at that distance and 1 in contact.
-Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position,
-                  double critical_distance);
+Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position, double critical_distance);
 
 // How long a point can keep its velocity before it closes to within `clearance` of an obstacle that
-// keeps its own. At most `horizon`. Moving away is always free.
+// keeps its own. At most `horizon`. If it is that close already, moving away is free, and closing
+// gives minus the speed at which it closes. The time to an obstacle that moves counts a quarter,
+// since a unit must get out of its way and cannot just stop.
 double TimeToContact(std::span<const RoundedBox> obstacles, Vector2 position, Vector2 velocity,
                      double clearance, double horizon);
 

@@ -102,6 +102,14 @@ TEST(Steer, BrakesOnlyWhenFastWithAnObstacleAhead) {
   EXPECT_FALSE(AdviceBeside(post, {{"lookahead", "0.1"}}, {4, 0}).brake);
 }
 
+TEST(Steer, DoesNotBrakeInFrontOfSomethingThatOvertakesIt) {
+  EXPECT_FALSE(AdviceBeside({{-2, 0}, {3, 0}, 1}, {}, {2, 0}).brake);
+}
+
+TEST(Steer, FleesFromSomethingThatItCannotOutrun) {
+  EXPECT_LT(AdviceBeside({{1.42, 0}, {-5, 0}, 1}).heading.x, -0.9);
+}
+
 TEST(Steer, ClearanceWidensWhatItSwervesFor) {
   const Disc post = {.position = {1.5, 1.6}, .radius = 1};
   EXPECT_EQ(AdviceBeside(post, {{"repulsion", "0"}}, {4, 0}).heading.y, 0);
