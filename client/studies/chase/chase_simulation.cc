@@ -6,11 +6,13 @@
 namespace wayline::studies {
 namespace {
 
-// Pays for the step if the credit covers it.
-bool PayForStep(Cell from, Cell to, double& credit) {
-  const double length = std::hypot(to.x - from.x, to.y - from.y);
-  if (length > credit) return false;
-  credit -= length;
+double StepLength(Cell from, Cell to) { return std::hypot(to.x - from.x, to.y - from.y); }
+
+// Pays for the step if the credit covers it. Dear terrain is slow terrain.
+bool PayForStep(const Board& board, Cell from, Cell to, double& credit) {
+  const double cost = StepLength(from, to) * board.map().TerrainAt(to).cost();
+  if (cost > credit) return false;
+  credit -= cost;
   return true;
 }
 
@@ -93,18 +95,19 @@ void ChaseSimulation::Move(Chase& chase) const {
   if (chase.plan_step + 1 < chase.plan.size()) {
     chase.seeker_credit += rules_.seeker_speed * kTickSeconds;
   }
-  const double credit_before = chase.seeker_credit;
-  while (chase.seeker() != chase.target && chase.plan_step + 1 < chase.plan.size() &&
-         PayForStep(chase.seeker(), chase.plan[chase.plan_step + 1], chase.seeker_credit)) {
-    chase.route.push_back(chase.plan[++chase.plan_step]);
+  while (chase.seeker() != chase.target && chase.plan_step + 1 < chase.plan.size()) {
+    const Cell next = chase.plan[chase.plan_step + 1];
+    if (!PayForStep(*board_, chase.seeker(), next, chase.seeker_credit)) break;
+    chase.walked += StepLength(chase.seeker(), next);
+    chase.route.push_back(next);
+    ++chase.plan_step;
   }
-  chase.walked += credit_before - chase.seeker_credit;
 
   const std::vector<Cell>& patrol = courses_[chase.course].patrol;
   chase.target_credit += rules_.target_speed * kTickSeconds;
   while (chase.seeker() != chase.target && patrol.size() > 1) {
     const Cell next = patrol[(chase.target_steps + 1) % patrol.size()];
-    if (!PayForStep(chase.target, next, chase.target_credit)) break;
+    if (!PayForStep(*board_, chase.target, next, chase.target_credit)) break;
     chase.target = next;
     ++chase.target_steps;
   }

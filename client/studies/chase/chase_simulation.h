@@ -12,7 +12,7 @@
 
 namespace wayline::studies {
 
-// The paper's. Speeds are in cells a second.
+// The paper's. Speeds are in cells a second, on terrain of cost 1.
 struct ChaseRules {
   double seeker_speed = 30;
   double target_speed = 15;

@@ -80,7 +80,7 @@ double Straightener::Pass(const Problem& problem, Budget& budget, std::size_t fr
   const std::size_t last = before_.size() - 1;
   for (std::size_t here = 0; here < last;) {
     // Try ever nearer cells, until a line is cheaper or the stretch is as cheap as can be.
-    std::size_t kept = budget.Work(8) ? 1 : last - here;
+    std::size_t kept = budget.Work(1 + (last - here) / 32) ? 1 : last - here;
     for (std::size_t span = last - here; span > kept; span = span * 3 / 4) {
       const Cell there = before_[here + span];
       const double cost = cost_to_[here + span] - cost_to_[here];

@@ -89,6 +89,17 @@ TEST(ChaseSimulation, MovesAtThePapersSpeedsAndReleasesItsSeekers) {
   EXPECT_TRUE(client.ListSeekers("lane")->empty());
 }
 
+TEST(ChaseSimulation, DearTerrainIsSlow) {
+  const ServerProcess server;
+  server.PutMap("bog", {std::string(31, '~')}, {{'~', 3}});
+  const Client client = server.Connect();
+  ChaseSimulation simulation(client, ReadBoard(client, "bog").value(), {{"pso"}},
+                             {{.seeker_start = {0, 0}, .patrol = {{30, 0}}}});
+  RunToEnd(simulation);
+  EXPECT_EQ(simulation.chases()[0].walked, 30);
+  EXPECT_NEAR(simulation.chases()[0].seconds, 3, 0.05);
+}
+
 TEST(SteerSimulation, FinishesBothArenasUntouched) {
   const ServerProcess server;
   for (const std::string arena : {"dining", "traps"}) {
