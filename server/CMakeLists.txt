@@ -4,7 +4,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_library(CIVETWEB civetweb REQUIRED)
 
 wayline_program(wayline-server
-  SOURCES http_endpoint.cc import_maps.cc logging.cc main.cc server.cc settings.cc
+  SOURCES backup_command.cc http_endpoint.cc import_maps.cc logging.cc main.cc server.cc settings.cc
   LINK wayline_rpc wayline_formats ${CIVETWEB} CLI11::CLI11 nlohmann_json::nlohmann_json
        prometheus-cpp::core spdlog::spdlog)
 # Flags are read once, and optimising CLI11 is slow.

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "server/backup_command.h"
 #include "server/logging.h"
 #include "server/server.h"
 #include "server/settings.h"
@@ -51,5 +52,7 @@ int main(int argc, char** argv) {
   wayline::server::Settings settings;
   if (const std::optional<int> status = ReadSettings(argc, argv, settings)) return *status;
   wayline::server::SetUpLogging(settings.log_format, settings.log_level);
+  if (!settings.backup_file.empty()) return wayline::server::RunBackup(settings);
+  if (!settings.restore_file.empty()) return wayline::server::RunRestore(settings);
   return wayline::server::Serve(settings);
 }

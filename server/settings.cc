@@ -27,7 +27,8 @@ file. SIGHUP reloads the token file; SIGTERM finishes what is in flight and exit
 Examples:
   wayline-server --maps maps/samples
   wayline-server --listen 0.0.0.0:7450 --token-file tokens --tls-cert cert.pem --tls-key key.pem
-  wayline-server --store postgresql:///wayline --http-listen 127.0.0.1:7451)";
+  wayline-server --store postgresql:///wayline --http-listen 127.0.0.1:7451
+  wayline-server --data /var/lib/wayline --backup maps.backup)";
 
 // Declares the whole-number flags, each with its default taken from the field that it sets.
 class LimitFlags {
@@ -116,6 +117,10 @@ void DeclareServing(CLI::App& app, Settings& settings) {
              "After SIGTERM, how long to serve on while reporting unready", 0);
   limits.Add("shutdown-timeout-ms", settings.shutdown_timeout,
              "Then, how long calls in flight may take", 0);
+  auto* backup = text("--backup", settings.backup_file, "FILE",
+                      "Copy the store, live or not, to a new file and exit");
+  text("--restore", settings.restore_file, "FILE", "Add a backup's maps to the store and exit")
+      ->excludes(backup);
 }
 
 void DeclareLimits(CLI::App& app, Settings& settings) {
@@ -179,8 +184,9 @@ std::string DefaultDataDirectory() {
 }
 
 void Complete(const CLI::App& app, Settings& settings) {
-  // An unset shell variable must not turn a guard off.
-  for (const char* guard : {"--token-file", "--tls-cert", "--tls-key", "--tls-client-ca"}) {
+  // An unset shell variable must not turn a guard off, nor a backup into a server.
+  for (const char* guard :
+       {"--token-file", "--tls-cert", "--tls-key", "--tls-client-ca", "--backup", "--restore"}) {
     if (app.count(guard) > 0 && app.get_option(guard)->results().back().empty()) {
       throw CLI::ValidationError(guard, "the file's name is empty");
     }

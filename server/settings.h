@@ -21,6 +21,8 @@ struct Settings {
   std::string data_directory;
   std::string store_url;
   std::string maps_directory;
+  std::string backup_file;  // With either of these, the program does that and does not serve.
+  std::string restore_file;
 
   std::string token_file;
   std::string tls_cert_file;

@@ -53,8 +53,13 @@ absl::StatusOr<StatePtr> Catalog::Parts::Await(MapEntry& entry, std::uint64_t mi
         return min_version == 0 || (state && state->version() >= min_version);
       });
   if (absl::IsUnavailable(status)) return status;
+  if (!state && min_version > 0) {
+    // It may have come and failed to load, which is not the same as missing.
+    if (absl::Status loaded = loader.Refresh(entry); !loaded.ok()) return loaded;
+    state = table.StateOf(entry);
+  }
   if (!state) return loader.NotFound(entry.name);
-  if (status.ok()) return state;
+  if (state->version() >= min_version) return state;
   const bool cut_off = store->shared() && !store->available() && !state->lifetime.ephemeral;
   return absl::FailedPreconditionError(
       fmt::format("the map '{}' is at version {}, and version {} did not come in time{}",

@@ -90,16 +90,24 @@ absl::StatusOr<EditResult> Writer::Apply(std::string_view name, const Edit& edit
   const MapTable::Hold entry = table_.Use(name);
   PendingEdit pending{edit};
   entry->edits.Run(pending, [&](std::span<PendingEdit* const> edits) {
-    const std::lock_guard writing(entry->writer);
-    const StatePtr held = table_.StateOf(*entry);
-    const absl::Status status = held && held->lifetime.ephemeral ? CommitEphemeral(*entry, edits)
-                                                                 : CommitDurable(*entry, edits);
+    const absl::Status status = Commit(*entry, edits);
     if (status.ok()) return;
     // The refusals too, since they may rest on edits that now never happened.
     for (PendingEdit* each : edits) each->result = status;
   });
   if (IsMissingMap(pending.result.status())) return loader_.NotFound(name);
   return pending.result;
+}
+
+absl::Status Writer::Commit(MapEntry& entry, std::span<PendingEdit* const> edits) {
+  const std::lock_guard writing(entry.writer);
+  const StatePtr held = table_.StateOf(entry);
+  try {
+    return held && held->lifetime.ephemeral ? CommitEphemeral(entry, edits)
+                                            : CommitDurable(entry, edits);
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("the server is out of memory");
+  }
 }
 
 absl::Status Writer::CommitEphemeral(MapEntry& entry, std::span<PendingEdit* const> edits) {

@@ -34,6 +34,7 @@ class Writer {
   // `rivals` is how many other maps were being created when this one began.
   absl::Status AdmitNewMap(std::size_t stored, std::size_t rivals) const;
 
+  absl::Status Commit(MapEntry& entry, std::span<PendingEdit* const> edits);
   absl::Status CommitEphemeral(MapEntry& entry, std::span<PendingEdit* const> edits);
   absl::Status CommitDurable(MapEntry& entry, std::span<PendingEdit* const> edits);
 

@@ -99,8 +99,12 @@ absl::Status VerifyStoredMap(StoreReader& reader, const MapHead& head,
   return read.ok() ? verdict : read;
 }
 
-absl::StatusOr<std::unique_ptr<Store>> InspectSqliteStore(const fs::path& directory) {
+absl::StatusOr<std::unique_ptr<Store>> OpenSqliteForBackup(const fs::path& directory) {
   return OpenStoreFile(directory / kSqliteFileName, SqliteUse::kInspect);
+}
+
+absl::StatusOr<std::unique_ptr<Store>> OpenSqliteForRestore(const fs::path& directory) {
+  return OpenStoreFile(directory / kSqliteFileName, SqliteUse::kAmend);
 }
 
 absl::StatusOr<BackupReport> BackUp(Store& store, const fs::path& file) {
@@ -110,7 +114,10 @@ absl::StatusOr<BackupReport> BackUp(Store& store, const fs::path& file) {
         fmt::format("{} exists, and a backup overwrites nothing; name a new file", file.string()));
   }
   const fs::path partial = fmt::format("{}.partial-{}", file.string(), NewStoreId());
-  const absl::Cleanup remove_partial = [&] { fs::remove(partial, error); };
+  const absl::Cleanup remove_partial = [&] {
+    fs::remove(partial, error);
+    fs::remove(partial.string() + "-journal", error);
+  };
   BackupReport report;
   const absl::Status status = store.Read([&](StoreReader& reader) {
     const auto archive = OpenStoreFile(partial, SqliteUse::kArchive);

@@ -18,8 +18,9 @@ struct BackupReport {
   std::vector<std::string> damaged;  // A message for each map that was left out.
 };
 
-// Opens an embedded store for reading only, which works beside the server that has it open.
-absl::StatusOr<std::unique_ptr<Store>> InspectSqliteStore(const std::filesystem::path& directory);
+// These open an embedded store whether or not a server has it open, and for nothing else.
+absl::StatusOr<std::unique_ptr<Store>> OpenSqliteForBackup(const std::filesystem::path& directory);
+absl::StatusOr<std::unique_ptr<Store>> OpenSqliteForRestore(const std::filesystem::path& directory);
 
 // Copies the store as it is at one moment into a new file, while servers go on using it. The file
 // appears only when it is whole, and can be restored to either kind of store.

@@ -74,6 +74,7 @@ class Database {
 enum class SqliteUse : std::uint8_t {
   kServe,    // Locks out other servers.
   kInspect,  // Reads only, also beside a server.
+  kAmend,    // Adds maps, also beside a server, which finds them when they are asked for.
   kArchive,  // Writes a file that stands alone.
 };
 

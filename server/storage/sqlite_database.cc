@@ -129,6 +129,12 @@ class SqliteDatabase : public Database {
 
   absl::Status Open(SqliteUse use) {
     if (use == SqliteUse::kInspect) return absl::OkStatus();
+    std::error_code error;
+    if (use != SqliteUse::kArchive) std::filesystem::create_directories(file_.parent_path(), error);
+    if (error) {
+      return absl::UnavailableError(fmt::format("cannot create the store's directory {}: {}",
+                                                file_.parent_path().string(), error.message()));
+    }
     if (use == SqliteUse::kServe) {
       if (absl::Status status = lock_.Take(file_.parent_path()); !status.ok()) return status;
     }
@@ -215,6 +221,8 @@ class SqliteDatabase : public Database {
       return failure.status;
     } catch (const SQLite::Exception& error) {
       return SqliteFailure(file_.string(), error);
+    } catch (const std::bad_alloc&) {
+      return absl::ResourceExhaustedError("the server is out of memory");
     }
   }
 
@@ -237,12 +245,6 @@ absl::StatusOr<std::unique_ptr<Database>> OpenSqliteFile(const std::filesystem::
 }
 
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::filesystem::path& directory) {
-  std::error_code error;
-  std::filesystem::create_directories(directory, error);
-  if (error) {
-    return absl::UnavailableError(fmt::format("cannot create the store's directory {}: {}",
-                                              directory.string(), error.message()));
-  }
   auto database = OpenSqliteFile(directory / kSqliteFileName, SqliteUse::kServe);
   if (!database.ok()) return database.status();
   return Store::Open(*std::move(database));

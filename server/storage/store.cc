@@ -61,9 +61,10 @@ std::vector<Receipt> SelectReceipts(Sql& sql, const char* condition,
 
 std::string OnlyRecord(SqlRows rows) { return rows.empty() ? "" : std::move(rows[0][0].bytes); }
 
-// The lock keeps an image from being dropped while a fork comes to refer to it.
-bool LockAndFindImage(Sql& sql, std::uint64_t image) {
-  sql.Lock(fmt::format("image {}", image));
+// Keeps an image from being dropped while a fork comes to refer to it.
+void LockImage(Sql& sql, std::uint64_t image) { sql.Lock(fmt::format("image {}", image)); }
+
+bool HasImage(Sql& sql, std::uint64_t image) {
   return !sql.Run("SELECT id FROM wayline_images WHERE id = $1", {image}).empty();
 }
 
@@ -71,7 +72,7 @@ void DeleteMapRows(Sql& sql, const MapHead& head) {
   sql.Run("DELETE FROM wayline_maps WHERE name = $1", {head.name});
   sql.Run("DELETE FROM wayline_checkpoints WHERE uid = $1", {head.uid});
   sql.Run("DELETE FROM wayline_edits WHERE uid = $1", {head.uid});
-  sql.Lock(fmt::format("image {}", head.image));
+  LockImage(sql, head.image);
   sql.Run(
       "DELETE FROM wayline_images WHERE id = $1"
       " AND NOT EXISTS (SELECT 1 FROM wayline_maps WHERE image = $1)",
@@ -80,7 +81,7 @@ void DeleteMapRows(Sql& sql, const MapHead& head) {
 
 void InsertMapRows(Sql& sql, const MapWrite& write) {
   const MapHead& head = write.head;
-  if (!LockAndFindImage(sql, head.image)) {
+  if (!HasImage(sql, head.image)) {
     const StoredImage image = write.new_image();
     sql.Run("INSERT INTO wayline_images (id, layout, cells) VALUES ($1, $2, $3)",
             {head.image, Blob{image.layout}, Blob{image.cells}});
@@ -112,7 +113,13 @@ void Perform(Sql& sql, const MapWrite& write) {
   const MapHead& head = write.head;
   sql.Announce(head.name);
   if (write.remove || write.new_image) {
-    if (const auto before = StoreReader(sql).Head(head.name)) DeleteMapRows(sql, *before);
+    const std::optional<MapHead> before = StoreReader(sql).Head(head.name);
+    if (before && before->uid != head.uid) {
+      throw SqlFailure{absl::AlreadyExistsError(fmt::format(
+          "the store already has a map named '{}', so nothing was added; remove that one first",
+          head.name))};
+    }
+    if (before) DeleteMapRows(sql, *before);
     if (write.remove) return;
     InsertMapRows(sql, write);
   } else {
@@ -267,8 +274,9 @@ absl::Status Store::Update(std::string_view name, const Decide& decide) {
     refusal = decision.status();
     if (!decision.ok() || !*decision) return false;
     write = **std::move(decision);
+    if (write.new_image) LockImage(sql, write.head.image);
     // Compressing a large image takes a while, and other maps' commits should not wait for it.
-    if (write.new_image && !LockAndFindImage(sql, write.head.image)) {
+    if (write.new_image && !HasImage(sql, write.head.image)) {
       write.new_image = [image = write.new_image()] { return image; };
     }
     return true;
@@ -280,11 +288,6 @@ absl::Status Store::Update(std::string_view name, const Decide& decide) {
 absl::Status Store::Import(const std::function<std::optional<MapWrite>()>& next) {
   const auto add_all = [&](Sql& sql) {
     while (const std::optional<MapWrite> write = next()) {
-      if (StoreReader(sql).Head(write->head.name)) {
-        throw SqlFailure{absl::AlreadyExistsError(
-            fmt::format("the store already has a map named '{}'; remove it, or use an empty store",
-                        write->head.name))};
-      }
       Perform(sql, *write);
     }
   };

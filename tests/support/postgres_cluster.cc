@@ -1,0 +1,64 @@
+#include "tests/support/postgres_cluster.h"
+
+#include <fmt/core.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <stdexcept>
+
+namespace wayline::test {
+namespace {
+
+constexpr const char* kClusterShell = R"(
+  echo "postgresql://$PGUSER:$PGPASSWORD@127.0.0.1:$PGPORT/"
+  while read -r command; do eval "$command" >&2 </dev/null; echo $?; done)";
+
+// pg_virtualenv would give two clusters that start together the same port.
+int UnusedPostgresPort() {
+  const int probe = socket(AF_INET, SOCK_STREAM, 0);
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  const bool bound = bind(probe, reinterpret_cast<sockaddr*>(&address), size) == 0 &&
+                     getsockname(probe, reinterpret_cast<sockaddr*>(&address), &size) == 0;
+  close(probe);
+  if (!bound) throw std::runtime_error("no free port for PostgreSQL");
+  return ntohs(address.sin_port);
+}
+
+}  // namespace
+
+PostgresCluster& PostgresCluster::Get() {
+  static PostgresCluster cluster;
+  return cluster;
+}
+
+// If the test crashes, only the outer shell is killed with it, so the cluster is still removed.
+PostgresCluster::PostgresCluster()
+    : shell_({"sh", "-c", R"(pg_virtualenv -t -o ssl=off sh -c "$0"; exit)", kClusterShell},
+             {fmt::format("PGPORT={}", UnusedPostgresPort())}) {
+  while (!url_.starts_with("postgresql://")) url_ = shell_.ReadLine();
+}
+
+// At the end of its input the shell exits, and pg_virtualenv removes the cluster.
+PostgresCluster::~PostgresCluster() { shell_.Wait(); }
+
+std::string PostgresCluster::NewDatabase() {
+  const std::string name = fmt::format("test{}", ++databases_);
+  Run("createdb " + name);
+  return url_ + name;
+}
+
+void PostgresCluster::Execute(const std::string& url, const std::string& sql) {
+  Run(fmt::format("psql -X -v ON_ERROR_STOP=1 -c \"{}\" {}", sql, url));
+}
+
+void PostgresCluster::Stop() { Run("pg_ctlcluster --mode immediate $PGVERSION regress stop"); }
+void PostgresCluster::Start() { Run("pg_ctlcluster $PGVERSION regress start"); }
+
+void PostgresCluster::Run(const std::string& command) {
+  shell_.Write(command + "\n");
+  if (shell_.ReadLine() != "0") throw std::runtime_error(command + ": " + shell_.errors());
+}
+
+}  // namespace wayline::test

@@ -1,0 +1,95 @@
+#include "tests/support/test_catalog.h"
+
+#include <sqlite3.h>
+
+#include <random>
+#include <stdexcept>
+#include <thread>
+
+#include "server/storage/database.h"
+#include "server/storage/open.h"
+#include "tests/support/ascii_map.h"
+#include "tests/support/postgres_cluster.h"
+
+namespace wayline::server {
+
+ScratchStore::ScratchStore(const std::string& kind) {
+  if (kind == "postgresql") url_ = test::PostgresCluster::Get().NewDatabase();
+}
+
+absl::StatusOr<std::unique_ptr<Store>> ScratchStore::Open() const {
+  return url_.empty() ? OpenSqliteStore(directory()) : OpenPostgresStore(url_);
+}
+
+void ScratchStore::Tamper(const std::string& sql) const {
+  if (!url_.empty()) return test::PostgresCluster::Get().Execute(url_, sql);
+  sqlite3* opened = nullptr;
+  sqlite3_open((directory() / kSqliteFileName).c_str(), &opened);
+  const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database(opened, sqlite3_close);
+  sqlite3_busy_timeout(opened, 30'000);
+  if (sqlite3_exec(opened, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) {
+    throw std::runtime_error(sql + ": " + sqlite3_errmsg(opened));
+  }
+}
+
+TestCatalog::TestCatalog(const ScratchStore& store, Catalog::Options options,
+                         const IndexBuilder::Options& indexes)
+    : store_(store), options_(std::move(options)), indexes_(indexes) {
+  Restart();
+}
+
+void TestCatalog::Restart() {
+  catalog_.reset();
+  catalog_ = Catalog::Open(store_.Open().value(), indexes_, options_).value();
+}
+
+MapInfo TestCatalog::Put(const std::string& name, const std::vector<std::string>& rows,
+                         const PutOptions& options) const {
+  MapInfo info = catalog_->Put(name, AsciiMap(rows).content(), options).value();
+  info.snapshot = nullptr;  // It would keep the map's memory in use.
+  return info;
+}
+
+std::uint64_t TestCatalog::Apply(const std::string& name, std::vector<Change> changes) const {
+  return catalog_->Apply(name, {std::move(changes)}).value().version;
+}
+
+absl::StatusOr<SnapshotPtr> TestCatalog::Get(const std::string& name, std::uint64_t min_version,
+                                             std::chrono::milliseconds wait) const {
+  return catalog_->Get(name, min_version, std::chrono::steady_clock::now() + wait);
+}
+
+std::vector<std::string> TestCatalog::Rows(const std::string& name,
+                                           std::uint64_t min_version) const {
+  return RowsOf(*Get(name, min_version).value()->content);
+}
+
+std::vector<std::string> RowsOf(const MapContent& content) {
+  std::vector<std::string> rows(content.cells().height());
+  for (int y = 0; y < content.cells().height(); ++y) {
+    for (int x = 0; x < content.cells().width(); ++x) {
+      rows[y] += content.legend()[content.cells().At({x, y})].symbol;
+    }
+  }
+  return rows;
+}
+
+std::vector<std::string> NoisyRows(int side, unsigned seed) {
+  std::mt19937 random(seed);
+  std::vector<std::string> rows(side, std::string(side, '.'));
+  for (std::string& row : rows) {
+    for (char& cell : row) cell = random() % 5 == 0 ? '#' : '.';
+  }
+  return rows;
+}
+
+bool Eventually(const std::function<bool()>& holds) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return true;
+}
+
+}  // namespace wayline::server

@@ -1,0 +1,8 @@
+wayline_test(catalog_test
+  SOURCES durability_test.cc edit_test.cc lifetime_test.cc replica_test.cc watch_test.cc
+  LINK wayline_test_catalog
+  LABELS threads)
+wayline_test(catalog_model_test
+  SOURCES model_test.cc
+  LINK wayline_algorithms wayline_test_catalog
+  LABELS threads)
