@@ -66,21 +66,18 @@ class OldestFirst {
   std::size_t next_ = 0;
 };
 
-// Depth-first: a position belongs to whichever neighbour met it last.
+// Depth-first. A position keeps the neighbour that met it first, so it is stacked only once.
 class NewestFirst {
  public:
   static constexpr bool kCountsSteps = true;
-  static bool Prefers(double /*cost*/, double /*known*/) { return true; }
+  static bool Prefers(double /*cost*/, double known) { return known == kUnreached; }
 
   static void Push(WaveScratch& scratch, Cell cell, double /*cost*/, bool /*is_new*/) {
     scratch.list.push_back(PackCell(cell));
   }
-  static std::optional<Cell> Peek(WaveScratch& scratch) {
-    for (auto& stack = scratch.list; !stack.empty(); stack.pop_back()) {
-      const Cell cell = UnpackCell(stack.back());
-      if (!scratch.nodes[cell].closed) return cell;
-    }
-    return std::nullopt;
+  static std::optional<Cell> Peek(const WaveScratch& scratch) {
+    if (scratch.list.empty()) return std::nullopt;
+    return UnpackCell(scratch.list.back());
   }
   static void Pop(WaveScratch& scratch) { scratch.list.pop_back(); }
 };
