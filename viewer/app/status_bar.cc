@@ -17,15 +17,30 @@ void DrawKey(const LegendKey& key) {
   Text(key.label);
 }
 
+// Terrains that look and cost the same share a key.
+void AddTerrainKeys(const v1::Layout& layout, std::vector<LegendKey>& keys) {
+  constexpr std::size_t kMaxNamesLength = 40;
+  const TerrainColors colors = ColorsOf(layout);
+  std::vector<bool> listed(layout.legend_size());
+  for (int id = 0; id < layout.legend_size(); ++id) {
+    if (listed[id]) continue;
+    const v1::Terrain& terrain = layout.legend(id);
+    std::string names = TerrainName(terrain);
+    for (int other = id + 1; other < layout.legend_size(); ++other) {
+      if (colors[other] != colors[id] || names.size() > kMaxNamesLength) continue;
+      if (!terrain.blocked() && layout.legend(other).cost() != terrain.cost()) continue;
+      names += ", " + TerrainName(layout.legend(other));
+      listed[other] = true;
+    }
+    keys.push_back({Glyph::kCell, colors[id], names + ": " + TerrainCost(terrain)});
+  }
+}
+
 // The tool's keys, then the terrains. What does not fit goes in a tooltip.
 void DrawLegend(const Canvas& canvas) {
   constexpr std::size_t kMaxInTooltip = 32;
   std::vector<LegendKey> keys = canvas.keys();
-  const v1::Layout& layout = canvas.map().info.layout();
-  const TerrainColors colors = ColorsOf(layout);
-  for (int id = 0; id < layout.legend_size(); ++id) {
-    keys.push_back({Glyph::kCell, colors[id], DescribeTerrain(layout.legend(id))});
-  }
+  AddTerrainKeys(canvas.map().info.layout(), keys);
   std::size_t next = 0;
   for (; next < keys.size(); ++next) {
     if (next > 0) ImGui::SameLine(0, Scaled(14));
@@ -47,7 +62,8 @@ void DrawLegend(const Canvas& canvas) {
 std::string DescribeHovered(const Canvas& canvas) {
   const std::optional<Cell> cell = canvas.hovered();
   if (!cell) return fmt::format("{:.3g} px a cell", canvas.pixels_per_cell());
-  std::string text = FormatCell(*cell) + " · " + DescribeTerrain(canvas.map().TerrainAt(*cell));
+  const v1::Terrain& terrain = canvas.map().TerrainAt(*cell);
+  std::string text = FormatCell(*cell) + " · " + TerrainName(terrain) + ": " + TerrainCost(terrain);
   const v1::Layout& layout = canvas.map().info.layout();
   const WorldPosition world = CellToWorld(layout, *cell);
   if (world != WorldPosition{cell->x + 0.5, cell->y + 0.5}) {

@@ -96,10 +96,14 @@ std::string FormatCell(Cell cell) { return fmt::format("{},{}", cell.x, cell.y);
 
 std::string FormatCost(double cost) { return fmt::format("{:.{}f}", cost, cost < 1e4 ? 2 : 0); }
 
-std::string DescribeTerrain(const v1::Terrain& terrain) {
-  const std::string name =
-      terrain.name().empty() ? fmt::format("'{}'", terrain.symbol()) : terrain.name();
-  return terrain.blocked() ? name + " blocked" : fmt::format("{} cost {:g}", name, terrain.cost());
+std::string TerrainName(const v1::Terrain& terrain) {
+  if (!terrain.name().empty()) return terrain.name();
+  if (terrain.symbol() == ".") return "ground";
+  return terrain.symbol() == "#" ? "wall" : fmt::format("'{}'", terrain.symbol());
+}
+
+std::string TerrainCost(const v1::Terrain& terrain) {
+  return terrain.blocked() ? "blocked" : fmt::format("cost {:g}", terrain.cost());
 }
 
 std::string DescribeOutcome(const v1::Result& result) {
@@ -178,7 +182,7 @@ std::vector<Fact> RequestFacts(const v1::Group& request) {
 }
 
 std::vector<Fact> ResultFacts(const v1::Result& result) {
-  std::vector<Fact> facts = {{"Outcome", DescribeOutcome(result)}};
+  std::vector<Fact> facts = {{result.has_error() ? "Error" : "Outcome", DescribeOutcome(result)}};
   if (result.has_path()) {
     const v1::PathAnswer& path = result.path();
     if (path.outcome() != v1::OUTCOME_NONE) {

@@ -17,8 +17,10 @@ std::string FormatBytes(std::uint64_t bytes);    // 1.5 KiB
 std::string FormatCell(Cell cell);               // 3,4
 std::string FormatCost(double cost);             // 12.41
 
-// "forest cost 3", or "'#' blocked" for a terrain with no name.
-std::string DescribeTerrain(const v1::Terrain& terrain);
+// Its name; without one, "ground", "wall" or its symbol in quotes.
+std::string TerrainName(const v1::Terrain& terrain);
+// "cost 3" or "blocked".
+std::string TerrainCost(const v1::Terrain& terrain);
 // A word or two: "found", "unreachable", "partial", "deadline", "clear".
 std::string DescribeOutcome(const v1::Result& result);
 // The method that answered a path query, or the kind of any other.

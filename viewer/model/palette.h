@@ -29,11 +29,11 @@ inline constexpr Rgba kInk = MakeColor(16, 18, 22);
 inline constexpr Rgba kWhite = MakeColor(255, 255, 255);
 
 // One for each of the algorithms being compared.
-inline constexpr std::array kSeriesColors = {kVermilion, kBlue, kGreen, kPurple, kOrange, kSky};
+inline constexpr std::array kSeriesColors = {kVermilion, kBlue, kPurple, kGreen, kOrange, kSky};
 
 // Open cells are strong and closed ones faint; the hue tells a search's two sides apart.
 inline constexpr Rgba kOpenColor = WithAlpha(kGreen, 0.8);
-inline constexpr Rgba kClosedColor = WithAlpha(kOrange, 0.42);
+inline constexpr Rgba kClosedColor = WithAlpha(kYellow, 0.55);
 inline constexpr Rgba kOpenBackwardColor = MakeColor(120, 40, 120, 215);
 inline constexpr Rgba kClosedBackwardColor = WithAlpha(kPurple, 0.45);
 

@@ -132,7 +132,7 @@ class EditTool : public Tool {
       ImGui::TableNextColumn();
       if (BeginChoice(id, id == chosen)) symbol_ = terrain.symbol();
       Swatch(colors[id]);
-      Text(!terrain.name().empty() ? terrain.name() : terrain.blocked() ? "wall" : "ground");
+      Text(TerrainName(terrain));
       ImGui::TableNextColumn();
       RightAligned(terrain.symbol());
       ImGui::TableNextColumn();

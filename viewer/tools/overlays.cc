@@ -5,15 +5,25 @@
 #include <algorithm>
 #include <cmath>
 
+#include "viewer/model/brush.h"
 #include "viewer/model/describe.h"
 #include "viewer/ui/theme.h"
 
 namespace wayline::viewer {
 namespace {
 
-void DrawHeat(Canvas& canvas, const HeatMap& heat, const char* name) {
+void DrawHeat(Canvas& canvas, const HeatMap& heat, const PackedCells& xy, const char* name) {
+  constexpr int kMaxEnlarged = 4096;
   if (heat.cells == 0) return;
-  canvas.Image(heat.image);
+  // From afar, a trail one cell wide would be too thin to show its colour.
+  const int side = static_cast<int>(std::ceil(Scaled(6) / canvas.pixels_per_cell()));
+  if (side > 1 && heat.cells <= kMaxEnlarged) {
+    for (const Cell cell : UnpackCells(xy)) {
+      canvas.Fill(BrushAt(cell, side | 1), WithAlpha(heat.image.At(cell), 1));
+    }
+  } else {
+    canvas.Image(heat.image);
+  }
   canvas.Key(Glyph::kHeat, 0, fmt::format("{} {:.3g} to {:.3g}", name, heat.least, heat.most));
 }
 
@@ -74,8 +84,8 @@ void DrawTrace(Canvas& canvas, TracePlayer& trace) {
     canvas.Key(Glyph::kCell, kClosedBackwardColor, "closed, from the goal");
   }
   if (const auto cell = trace.current(); cell && !trace.at_end()) {
-    canvas.Marker(Glyph::kDiamond, CenterOf(*cell), kYellow, 5);
-    canvas.Key(Glyph::kDiamond, kYellow, "current");
+    canvas.Marker(Glyph::kDiamond, CenterOf(*cell), kVermilion, 5);
+    canvas.Key(Glyph::kDiamond, kVermilion, "current");
   }
 }
 
@@ -114,10 +124,10 @@ void DrawQuery(Canvas& canvas, const QueryModel& query, bool paths) {
 
 void DrawSeeker(Canvas& canvas, const SeekerView& seeker, const SeekerLayers& layers) {
   const v1::GetSeekerResponse& state = seeker.state;
-  if (layers.crossings) DrawHeat(canvas, seeker.crossings, "crossings");
-  if (layers.pheromones) DrawHeat(canvas, seeker.pheromones, "pheromone");
+  if (layers.crossings) DrawHeat(canvas, seeker.crossings, state.crossings().xy(), "crossings");
+  if (layers.pheromones) DrawHeat(canvas, seeker.pheromones, state.pheromones().xy(), "pheromone");
   if (layers.trail && state.trail_xy_size() > 0) {
-    canvas.Line(CentersOf(UnpackCells(state.trail_xy())), kBlue, 1.5F);
+    canvas.Line(CentersOf(UnpackCells(state.trail_xy())), kBlue, 1.2F);
     canvas.Key(Glyph::kLine, kBlue, "remembered trail");
   }
   if (layers.virtual_obstacles) {

@@ -55,7 +55,7 @@ void TerrainControl(QueryForm& form, const v1::Terrain& terrain) {
   const double usual = terrain.blocked() ? QueryForm::kBlocked : terrain.cost();
   const auto overridden = form.costs.find(terrain.symbol());
   double cost = overridden != form.costs.end() ? overridden->second : usual;
-  Label(terrain.name().empty() ? "'" + terrain.symbol() + "'" : terrain.name());
+  Label(TerrainName(terrain));
   bool open = cost != QueryForm::kBlocked;
   if (ImGui::Checkbox("##open", &open)) {
     cost = !open ? QueryForm::kBlocked : terrain.blocked() ? 1 : usual;

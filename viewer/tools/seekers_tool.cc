@@ -4,6 +4,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -58,7 +59,9 @@ class SeekersTool : public Tool {
     }
     constexpr ImGuiTableFlags kFlags =
         ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_PadOuterX;
-    if (!ImGui::BeginTable("seekers", 4, kFlags, {0, Scaled(232)})) return;
+    const float row_height = ImGui::GetFontSize() + 2 * ImGui::GetStyle().CellPadding.y;
+    const float height = row_height * (1.2F + std::clamp<int>(rows.size(), 3, 10));
+    if (!ImGui::BeginTable("seekers", 4, kFlags, {0, height})) return;
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableSetupColumn("Id");
     ImGui::TableSetupColumn("Method");

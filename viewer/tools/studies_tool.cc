@@ -60,7 +60,7 @@ class StudiesTool : public Tool {
     if (const std::vector<Point>& plan = frame->runners[study().selected].plan; plan.size() > 1) {
       canvas.Line(plan, kInk, 1.5F);
     }
-    if (!Is(Kind::kSteer)) canvas.Key(Glyph::kArrow, kInk, "current plan");
+    if (!Is(Kind::kSteer)) canvas.Key(Glyph::kLine, kInk, "current plan");
     for (int i = 0; i < count; ++i) DrawRunner(canvas, frame->runners[i], kSeriesColors[i]);
     if (count > 1) {
       const StudyFrame::Runner& runner = frame->runners[study().selected];
@@ -147,8 +147,8 @@ class StudiesTool : public Tool {
     for (const Cell cell : frame.explored) canvas.Fill({cell.x, cell.y}, kClosedColor);
     if (Is(Kind::kTour)) canvas.Key(Glyph::kCell, kClosedColor, "explored");
     if (!frame.patrol.empty()) {
-      canvas.Line(frame.patrol, WithAlpha(kPurple, 0.8), 1.5F);
-      canvas.Key(Glyph::kLine, kPurple, "patrol");
+      canvas.Line(frame.patrol, kGrey, 1.5F);
+      canvas.Key(Glyph::kLine, kGrey, "patrol");
     }
     for (const Point pickup : frame.pickups) {
       if (Is(Kind::kTour)) {
@@ -170,8 +170,8 @@ class StudiesTool : public Tool {
   }
 
   static void DrawRunner(Canvas& canvas, const StudyFrame::Runner& runner, Rgba color) {
-    canvas.Marker(Glyph::kSquare, runner.target, kPurple, 5);
-    canvas.Key(Glyph::kSquare, kPurple, "target");
+    canvas.Marker(Glyph::kSquare, runner.target, kGreen, 5);
+    canvas.Key(Glyph::kSquare, kGreen, "target");
     const Point at = runner.body.center;
     if (runner.heading) {
       canvas.Arrow(at, {at.x + 2 * runner.heading->x, at.y + 2 * runner.heading->y}, kInk, 1.8F);

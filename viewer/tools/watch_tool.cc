@@ -65,8 +65,8 @@ class WatchTool : public Tool {
     if (const v1::Result* again = watch().replayed();
         again != nullptr && watch().trace().at_end()) {
       const int size = std::clamp<std::uint32_t>(picked->request().profile().size_cells(), 1, 8192);
-      canvas.Line(CentersOf(Waypoints(again->path()), size), kYellow, 2);
-      canvas.Key(Glyph::kLine, kYellow, "replayed");
+      canvas.Line(CentersOf(Waypoints(again->path()), size), kInk, 2);
+      canvas.Key(Glyph::kLine, kInk, "replayed");
     }
   }
 

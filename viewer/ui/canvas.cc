@@ -181,7 +181,7 @@ void Canvas::Tag(Point point, const std::string& text) {
   if (!IsOnScreen(there, there, 0)) return;
   const ImVec2 size = ImGui::CalcTextSize(text.c_str());
   const float pad = Scaled(4);
-  const float lift = std::clamp<float>(pixels_per_cell() / 2, Scaled(8), Scaled(16)) + pad;
+  const float lift = std::clamp<float>(pixels_per_cell() / 2, Scaled(8), Scaled(32)) + pad;
   const float left = std::min(there.x - size.x / 2, origin_.x + size_.x - size.x - pad);
   const ImVec2 corner{std::round(std::max(left, origin_.x + pad)),
                       std::round(std::max(there.y - lift - size.y, origin_.y + pad))};

@@ -47,6 +47,7 @@ void DrawGlyph(ImDrawList& draw, Glyph glyph, ImVec2 center, float radius, Rgba 
       draw.AddCircle(center, radius, color, 0, Scaled(1.6F));
       break;
     case Glyph::kLine:
+      if (color == kInk) draw.AddRectFilled(least, most, kPaperColor);
       draw.AddLine({least.x, center.y}, {most.x, center.y}, color, Scaled(3));
       break;
     case Glyph::kArrow:

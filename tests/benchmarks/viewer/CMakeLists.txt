@@ -1,0 +1,5 @@
+if(NOT WAYLINE_VIEWER)
+  return()
+endif()
+
+wayline_benchmark(viewer_driver SOURCES viewer_driver.cc LINK wayline_viewer_app wayline_flags)

@@ -1,0 +1,285 @@
+// The viewer's model against a real server, with no window.
+
+#include "viewer/model/session.h"
+
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <csignal>
+#include <functional>
+#include <thread>
+
+#include "tests/support/server_process.h"
+
+namespace wayline::viewer {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::uint8_t kNoTerrain = 255;
+
+class ViewerSession : public testing::Test {
+ protected:
+  ViewerSession() {
+    server_.PutMap("room", {".....",  //
+                            ".....",  //
+                            "....."});
+    session_.emplace(background_, server_.Connect(), "");
+  }
+
+  void SetUp() override {
+    ASSERT_TRUE(Until([&] { return session_->connection().connected() && live() != nullptr; }));
+    form().diagonal = v1::DIAGONAL_NONE;
+    form().start = Cell{0, 0};
+    form().goals = {{4, 0}};
+  }
+
+  // Runs frames until `condition` holds. The model's clock runs fast, which shortens its pauses.
+  bool Until(const std::function<bool()>& condition) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+    while (std::chrono::steady_clock::now() < deadline) {
+      session_->Update(now_ += 0.02, interests_);
+      if (condition()) return true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    return false;
+  }
+
+  bool UntilCost(double cost, int contender = 0) {
+    return Until([&] {
+      const v1::Result* result = map().query.ResultOf(contender);
+      return !map().editor.busy() && !map().query.busy() && result != nullptr &&
+             result->path().cost() == cost;
+    });
+  }
+
+  OpenMap& map() { return session_->map(); }
+  QueryForm& form() { return map().query.form; }
+  const MapCopy* live() { return map().live.copy(); }
+
+  std::uint8_t IdOf(std::string_view symbol) {
+    const auto& legend = map().editor.working_copy()->info().layout().legend();
+    for (int id = 0; id < legend.size(); ++id) {
+      if (legend[id].symbol() == symbol) return id;
+    }
+    return kNoTerrain;
+  }
+
+  void Stroke(Cell from, Cell to, std::string_view symbol = "#") {
+    map().editor.BeginStroke();
+    for (const Cell cell : BrushCells(from, to, 1)) map().editor.Paint({cell}, IdOf(symbol));
+  }
+
+  void GameBlocks(Cell cell) {
+    v1::EditMapRequest edit;
+    edit.set_name("room");
+    AddPaint(edit, {cell.x, cell.y}, "#");
+    ASSERT_TRUE(game_.EditMap(edit).ok());
+  }
+
+  void GameAsks(const std::string& seeker, const std::string& algorithm, Cell goal = {4, 2}) {
+    v1::Batch batch;
+    AddPath(AddGroup(batch, "room", algorithm), {0, 2}, goal).set_seeker(seeker);
+    ASSERT_TRUE(StatusOf(game_.Answer(batch).at(0)).ok());
+  }
+
+  test::ServerProcess server_;
+  Client game_ = server_.Connect();
+  Background background_;
+  std::optional<Session> session_;
+  Interests interests_{.query = true};
+  double now_ = 0;
+};
+
+TEST_F(ViewerSession, PathsFollowTheFormAndOtherClientsEdits) {
+  form().contenders = {{"astar"}, {"bfs"}, {"no-such-algorithm"}};
+  ASSERT_TRUE(UntilCost(4, 1));
+  EXPECT_GT(map().query.trace().size(), 0);
+  EXPECT_TRUE(map().query.ResultOf(2)->has_error());
+
+  GameBlocks({2, 0});
+  EXPECT_TRUE(UntilCost(6));
+  form().goals = {{1, 0}};
+  form().show_flow_field = true;
+  ASSERT_TRUE(UntilCost(1));
+  EXPECT_EQ(map().query.flow().field()->CostAt({3, 0}), 4);
+}
+
+TEST_F(ViewerSession, PaintsAScratchForkAndRemovesItAfterwards) {
+  Stroke({2, 0}, {2, 1});
+  ASSERT_TRUE(UntilCost(8));
+  EXPECT_EQ(map().editor.undo_steps(), 1);
+  EXPECT_EQ(game_.GetMap("room")->version(), 1U);
+  EXPECT_EQ(game_.ListMaps()->size(), 2U);
+
+  map().editor.Undo();
+  ASSERT_TRUE(UntilCost(4));
+  map().editor.Redo();
+  ASSERT_TRUE(UntilCost(8));
+
+  map().editor.Reset();
+  EXPECT_TRUE(UntilCost(4));
+  EXPECT_TRUE(Until([&] { return game_.ListMaps()->size() == 1; }));
+}
+
+TEST_F(ViewerSession, CommandsGivenFasterThanTheServerAnswersApplyInOrder) {
+  Stroke({2, 0}, {2, 2});
+  Stroke({2, 1}, {2, 2}, ".");
+  Stroke({2, 1}, {2, 1});
+  map().editor.Undo();
+  ASSERT_TRUE(UntilCost(6));
+  EXPECT_EQ(map().editor.undo_steps(), 2);
+  EXPECT_EQ(map().editor.redo_steps(), 1);
+}
+
+TEST_F(ViewerSession, PaintsTheLiveMapOnlyWhenChosen) {
+  map().editor.SetPaintsLive(true);
+  Stroke({2, 0}, {2, 0});
+  ASSERT_TRUE(UntilCost(6));
+  EXPECT_EQ(game_.GetMap("room")->blocked_cells(), 1U);
+  map().editor.Undo();
+  ASSERT_TRUE(UntilCost(4));
+  EXPECT_EQ(game_.GetMap("room")->blocked_cells(), 0U);
+}
+
+TEST_F(ViewerSession, UndoDoesNotTurnADoorIntoAWall) {
+  v1::EditMapRequest close;
+  close.set_name("room");
+  AddObstacle(close, "door", {2, 0});
+  ASSERT_TRUE(game_.EditMap(close).ok());
+  ASSERT_TRUE(UntilCost(6));
+
+  map().editor.SetPaintsLive(true);
+  Stroke({2, 0}, {2, 0}, ".");
+  map().editor.Undo();
+  ASSERT_TRUE(UntilCost(6));
+
+  v1::EditMapRequest open;
+  open.set_name("room");
+  AddObstacleRemoval(open, "door");
+  ASSERT_TRUE(game_.EditMap(open).ok());
+  EXPECT_EQ(game_.GetMap("room")->blocked_cells(), 0U);
+}
+
+TEST_F(ViewerSession, SurvivesARestartWithItsStrokes) {
+  Stroke({2, 0}, {2, 1});
+  ASSERT_TRUE(UntilCost(8));
+  const std::uint64_t lost_fork = map().editor.working_copy()->info().uid();
+
+  server_.Kill();
+  ASSERT_TRUE(Until([&] { return session_->connection().state() == Connection::State::kAway; }));
+  EXPECT_NE(live(), nullptr);
+  form().goals = {{3, 0}};
+
+  server_.Restart();
+  ASSERT_TRUE(UntilCost(7));
+  EXPECT_NE(map().editor.working_copy()->info().uid(), lost_fork);
+  EXPECT_EQ(map().editor.undo_steps(), 1);
+}
+
+TEST_F(ViewerSession, SaysSoWhenTheServerHangs) {
+  server_.Signal(SIGSTOP);
+  EXPECT_TRUE(Until([&] { return session_->connection().state() == Connection::State::kAway; }));
+  server_.Signal(SIGCONT);
+  EXPECT_TRUE(UntilCost(4));
+}
+
+TEST_F(ViewerSession, FollowsAMapThatIsRemovedAndMadeAgain) {
+  ASSERT_TRUE(game_.DeleteMap("room").ok());
+  ASSERT_TRUE(Until([&] { return live() == nullptr; }));
+  EXPECT_TRUE(absl::IsNotFound(map().live.status()));
+  server_.PutMap("room", {"..#..",  //
+                          "....."});
+  EXPECT_TRUE(UntilCost(6));
+}
+
+TEST_F(ViewerSession, WatchesWithAFilterAndReplaysWithoutTouchingTheSeeker) {
+  interests_ = {.query = true, .traffic = true};
+  WatchModel& watch = map().watch;
+  watch.filter.seeker = "orc";
+  ASSERT_TRUE(Until([&] { return watch.listening(); }));
+  GameAsks("elf", "astar");
+  GameAsks("orc", "aco");
+  ASSERT_TRUE(Until([&] { return !watch.log().entries().empty(); }));
+  ASSERT_EQ(watch.log().entries().size(), 1U);
+  watch.Pick(watch.log().entries().front().record);
+  EXPECT_TRUE(watch.paused);
+
+  const auto state = [&] {
+    v1::GetSeekerResponse seeker = game_.GetSeeker("room", "orc").value();
+    seeker.mutable_seeker()->clear_idle_ms();
+    return seeker.DebugString();
+  };
+  const std::string before = state();
+  GameBlocks({2, 2});
+  watch.Replay();
+  interests_.seekers = true;
+  map().seekers.Choose("orc");
+  ASSERT_TRUE(Until([&] { return watch.replayed() != nullptr && !map().seekers.loading(); }));
+  const v1::Result& again = *watch.replayed();
+  EXPECT_GT(again.path().cost(), 4);
+  EXPECT_THAT(MapChangeSince(watch.picked()->result(), again.map_uid(), again.map_version()),
+              HasSubstr("has changed"));
+  EXPECT_GT(map().seekers.view()->pheromones.cells, 0);
+  EXPECT_EQ(state(), before);
+}
+
+TEST_F(ViewerSession, FiltersByOutcomeAndReplaysWithATrace) {
+  interests_ = {.traffic = true};
+  WatchModel& watch = map().watch;
+  watch.filter = {.algorithm = "astar", .outcome = WatchFilter::Outcome::kFound};
+  ASSERT_TRUE(Until([&] { return watch.listening(); }));
+  GameAsks("", "astar", {99, 99});
+  GameAsks("", "bfs");
+  GameAsks("", "astar");
+  ASSERT_TRUE(Until([&] { return !watch.log().entries().empty(); }));
+  EXPECT_EQ(watch.log().matched(), 1U);
+  watch.Pick(watch.log().entries().front().record);
+  watch.Replay();
+  ASSERT_TRUE(Until([&] { return watch.replayed() != nullptr; }));
+  EXPECT_TRUE(watch.trace().playing());
+}
+
+TEST_F(ViewerSession, RunsTheStudiesAndLeavesNothingBehind) {
+  interests_ = {.study = true};
+  StudyModel& study = map().study;
+  study.speed = 200;
+  for (const auto kind :
+       {StudySettings::Kind::kChase, StudySettings::Kind::kTour, StudySettings::Kind::kSteer}) {
+    study.settings.kind = kind;
+    study.running = true;
+    ASSERT_TRUE(Until([&] {
+      return !study.running || (kind == StudySettings::Kind::kSteer && study.frame() != nullptr &&
+                                study.frame()->seconds > 2);
+    }));
+    ASSERT_EQ(study.status(), absl::OkStatus());
+    EXPECT_GT(study.frame()->runners.at(0).distance, 0);
+  }
+  interests_ = {};
+  study.Restart();
+  EXPECT_TRUE(
+      Until([&] { return game_.ListMaps()->size() == 1 && game_.GetStatus()->seekers() == 0; }));
+}
+
+TEST_F(ViewerSession, TheArcadeFollowsKeysAndPausesWhenLeft) {
+  interests_ = {.arcade = true};
+  ArcadeModel& arcade = session_->arcade();
+  ASSERT_TRUE(Until([&] {
+    // Pressed each frame, as a reconnection would start a new game.
+    arcade.Press(studies::Direction::kLeft);
+    return arcade.world() != nullptr &&
+           arcade.world()->pacman.pose.cell.x < arcade.world()->pacman.home.x;
+  }));
+  EXPECT_THAT(arcade.world()->pacman.machine.ActiveStates(), testing::ElementsAre("ButtonPressed"));
+  interests_ = {};
+  session_->Update(now_, interests_);
+  EXPECT_FALSE(arcade.running);
+
+  arcade.settings.ghost_chart = "no-such-file.scxml";
+  interests_ = {.arcade = true};
+  ASSERT_TRUE(Until([&] { return !arcade.status().ok(); }));
+  EXPECT_THAT(std::string(arcade.status().message()), HasSubstr("no-such-file.scxml"));
+}
+
+}  // namespace
+}  // namespace wayline::viewer

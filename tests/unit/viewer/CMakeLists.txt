@@ -1,0 +1,7 @@
+if(NOT WAYLINE_VIEWER)
+  return()
+endif()
+
+wayline_test(viewer_test
+  SOURCES background_test.cc brush_test.cc drawing_test.cc query_test.cc watch_test.cc
+  LINK wayline_viewer_model)
