@@ -37,7 +37,7 @@ void OnRunStudy(Command& command, const Context& context, std::string label, std
     PrintReport(*report, context.json);
     absl::Status status;
     for (const std::string& path : files) status.Update(studies::WriteReport(*report, path));
-    return status;
+    return status.ok() ? report->failure : status;
   });
 }
 

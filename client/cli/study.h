@@ -25,15 +25,6 @@ void OnRunStudy(Command& command, const Context& context, std::string label, std
 void AddVariantsFlag(Command& command, std::vector<studies::Variant>* variants,
                      std::string defaults);
 
-// The first failure if no row has a result, since such a table answers nothing.
-template <typename Row>
-absl::Status RequireAnyRow(const std::vector<Row>& rows) {
-  for (const Row& row : rows) {
-    if (row.failure.ok()) return absl::OkStatus();
-  }
-  return rows.front().failure;
-}
-
 void AddTourStudy(Command& study, const Context& context);
 void AddCompareStudy(Command& study, const Context& context);
 void AddChaseStudy(Command& study, const Context& context);

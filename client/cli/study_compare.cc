@@ -27,7 +27,6 @@ absl::StatusOr<studies::Report> Compare(const Client& client, const CompareFlags
   options.time_limit = std::chrono::duration<double>(flags.seconds);
   const auto result = studies::RunCompareStudy(client, options, progress);
   if (!result.ok()) return result.status();
-  if (absl::Status status = RequireAnyRow(result->rows); !status.ok()) return status;
   return studies::ReportCompare(*result, flags.detour_percent / 100);
 }
 

@@ -25,7 +25,6 @@ void AddTourStudy(Command& study, const Context& context) {
                  const studies::ProgressCallback& progress) -> absl::StatusOr<studies::Report> {
                const auto result = studies::RunTourStudy(client, options, progress);
                if (!result.ok()) return result.status();
-               if (absl::Status status = RequireAnyRow(result->rows); !status.ok()) return status;
                return studies::ReportTour(*result);
              });
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "wayline/v1/paths.pb.h"
@@ -29,6 +30,18 @@ struct Variant {
 // Whether an error rules out one algorithm on this map, and leaves the others worth trying.
 inline bool RulesOutVariant(const absl::Status& status) {
   return absl::IsUnimplemented(status) || absl::IsDeadlineExceeded(status);
+}
+
+// Names each row that has a `failure`, and its cause.
+template <class Row>
+absl::Status FailureOfRows(const std::vector<Row>& rows) {
+  std::string causes;
+  for (const Row& row : rows) {
+    if (row.failure.ok()) continue;
+    causes += (causes.empty() ? "" : "\n") + row.variant.Label() + " has no result: ";
+    causes += std::string(row.failure.message());
+  }
+  return causes.empty() ? absl::OkStatus() : absl::UnimplementedError(causes);
 }
 
 }  // namespace wayline::studies

@@ -7,6 +7,12 @@
 namespace wayline::studies {
 namespace {
 
+// What speed-ups are measured against: the first row that has a result.
+const CompareRow& Baseline(const CompareResult& result) {
+  const auto row = std::ranges::find_if(result.rows, &CompareRow::searches);
+  return row == result.rows.end() ? result.rows.front() : *row;
+}
+
 Table CompareTable(const CompareResult& result, const CompareRow* best) {
   Table table({{"algorithm", "Algorithm"},
                {"params", "Parameters"},
@@ -22,10 +28,9 @@ Table CompareTable(const CompareResult& result, const CompareRow* best) {
                {"error", ""}});
   for (const CompareRow& row : result.rows) {
     table.AddRow({row.variant.algorithm, row.variant.Params(), row.compute_us.mean(),
-                  result.rows.front().compute_us.mean() / row.compute_us.mean(),
-                  row.expanded.mean(), row.cost_ratio.mean(), row.cost_ratio.max(),
-                  row.cost_ratio.count(), row.searches, row.compute_us.count(), &row == best,
-                  std::string(row.failure.message())});
+                  Baseline(result).compute_us.mean() / row.compute_us.mean(), row.expanded.mean(),
+                  row.cost_ratio.mean(), row.cost_ratio.max(), row.cost_ratio.count(), row.searches,
+                  row.compute_us.count(), &row == best, std::string(row.failure.message())});
   }
   return table;
 }
@@ -65,13 +70,8 @@ std::string CompareConclusion(const CompareResult& result, const CompareRow* bes
   std::string text = result.trips.size() == 1 ? fmt::format("One trip, from {},{} to {},{}.",
                                                             start.x, start.y, goal.x, goal.y)
                                               : fmt::format("{} trips.", result.trips.size());
-  text += fmt::format(" Speed-up is over {}.\n", result.rows.front().variant.Label());
+  text += fmt::format(" Speed-up is over {}.\n", Baseline(result).variant.Label());
   if (result.out_of_time) text += "Time ran out before the rest; --seconds allows more.\n";
-  for (const CompareRow& row : result.rows) {
-    if (row.failure.ok()) continue;
-    text += fmt::format("{} is left out: {}.\n", row.variant.Label(),
-                        std::string(row.failure.message()));
-  }
   if (best == nullptr) {
     return text + fmt::format("No algorithm here always arrives within a detour of {:g}%.\n",
                               100 * detour);
@@ -88,7 +88,7 @@ std::string CompareConclusion(const CompareResult& result, const CompareRow* bes
 Report ReportCompare(const CompareResult& result, double detour) {
   const CompareRow* best = RecommendAlgorithm(result.rows, detour);
   return {CompareTable(result, best), CompareFigure(result),
-          CompareConclusion(result, best, detour)};
+          CompareConclusion(result, best, detour), FailureOfRows(result.rows)};
 }
 
 }  // namespace wayline::studies

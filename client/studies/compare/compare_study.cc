@@ -78,10 +78,8 @@ class Comparison {
     const int count = std::ssize(trips);
     repeats_ = options_.repeats > 0 ? options_.repeats : std::max(3, kDefaultSearches / count);
     all_searches_ = static_cast<double>(count) * repeats_;
-    // About a million cells' worth of searching a batch.
-    const std::size_t round = std::clamp<std::size_t>((1 << 20) / result_.board->size(), 1, 256);
     while (!trips.empty() && !result_.out_of_time) {
-      const std::span<const Trip> some = trips.first(std::min(round, trips.size()));
+      const std::span<const Trip> some = trips.first(std::min(BatchSize(), trips.size()));
       if (absl::Status status = MakeTrips(some); !status.ok()) return status;
       result_.trips.insert(result_.trips.end(), some.begin(), some.end());
       trips = trips.subspan(some.size());
@@ -92,19 +90,28 @@ class Comparison {
  private:
   using Times = std::vector<std::vector<double>>;  // In µs, for each trip and repeat.
 
-  Results Search(const Variant& variant, std::span<const Trip> trips, bool want_paths) {
+  // About a million cells' worth of searching.
+  std::size_t BatchSize() const {
+    return std::clamp<std::size_t>((1 << 20) / result_.board->size(), 1, 50);
+  }
+
+  // The results are those of `trips`, `repeats` times over.
+  Results Search(const Variant& variant, std::span<const Trip> trips, int repeats,
+                 bool want_paths) {
     v1::Group group = UnitGroup(*result_.board, options_.profile);
     group.mutable_options()->set_encoding(want_paths ? v1::ENCODING_TURNS : v1::ENCODING_NONE);
     variant.ApplyTo(group);
-    for (const auto [start, goal] : trips) {
-      AddPath(group, start, goal).mutable_path()->set_seed(seeds_.Next());
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+      for (const auto [start, goal] : trips) {
+        AddPath(group, start, goal).mutable_path()->set_seed(seeds_.Next());
+      }
     }
     return client_.Answer(std::move(group));
   }
 
   absl::StatusOr<std::vector<double>> OptimalCosts(std::span<const Trip> trips) {
     std::vector<double> costs;
-    for (const v1::Result& result : Search({"auto"}, trips, /*want_paths=*/false)) {
+    for (const v1::Result& result : Search({"auto"}, trips, /*repeats=*/1, /*want_paths=*/false)) {
       if (absl::Status status = CheckAnswer(*result_.board, result); !status.ok()) return status;
       if (result.path().outcome() != v1::OUTCOME_FOUND) {
         const auto [start, goal] = trips[costs.size()];
@@ -121,12 +128,14 @@ class Comparison {
     const absl::StatusOr<std::vector<double>> optimal = OptimalCosts(trips);
     if (!optimal.ok()) return optimal.status();
     std::vector<Times> times(result_.rows.size(), Times(trips.size()));
-    for (int repeat = 0; repeat < repeats_ && !result_.out_of_time; ++repeat) {
+    for (int left = repeats_; left > 0 && !result_.out_of_time;) {
+      const int repeats = std::min(left, static_cast<int>(BatchSize() / trips.size()));
+      left -= repeats;
       for (std::size_t r = 0; r < times.size(); ++r) {
-        absl::Status status = Measure(trips, *optimal, result_.rows[r], times[r]);
+        absl::Status status = Measure(trips, repeats, *optimal, result_.rows[r], times[r]);
         if (!status.ok()) return status;
       }
-      searched_ += static_cast<double>(trips.size());
+      searched_ += static_cast<double>(trips.size()) * repeats;
       const double time_used = (Clock::now() - started_) / options_.time_limit;
       result_.out_of_time = time_used >= 1 && searched_ < all_searches_;
       progress_(std::max(time_used, searched_ / all_searches_));
@@ -138,21 +147,22 @@ class Comparison {
     return absl::OkStatus();
   }
 
-  absl::Status Measure(std::span<const Trip> trips, std::span<const double> optimal,
+  absl::Status Measure(std::span<const Trip> trips, int repeats, std::span<const double> optimal,
                        CompareRow& row, Times& times) {
     if (!row.failure.ok()) return absl::OkStatus();
-    const Results results = Search(row.variant, trips, /*want_paths=*/row.searches == 0);
-    for (std::size_t t = 0; t < results.size(); ++t) {
-      if (absl::Status status = CheckAnswer(*result_.board, results[t]); !status.ok()) {
+    const Results results = Search(row.variant, trips, repeats, /*want_paths=*/row.searches == 0);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const std::size_t trip = i % trips.size();
+      if (absl::Status status = CheckAnswer(*result_.board, results[i]); !status.ok()) {
         row = {.variant = row.variant, .failure = status};
         return RulesOutVariant(status) ? absl::OkStatus() : status;
       }
-      const v1::PathAnswer& path = results[t].path();
+      const v1::PathAnswer& path = results[i].path();
       if (row.searches++ == 0) row.first_route = Waypoints(path);
-      times[t].push_back(static_cast<double>(results[t].compute_ns()) / 1000);
+      times[trip].push_back(static_cast<double>(results[i].compute_ns()) / 1000);
       row.expanded.Add(static_cast<double>(path.expanded()));
       if (path.outcome() == v1::OUTCOME_FOUND) {
-        row.cost_ratio.Add(optimal[t] > 0 ? path.cost() / optimal[t] : 1);
+        row.cost_ratio.Add(optimal[trip] > 0 ? path.cost() / optimal[trip] : 1);
       }
     }
     return absl::OkStatus();

@@ -13,6 +13,7 @@ struct Report {
   Table table;
   Figure figure;
   std::string conclusion;  // Sentences for people, printed under the table. May be empty.
+  absl::Status failure;    // Some rows are missing. The command prints the rest, and then fails.
 };
 
 // Whether `path` ends in .csv or .svg and could be written. Call it before a long run.

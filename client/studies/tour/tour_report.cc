@@ -60,12 +60,7 @@ Report ReportTour(const TourResult& result) {
     notes += fmt::format("The seed drew {} of the {} starts; --runs sets how many.\n", result.runs,
                          coins.size());
   }
-  for (const TourRow& row : result.rows) {
-    if (row.failure.ok()) continue;
-    notes += fmt::format("{} did not finish: {}.\n", row.variant.Label(),
-                         std::string(row.failure.message()));
-  }
-  return {TourTable(result), TourFigure(result), notes};
+  return {TourTable(result), TourFigure(result), notes, FailureOfRows(result.rows)};
 }
 
 }  // namespace wayline::studies
