@@ -4,6 +4,7 @@ wayline_library(wayline_algorithms
     astar.cc
     auto.cc
     bidirectional.cc
+    bucket_astar.cc
     endpoints.cc
     find_path.cc
     finish_path.cc
@@ -11,7 +12,6 @@ wayline_library(wayline_algorithms
     flow_field.cc
     heuristic_param.cc
     jps.cc
-    landmark_search.cc
     lines.cc
     params.cc
     reach.cc

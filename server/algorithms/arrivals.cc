@@ -19,7 +19,7 @@ struct ArrivalList {
 
 std::optional<std::span<const Cell>> ListArrivals(const Problem& problem, SearchContext& context) {
   // FindPath has made sure that a lone goal is in the region, unless it wants a partial path.
-  if (problem.PointToPoint()) return problem.goals;
+  if (problem.PointToPoint() && !problem.options.partial) return problem.goals;
 
   std::vector<Cell>& arrivals = context.workspace.Get<ArrivalList>().cells;
   arrivals.clear();

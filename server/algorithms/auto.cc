@@ -7,12 +7,13 @@
 
 #include "server/algorithms/arrivals.h"
 #include "server/algorithms/astar.h"
+#include "server/algorithms/bucket_astar.h"
 #include "server/algorithms/jps.h"
-#include "server/algorithms/landmark_search.h"
 #include "server/algorithms/seekers/last_path.h"
 #include "server/algorithms/specs.h"
 #include "server/index/hub_labels.h"
 #include "server/index/indexes.h"
+#include "server/index/jump_table.h"
 #include "server/index/landmarks.h"
 #include "server/search/tracer.h"
 
@@ -58,29 +59,39 @@ bool LookUp(const Problem& problem, std::span<const Cell> arrivals, const HubLab
   return true;
 }
 
-// Returns the name of the method that answered, or nothing if only A* can.
-std::string_view SearchQuickly(const Problem& problem, SearchContext& context,
-                               SearchResult& result) {
-  const Indexes* indexes = context.indexes;
-  const bool plain = IsPlainGround(problem.view);
-  if (!plain && (indexes == nullptr || !indexes->landmarks ||
-                 !indexes->landmarks->Covers(problem.view, problem.start))) {
-    return {};
-  }
-  const auto arrivals = ListArrivals(problem, context);
-  if (!arrivals || arrivals->empty()) return {};
-  if (!plain) {
-    SearchByLandmarks(problem, *arrivals, *indexes->landmarks, context, result);
-    return "landmarks";
-  }
-  if (indexes != nullptr && indexes->labels &&
-      LookUp(problem, *arrivals, *indexes->labels, context, result)) {
+// These three return the name of the method that answered, or nothing if only plain A* can.
+
+std::string_view SearchPlainGround(const Problem& problem, std::span<const Cell> arrivals,
+                                   const Indexes& indexes, SearchContext& context,
+                                   SearchResult& result) {
+  if (indexes.labels && LookUp(problem, arrivals, *indexes.labels, context, result)) {
     return "hub-labels";
   }
-  const bool by_table = indexes != nullptr && !problem.avoiding && arrivals->size() == 1;
-  const JumpTable* table = by_table ? indexes->jumps.get() : nullptr;
-  SearchJumpPoints(problem, *arrivals, table, context, result);
-  return table != nullptr ? "jump-tables" : "jps";
+  const bool by_table = indexes.jumps && !problem.avoiding && arrivals.size() == 1 &&
+                        indexes.jumps->PaysForTrip(problem.start, arrivals[0]);
+  SearchJumpPoints(problem, arrivals, by_table ? indexes.jumps.get() : nullptr, context, result);
+  return by_table ? "jump-tables" : "jps";
+}
+
+std::string_view SearchOtherGround(const Problem& problem, std::span<const Cell> arrivals,
+                                   const Indexes& indexes, SearchContext& context,
+                                   SearchResult& result) {
+  const MapView& view = problem.view;
+  const bool guided = indexes.landmarks && indexes.landmarks->Covers(view, problem.start);
+  if (!guided && std::int64_t{view.width()} * view.height() > kMaxBucketAStarCells) return {};
+  SearchByBuckets(problem, arrivals, guided ? indexes.landmarks.get() : nullptr, context, result);
+  return guided ? "landmarks" : "astar";
+}
+
+std::string_view SearchQuickly(const Problem& problem, SearchContext& context,
+                               SearchResult& result) {
+  const auto arrivals = ListArrivals(problem, context);
+  if (!arrivals || arrivals->empty()) return {};
+  static const Indexes* const kNoIndexes = new Indexes;
+  const Indexes& indexes = context.indexes != nullptr ? *context.indexes : *kNoIndexes;
+  return IsPlainGround(problem.view)
+             ? SearchPlainGround(problem, *arrivals, indexes, context, result)
+             : SearchOtherGround(problem, *arrivals, indexes, context, result);
 }
 
 void SearchAuto(const Problem& problem, const Params& /*params*/, SearchContext& context,
@@ -106,8 +117,11 @@ void PrefetchQuery(const MapView& view, const Indexes& indexes, const PathQuery&
   const Cell goal = query.goals[0];
   if (!view.Contains(query.start) || !view.Contains(goal)) return;
   if (SquaredDistance(query.start, goal) < kShortTrip * kShortTrip) return;
-  indexes.labels->Prefetch(query.start);
-  indexes.labels->Prefetch(goal);
+  for (const Cell end : {query.start, goal}) {
+    __builtin_prefetch(view.open().Row(end.y) + end.x / 64);
+    __builtin_prefetch(view.passability().columns().Row(end.x) + end.y / 64);
+    indexes.labels->Prefetch(end);
+  }
 }
 
 AlgorithmSpec AutoSpec() {

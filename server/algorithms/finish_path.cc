@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "server/algorithms/smooth.h"
@@ -22,14 +23,17 @@ int StepsBetween(Cell a, Cell b) { return std::max(std::abs(a.x - b.x), std::abs
 
 // Leaves the start, the end and the points where a path of runs changes direction.
 void KeepTurns(std::vector<Cell>& path) {
+  // Without a branch, since no processor can predict where a path turns.
   std::size_t last = 0;
-  Cell heading;
-  for (std::size_t i = 1; i < path.size(); ++i) {
-    const Cell step = StepToward(path[last], path[i]);
-    if (step == Cell{}) continue;
-    if (step != heading) ++last;
-    heading = step;
-    path[last] = path[i];
+  int heading = 0;
+  Cell from = path[0];
+  for (const Cell to : path) {
+    const Cell step = StepToward(std::exchange(from, to), to);
+    const int direction = 3 * step.y + step.x;
+    const int moved = direction != 0 ? 1 : 0;
+    last += moved & (direction != heading ? 1 : 0);
+    heading += moved * (direction - heading);
+    path[last] = to;
   }
   path.resize(last + 1);
 }

@@ -136,8 +136,8 @@ class BlockLabels::Merger {
     for (std::size_t i = 0; i < label.size(); ++i) {
       const std::uint32_t slot = slot_by_hub_[label[i].hub];
       if (slot == kNoSlot || !Strike(best_[slot], to_doors_[door], label[i].distance)) continue;
-      merged_.entries_.push_back({number, label[i].hub, label[i].distance});
-      merged_.first_waypoints_.push_back(labelling_.first_waypoints[corner][i]);
+      merged_.entries_.push_back(
+          {number, label[i].hub, label[i].distance, labelling_.first_waypoints[corner][i]});
     }
     if (merged_.entries_.size() == entries_before) return;
     merged_.doors_.push_back(
@@ -174,7 +174,6 @@ std::optional<BlockLabels> BlockLabels::Build(const CornerGraph& graph, const La
   }
   merged.doors_.shrink_to_fit();
   merged.entries_.shrink_to_fit();
-  merged.first_waypoints_.shrink_to_fit();
   return merged;
 }
 

@@ -32,6 +32,7 @@ class BlockLabels {
     std::uint32_t door : kDoorBits;  // Of the block's.
     std::uint32_t hub : kHubBits;
     std::uint32_t distance;  // From that door.
+    std::uint32_t waypoint;  // Where the way from that door begins.
   };
   struct Label {
     std::span<const Door> doors;
@@ -48,14 +49,10 @@ class BlockLabels {
     return {{doors_.data() + start[0].door, doors_.data() + start[1].door},
             {entries_.data() + start[0].entry, entries_.data() + start[1].entry}};
   }
-  // The waypoint at which the way from the entry's door to its hub begins.
-  const std::uint32_t& FirstWaypoint(const Entry& entry) const {
-    return first_waypoints_[&entry - entries_.data()];
-  }
 
   std::size_t bytes() const {
     return starts_.size() * sizeof(Start) + doors_.size() * sizeof(Door) +
-           entries_.size() * (sizeof(Entry) + sizeof(std::uint32_t));
+           entries_.size() * sizeof(Entry);
   }
 
  private:
@@ -69,7 +66,6 @@ class BlockLabels {
   std::vector<Start> starts_;  // By block, and one more to end the last.
   LargeVector<Door> doors_;
   LargeVector<Entry> entries_;
-  LargeVector<std::uint32_t> first_waypoints_;  // By entry.
 };
 
 }  // namespace wayline::server

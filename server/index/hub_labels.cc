@@ -53,7 +53,7 @@ class HubLabels::Lookup {
     // The low bits change hands here, from the start's entry to the goal's.
     std::uint64_t best = kNeverWritten;
     std::uint64_t number = 0;
-    for (const BlockLabels::Entry entry : label.entries) {
+    for (const BlockLabels::Entry& entry : label.entries) {
       best = std::min(best, (from_start[entry.hub] & ~kEntryMask) + to_doors[entry.door] +
                                 AsDistance(entry.distance) + number++);
     }
@@ -61,7 +61,7 @@ class HubLabels::Lookup {
     const BlockLabels::Entry& last = label.entries[best & kEntryMask];
     const BlockLabels::Entry& first =
         labels_.LabelOf(start_).entries[from_start[last.hub] & kEntryMask];
-    Unpack(labels_.FirstWaypoint(first), labels_.FirstWaypoint(last), *goal, path);
+    Unpack(first.waypoint, last.waypoint, *goal, path);
     return true;
   }
 
@@ -101,7 +101,7 @@ class HubLabels::Lookup {
     const std::uint64_t* to_doors = MeasureDoors(start_, label);
     std::uint64_t* from_start = words.data();
     std::uint64_t query_and_entry = scratch_.query_;
-    for (const BlockLabels::Entry entry : label.entries) {
+    for (const BlockLabels::Entry& entry : label.entries) {
       const std::uint64_t known = from_start[entry.hub];
       const std::uint64_t found =
           query_and_entry++ + to_doors[entry.door] + AsDistance(entry.distance);
@@ -126,7 +126,7 @@ class HubLabels::Lookup {
         if (labels_.BlockOf(goal) != block_read) {
           block_read = labels_.BlockOf(goal);
           start_to_doors.assign(label.doors.size(), kNeverWritten);
-          for (const BlockLabels::Entry entry : label.entries) {
+          for (const BlockLabels::Entry& entry : label.entries) {
             start_to_doors[entry.door] =
                 std::min(start_to_doors[entry.door],
                          scratch_.from_start_[entry.hub] + AsDistance(entry.distance));

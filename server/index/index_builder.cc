@@ -12,6 +12,7 @@
 #include <map>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <string>
 #include <thread>
 #include <unordered_map>
@@ -25,7 +26,13 @@ using Clock = std::chrono::steady_clock;
 using WeakContent = std::weak_ptr<const MapContent>;
 
 constexpr int kBuilderNiceness = 10;
-constexpr int kWaitPerWastedTime = 4;
+// A map owes the CPU time of its rebuilds, and the more it owes the longer it must go unedited
+// before the next. It pays with the time that its index saves, roughly these for each query, and
+// with a small share of the time that passes.
+constexpr std::chrono::microseconds kSavedByLabels{10};
+constexpr std::chrono::microseconds kSavedByLandmarks{1000};
+constexpr int kTimePerForgivenDebt = 100;
+constexpr int kWaitPerDebt = 4;
 constexpr std::chrono::seconds kLongestWait{60};
 // Of one content. It bounds the bookkeeping when every request brings costs of its own.
 constexpr std::size_t kMaxProfilesTracked = 256;
@@ -94,7 +101,9 @@ class IndexBuilder::Impl {
   void NoteEdit(const SnapshotPtr& snapshot) {
     const std::lock_guard lock(mutex_);
     History& history = Supersede(*snapshot);
-    history.edited = Clock::now();
+    const Clock::time_point now = Clock::now();
+    history.Pay((now - history.edited.value_or(now)) / kTimePerForgivenDebt);
+    history.edited = now;
     if (!snapshot->fork) Request(*snapshot, kDefaultIndexKey, {});
   }
 
@@ -103,13 +112,11 @@ class IndexBuilder::Impl {
     const std::string key = IndexKey(view);
     auto indexes = snapshot.content->derived().Find<Indexes>(key);
     const std::lock_guard lock(mutex_);
-    if (indexes) {
-      const auto history = histories_.find(snapshot.name);
-      if (history != histories_.end() &&
-          (history->second.served += queries) >= options_.busy_queries) {
-        history->second.wasted = {};
+    if (indexes && indexes->complete) {
+      if (const auto history = histories_.find(snapshot.name); history != histories_.end()) {
+        history->second.Pay((indexes->labels ? kSavedByLabels : kSavedByLandmarks) * queries);
       }
-      if (indexes->complete) return indexes;
+      return indexes;
     }
     Demand& demand = DemandFor(snapshot.content, key);
     if (!(indexes && demand.finished) && (demand.queries += queries) >= options_.busy_queries) {
@@ -149,12 +156,13 @@ class IndexBuilder::Impl {
 
   // Of one named map.
   struct History {
+    void Pay(Clock::duration amount) { debt -= std::min(debt, amount); }
+
     WeakContent content;  // The latest.
     std::uint64_t uid = 0;
     std::uint64_t version = 0;
-    Clock::time_point edited;
-    Clock::duration wasted = {};  // On builds since one last served enough queries.
-    std::size_t served = 0;       // By an index, since the last build.
+    std::optional<Clock::time_point> edited;
+    Clock::duration debt = {};
   };
 
   // For one profile on one content, which unedited forks share.
@@ -226,10 +234,10 @@ class IndexBuilder::Impl {
 
   Clock::time_point DueTime(const Job& job) const {
     const auto found = histories_.find(job.map);
-    if (found == histories_.end() || found->second.edited == Clock::time_point()) return {};
+    if (found == histories_.end() || !found->second.edited) return {};
     const History& history = found->second;
-    return history.edited + options_.settle_time +
-           std::min<Clock::duration>(kWaitPerWastedTime * history.wasted, kLongestWait);
+    return *history.edited + options_.settle_time +
+           std::min<Clock::duration>(kWaitPerDebt * history.debt, kLongestWait);
   }
 
   // What the content's other profiles leave of its cap.
@@ -292,9 +300,9 @@ class IndexBuilder::Impl {
 
     lock.lock();
     DemandFor(content, job.key).finished = !job.cancelled;
-    if (const auto history = histories_.find(job.map); history != histories_.end()) {
-      history->second.wasted += budget.CpuTimeUsed();
-      history->second.served = 0;
+    const auto history = histories_.find(job.map);
+    if (history != histories_.end() && history->second.edited) {
+      history->second.debt += budget.CpuTimeUsed();
     }
   }
 

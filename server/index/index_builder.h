@@ -30,8 +30,8 @@ class IndexBuilder {
     std::chrono::milliseconds max_cpu_time{1800};
     // How many queries on one version make a profile, or an edited fork, busy.
     std::size_t busy_queries = 1000;
-    // How long a map must go unedited before a build. Each build that an edit outdates before it
-    // has been busy lengthens that map's wait.
+    // How long a map must go unedited before a build. It waits longer while its rebuilds have cost
+    // more time than they have saved.
     std::chrono::milliseconds settle_time{250};
   };
 

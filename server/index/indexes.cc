@@ -18,7 +18,8 @@ void BuildIndexes(const MapView& view, BuildBudget& budget,
     const bool diagonals = view.diagonal() != Diagonal::kNone;
     auto lower = std::make_shared<Indexes>();
     lower->jumps = JumpTable::Build(view.open(), diagonals, budget);
-    if (lower->jumps) publish(std::move(lower));
+    if (lower->jumps && lower->jumps->PaysOnThisMap()) publish(lower);
+    lower.reset();
     top->labels = HubLabels::Build(view.open(), diagonals, budget);
   } else {
     top->landmarks = Landmarks::Build(view, budget);

@@ -32,7 +32,7 @@ struct Indexes : Derived {
 };
 
 // Builds the view's tiers from the lowest up, and publishes each as it is ready. A tier that the
-// budget refuses is left out.
+// budget refuses, or that would not pay, is left out.
 void BuildIndexes(const MapView& view, BuildBudget& budget,
                   const std::function<void(std::shared_ptr<const Indexes>)>& publish);
 

@@ -1,5 +1,7 @@
 #include "server/index/jump_table.h"
 
+#include <cstdlib>
+
 #include "server/grid/profile.h"
 
 namespace wayline::server {
@@ -29,6 +31,7 @@ std::unique_ptr<const JumpTable> JumpTable::Build(const BitGrid& open, bool diag
   if (!budget.Fits(cells * sizeof(Entry))) return nullptr;
   auto table = std::make_unique<JumpTable>();
   table->width_ = open.width();
+  table->diagonals_ = diagonals;
   table->entries_.resize(cells);
 
   for (const int direction : {2, 6, 0, 4}) {
@@ -50,6 +53,22 @@ std::unique_ptr<const JumpTable> JumpTable::Build(const BitGrid& open, bool diag
     if (!table->Fill(open, direction, budget, side_scan_finds_one)) return nullptr;
   }
   return table;
+}
+
+double JumpTable::MeanScanWork() const {
+  // A sweep scans to both sides of each step, and a straight scan reads once for 56 cells.
+  std::int64_t reads = 0;
+  std::int64_t jumps = 0;
+  for (const Entry& entry : entries_) {
+    for (int direction = 0; direction < 8; ++direction) {
+      if (entry[direction] == 0) continue;
+      const bool sweep = diagonals_ ? direction % 2 == 1 : direction % 4 == 0;
+      const int steps = std::abs(entry[direction]);
+      reads += sweep ? 2 * steps : 1 + steps / 56;
+      ++jumps;
+    }
+  }
+  return jumps == 0 ? 0 : static_cast<double>(reads) / jumps;
 }
 
 }  // namespace wayline::server

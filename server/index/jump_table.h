@@ -24,15 +24,29 @@ class JumpTable {
   // without diagonals a column) a jump point is a cell from which a side scan finds one.
   int At(Cell cell, int direction) const { return entries_[cell.y * width_ + cell.x][direction]; }
 
+  // Reading a large table misses the cache, where scanning the bitmaps does not. So it pays only
+  // on a map whose jumps are long, and only for a trip that is long.
+  bool PaysOnThisMap() const { return FitsInCache() || MeanScanWork() >= kLeastScanWork; }
+  bool PaysForTrip(Cell start, Cell goal) const {
+    return FitsInCache() || SquaredDistance(start, goal) >= kLeastTrip * kLeastTrip;
+  }
+
   std::size_t bytes() const { return entries_.size() * sizeof(Entry); }
 
  private:
   using Entry = std::array<std::int16_t, 8>;
+  static constexpr double kLeastScanWork = 8;
+  static constexpr double kLeastTrip = 64;
+
+  bool FitsInCache() const { return bytes() <= std::size_t{256} << 10; }
+  // The word reads that it would take to find an entry, on average.
+  double MeanScanWork() const;
 
   template <typename IsJumpPoint>
   bool Fill(const BitGrid& open, int direction, BuildBudget& budget, IsJumpPoint is_jump_point);
 
   std::ptrdiff_t width_ = 0;
+  bool diagonals_ = true;
   LargeVector<Entry> entries_;
 };
 

@@ -1,9 +1,11 @@
 #include "server/index/landmarks.h"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <numbers>
+#include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "server/index/bucket_queue.h"
@@ -20,8 +22,11 @@ class Flood {
  public:
   static constexpr std::uint64_t kUnflooded = std::numeric_limits<std::uint64_t>::max();
 
-  Flood(const MapView& view, const TerrainId* terrain, BuildBudget& budget)
-      : view_(view), terrain_(terrain), budget_(budget), width_(view.width()) {
+  Flood(const MapView& view, BuildBudget& budget)
+      : view_(view),
+        terrain_(view.cells().Read({0, 0, view.width(), view.height()})),
+        budget_(budget),
+        width_(view.width()) {
     steps_.reserve(width_ * view.height());
     for (int y = 0; y < view.height(); ++y) {
       for (int x = 0; x < width_; ++x) {
@@ -76,7 +81,7 @@ class Flood {
 
  private:
   const MapView& view_;
-  const TerrainId* terrain_;
+  std::vector<TerrainId> terrain_;
   BuildBudget& budget_;
   std::ptrdiff_t width_;
   std::vector<std::uint8_t> steps_;    // By cell: a bit for each legal one of kSteps.
@@ -133,25 +138,20 @@ std::vector<Cell> AroundTheEdge(std::span<const Cell> cells, int count) {
 std::unique_ptr<const Landmarks> Landmarks::Build(const MapView& view, BuildBudget& budget) {
   auto built = std::make_unique<Landmarks>();
   built->width_ = view.width();
-  built->margin_ = view.width() + 1;
   const std::size_t cells = built->width_ * view.height();
-  const std::size_t terrain_bytes = cells + 2 * built->margin_;
   const auto lines_for = [&](int pairs) { return (cells * pairs + 3) / 4; };
   int& pairs = built->pairs_;
   pairs = kMaxLandmarks / 2;
-  while (pairs > 0 && !budget.Fits(terrain_bytes + lines_for(pairs) * sizeof(CacheLine))) --pairs;
+  while (pairs > 0 && !budget.Fits(lines_for(pairs) * sizeof(CacheLine))) --pairs;
   if (pairs == 0) return nullptr;
   const std::vector<Cell> region = LargestRegion(view);
   if (region.empty()) return nullptr;
   const std::vector<Cell> landmarks = AroundTheEdge(region, 2 * pairs);
   built->first_landmark_ = landmarks.front();
-  built->terrain_.resize(terrain_bytes);
-  std::ranges::copy(view.cells().Read({0, 0, view.width(), view.height()}),
-                    built->terrain_.begin() + built->margin_);
 
   // One coarse flood sizes the unit, a power of two so that scaling by it is exact. A cost that is
   // too large all the same is capped, which leaves the estimates consistent.
-  Flood flood(view, built->terrain(), budget);
+  Flood flood(view, budget);
   const double coarse_unit = view.cheapest_step().straight / 4;
   flood.SetUnit(coarse_unit);
   if (!flood.Run<false>(landmarks.front())) return nullptr;

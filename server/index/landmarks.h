@@ -1,12 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "server/grid/map_view.h"
 #include "server/index/build_budget.h"
@@ -32,8 +30,6 @@ class Landmarks {
   // With as many landmarks as fit the budget's memory. Null if two do not, or time runs out.
   static std::unique_ptr<const Landmarks> Build(const MapView& view, BuildBudget& budget);
 
-  // Cells are numbered row by row. The terrain has a margin, so a cell's neighbours can be read.
-  const TerrainId* terrain() const { return terrain_.data() + margin_; }
   // Whether estimates from this open position are any better than 0.
   bool Covers(const MapView& view, Cell position) const {
     return view.Connected(position, first_landmark_);
@@ -41,7 +37,7 @@ class Landmarks {
 
   Destination Toward(std::span<const Cell> goals) const;
 
-  // A consistent lower bound on the cost to the nearest of the goals.
+  // A consistent lower bound on the cost to the nearest of the goals. Cells count row by row.
   double Estimate(std::ptrdiff_t cell, const Destination& destination) const {
     const Pair* row = RowOf(cell);
     Pair most = {};
@@ -57,7 +53,7 @@ class Landmarks {
     __builtin_prefetch(RowOf(cell) + pairs_ - 1);
   }
 
-  std::size_t bytes() const { return lines_.size() * sizeof(CacheLine) + terrain_.size(); }
+  std::size_t bytes() const { return lines_.size() * sizeof(CacheLine); }
 
  private:
   struct alignas(64) CacheLine {
@@ -69,12 +65,10 @@ class Landmarks {
   }
 
   std::ptrdiff_t width_ = 0;
-  std::ptrdiff_t margin_ = 0;
   int pairs_ = 0;  // For each cell.
   double unit_ = 0;
   Cell first_landmark_;
   LargeVector<CacheLine> lines_;
-  std::vector<TerrainId> terrain_;
 };
 
 }  // namespace wayline::server

@@ -31,8 +31,9 @@ ABSL_FLAG(std::vector<std::string>, sizes, {"1"},
           "Unit sizes, a row each. All make the same trips, which the largest can.");
 ABSL_FLAG(int, within, 0, "Short trips: each goal is at most this many cells away on each axis.");
 ABSL_FLAG(int, edits, 0, "Edits a second, each followed by 200 queries. Their cost is counted.");
-ABSL_FLAG(int, queries, 20000, "The most trips on a map. None is made twice.");
+ABSL_FLAG(unsigned, queries, 20000, "The most trips on a map. None is made twice.");
 ABSL_FLAG(double, seconds, 1, "The most CPU time for one method on one map.");
+ABSL_FLAG(unsigned, index_mib, 128, "The cap on an index.");
 ABSL_FLAG(bool, boost, true, "Run the yardstick.");
 
 namespace wayline::server {
@@ -163,9 +164,10 @@ absl::Status PrintRow(const std::string& name, const SnapshotPtr& snapshot, cons
   const MapView view = MapView::Create(snapshot, profile).value();
   const Timing boost = absl::GetFlag(FLAGS_boost) ? MeasureBoost(view, trips) : Timing();
   const Timing online =
-      MeasureWayline(view.uniform() ? "jps" : "astar", snapshot, profile, nullptr, trips);
+      MeasureWayline(view.uniform() ? "jps" : "auto", snapshot, profile, nullptr, trips);
 
-  IndexBuilder builder({});
+  const std::size_t index_mib = absl::GetFlag(FLAGS_index_mib);
+  IndexBuilder builder({.max_bytes_per_map = index_mib << 20});
   const double began = CpuSeconds();
   builder.Use(view, IndexBuilder::Options().busy_queries);
   builder.WaitUntilIdle();

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <span>
 #include <thread>
 #include <vector>
@@ -26,9 +27,13 @@ constexpr IndexBuilder::Options kPatient = {
 
 SnapshotPtr Rooms() { return GeneratedSnapshot({.kind = "rooms", .width = 96, .height = 96}); }
 
-// Its labels would take minutes.
+// Its labels would take minutes. Half of it is open, so that it gets jump tables first.
 SnapshotPtr Noise() {
-  return GeneratedSnapshot({.kind = "noise", .width = 700, .height = 700, .density = 0.1});
+  maps::GridMap map =
+      maps::GenerateMap({.kind = "noise", .width = 700, .height = 1000, .density = 0.1}).value();
+  const auto ground = std::ranges::find(map.legend, ".", &maps::Terrain::symbol);
+  std::fill_n(map.cells.begin(), map.cells.size() / 2, ground - map.legend.begin());
+  return SnapshotOf(map);
 }
 
 MapView ViewOf(const SnapshotPtr& snapshot, const Profile& profile = {}) {

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "server/algorithms/auto.h"
+#include "server/index/jump_table.h"
+#include "tests/support/generated_map.h"
 #include "tests/support/path_matchers.h"
 #include "tests/unit/index/indexed_view.h"
 
@@ -13,15 +15,11 @@ namespace wayline::server {
 namespace {
 
 Answered FindBy(const Indexes* tier, const AsciiMap& map, const PathQuery& query,
-                const Asking& asking = {}) {
-  Answered answer = {{}, {}, Oracle(map, asking.profile, asking.avoid, query.start)};
-  const MapView view = map.View(asking.profile);
-  SearchContext context = {SharedWorkspace(), Budget(asking.options.max_expansions, asking.pacer),
-                           nullptr, tier};
-  if (tier != nullptr) PrefetchQuery(view, *tier, query);
-  answer.status = FindPath(view, Plan::Create("auto", {}, asking.options).value(), query,
-                           asking.avoid, context, answer);
-  return answer;
+                Asking asking = {}) {
+  if (tier != nullptr) PrefetchQuery(map.View(asking.profile), *tier, query);
+  asking.algorithm = "auto";
+  asking.indexes = tier;
+  return Find(map, query, asking);
 }
 
 // Checks random queries on every tier, and adds the methods that answered to `methods`.
@@ -135,6 +133,16 @@ TEST(Tiers, FewerLandmarksAreBuiltWhenAllWouldNotFit) {
   const Answered found = FindBy(fewer.get(), map, query);
   EXPECT_EQ(found.algorithm, "landmarks");
   EXPECT_THAT(found, IsLegalPathCosting(Find(map, query).cost));
+}
+
+TEST(Tiers, JumpTablesAreLeftOutWhereScanningIsQuicker) {
+  const auto has_tables = [](const maps::GenerateOptions& options) {
+    const MapView view = MapView::Create(GeneratedSnapshot(options), {}).value();
+    BuildBudget budget(std::size_t{1} << 30, std::chrono::hours(1));
+    return JumpTable::Build(view.open(), true, budget)->PaysOnThisMap();
+  };
+  EXPECT_FALSE(has_tables({.kind = "noise", .width = 256, .height = 256, .density = 0.1}));
+  EXPECT_TRUE(has_tables({.kind = "rooms", .width = 256, .height = 256, .feature_size = 60}));
 }
 
 TEST(Tiers, APathTooLongForALabelIsStillExact) {

@@ -1,9 +1,10 @@
-#include "server/algorithms/landmark_search.h"
+#include "server/algorithms/bucket_astar.h"
 
 #include <algorithm>
 #include <bit>
 #include <vector>
 
+#include "server/grid/step_length.h"
 #include "server/index/bucket_queue.h"
 #include "server/index/landmarks.h"
 #include "server/search/goal_set.h"
@@ -16,8 +17,8 @@ namespace {
 // expanded again. Narrower buckets make that rarer, and cost more to step through.
 constexpr double kBucketsPerCheapestStep = 2;
 
-// Flat tables by cell, as large as the largest map so far. The cap on an index bounds them.
-struct LandmarkScratch {
+// Flat tables by cell, as large as the largest map so far.
+struct BucketScratch {
   // A cell's state holds these, and the position in kStepOrder of the step into it.
   static constexpr std::uint8_t kStepMask = 7;
   static constexpr std::uint8_t kOpen = 8;
@@ -45,16 +46,52 @@ struct LandmarkScratch {
   BucketQueue queue;
 };
 
-class LandmarkSearch {
+// By position in kStepOrder. Where a step is not `legal` it is just some terrain of the legend.
+std::array<TerrainId, 8> TerrainAround(const CellTiles& cells, Cell cell, unsigned legal) {
+  std::array<TerrainId, 8> around = {};
+  const auto inside_tile = [](int at) { return (at + 1) % kTileSide > 1; };
+  if (inside_tile(cell.x) && inside_tile(cell.y)) {
+    const TerrainId* here = &cells.tile(cells.tiling().TileOf(cell))[Tiling::OffsetOf(cell)];
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i) around[i] = here[kStepOrder[i].y * kTileSide + kStepOrder[i].x];
+    return around;
+  }
+  for (; legal != 0; legal &= legal - 1) {
+    const int i = std::countr_zero(legal);
+    around[i] = cells.At(cell + kStepOrder[i]);
+  }
+  return around;
+}
+
+// Whether two runs over the cheapest ground reach the goal, in which case nothing can beat them.
+// Buckets have no way to break ties, and would expand every path of that cost.
+bool GoStraight(const Problem& problem, Cell goal, SearchResult& result) {
+  const MapView& view = problem.view;
+  const Cell elbow = view.diagonal() == Diagonal::kNone ? Elbow<false>(problem.start, goal)
+                                                        : Elbow<true>(problem.start, goal);
+  Cell cell = problem.start;
+  for (const Cell end : {elbow, goal}) {
+    for (const Cell step = StepToward(cell, end); cell != end; cell = cell + step) {
+      if (!CanStep(problem.rows, view.diagonal(), cell, step)) return false;
+      if (view.CostAt(cell + step) != view.cheapest_cost()) return false;
+    }
+  }
+  result.outcome = Outcome::kFound;
+  result.optimal = true;
+  result.path.assign({problem.start, elbow, goal});
+  return true;
+}
+
+class BucketAStar {
  public:
-  LandmarkSearch(const Problem& problem, std::span<const Cell> arrivals, const Landmarks& landmarks,
-                 SearchContext& context, SearchResult& result)
+  BucketAStar(const Problem& problem, std::span<const Cell> arrivals, const Landmarks* landmarks,
+              SearchContext& context, SearchResult& result)
       : problem_(problem),
         landmarks_(landmarks),
-        destination_(landmarks.Toward(arrivals)),
+        destination_(landmarks != nullptr ? landmarks->Toward(arrivals) : Landmarks::Destination()),
         goals_(problem),
         budget_(context.budget),
-        scratch_(context.workspace.Get<LandmarkScratch>()),
+        scratch_(context.workspace.Get<BucketScratch>()),
         result_(result),
         width_(problem.view.width()),
         margin_(width_ + 1),
@@ -68,7 +105,7 @@ class LandmarkSearch {
     costs_ = scratch_.costs.data() + margin_;
     states_ = scratch_.states.data() + margin_;
     for (const Cell arrival : arrivals) {
-      states_[NumberOf(arrival)] = LandmarkScratch::kArrival;
+      states_[NumberOf(arrival)] = BucketScratch::kArrival;
       scratch_.touched.push_back(NumberOf(arrival) + margin_);
     }
   }
@@ -87,10 +124,10 @@ class LandmarkSearch {
       const Cell cell = UnpackCell(queue.Pop());
       if (queue.key() > last_key) break;
       const std::ptrdiff_t number = NumberOf(cell);
-      if ((states_[number] & LandmarkScratch::kOpen) == 0) continue;
-      states_[number] ^= LandmarkScratch::kOpen;
+      if ((states_[number] & BucketScratch::kOpen) == 0) continue;
+      states_[number] ^= BucketScratch::kOpen;
       tracer.Record(cell, TraceEvent::kClosed);
-      if ((states_[number] & LandmarkScratch::kArrival) != 0) {
+      if ((states_[number] & BucketScratch::kArrival) != 0) {
         // The rest of this bucket may still lead to a cheaper arrival.
         if (costs_[number] < best_cost) {
           best = cell;
@@ -111,27 +148,29 @@ class LandmarkSearch {
   std::ptrdiff_t NumberOf(Cell cell) const { return cell.y * width_ + cell.x; }
 
   std::int64_t KeyOf(Cell cell, double cost) const {
-    const double estimate =
-        std::max(landmarks_.Estimate(NumberOf(cell), destination_), goals_.Estimate(cell));
+    double estimate = goals_.Estimate(cell);
+    if (landmarks_ != nullptr) {
+      estimate = std::max(estimate, landmarks_->Estimate(NumberOf(cell), destination_));
+    }
     return (cost + estimate) * keys_per_cost_;
   }
 
   template <typename Tracer>
   void Expand(Cell cell, std::ptrdiff_t number, Tracer tracer) {
+    const unsigned legal = LegalSteps(problem_.rows, problem_.view.diagonal(), cell);
+    const std::array<TerrainId, 8> terrain = TerrainAround(problem_.view.cells(), cell, legal);
     // Which neighbours gain is hard to predict, so all eight are priced without a branch.
-    const TerrainId* terrain = landmarks_.terrain();
     const double so_far = costs_[number];
     std::array<double, 8> offers;
     unsigned gains = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < 8; ++i) {
       const std::ptrdiff_t next = number + NumberOf(kStepOrder[i]);
-      const StepCost& price = problem_.view.StepCostOf(terrain[next]);
+      const StepCost& price = problem_.view.StepCostOf(terrain[i]);
       offers[i] = so_far + (i < 4 ? price.straight : price.diagonal);
       gains |= static_cast<unsigned>(offers[i] < costs_[next]) << i;
     }
-    gains &= LegalSteps(problem_.rows, problem_.view.diagonal(), cell);
-    for (; gains != 0; gains &= gains - 1) {
+    for (gains &= legal; gains != 0; gains &= gains - 1) {
       const int i = std::countr_zero(gains);
       Open(cell + kStepOrder[i], offers[i], i, tracer);
     }
@@ -143,9 +182,9 @@ class LandmarkSearch {
     if (costs_[number] == kUnreached) tracer.Record(cell, TraceEvent::kOpened);
     const std::uint8_t state = states_[number];
     costs_[number] = cost;
-    states_[number] = (state & LandmarkScratch::kArrival) | LandmarkScratch::kUnqueued | step;
-    if ((state & LandmarkScratch::kUnqueued) != 0) return;
-    landmarks_.Prefetch(number);
+    states_[number] = (state & BucketScratch::kArrival) | BucketScratch::kUnqueued | step;
+    if ((state & BucketScratch::kUnqueued) != 0) return;
+    if (landmarks_ != nullptr) landmarks_->Prefetch(number);
     scratch_.touched.push_back(number + margin_);
     scratch_.unqueued.push_back(PackCell(cell));
   }
@@ -156,7 +195,7 @@ class LandmarkSearch {
     for (const std::uint32_t packed : scratch_.unqueued) {
       const Cell cell = UnpackCell(packed);
       const std::ptrdiff_t number = NumberOf(cell);
-      states_[number] ^= LandmarkScratch::kUnqueued | LandmarkScratch::kOpen;
+      states_[number] ^= BucketScratch::kUnqueued | BucketScratch::kOpen;
       scratch_.queue.Push(KeyOf(cell, costs_[number]), packed);
     }
     scratch_.unqueued.clear();
@@ -181,18 +220,18 @@ class LandmarkSearch {
     result_.optimal = outcome == Outcome::kFound;
     for (Cell cell = end; cell != problem_.start;) {
       result_.path.push_back(cell);
-      cell = cell - kStepOrder[states_[NumberOf(cell)] & LandmarkScratch::kStepMask];
+      cell = cell - kStepOrder[states_[NumberOf(cell)] & BucketScratch::kStepMask];
     }
     result_.path.push_back(problem_.start);
     std::ranges::reverse(result_.path);
   }
 
   const Problem& problem_;
-  const Landmarks& landmarks_;
+  const Landmarks* landmarks_;
   const Landmarks::Destination destination_;
   const GoalSet goals_;
   Budget& budget_;
-  LandmarkScratch& scratch_;
+  BucketScratch& scratch_;
   SearchResult& result_;
   const std::ptrdiff_t width_;
   const std::ptrdiff_t margin_;
@@ -203,9 +242,17 @@ class LandmarkSearch {
 
 }  // namespace
 
-void SearchByLandmarks(const Problem& problem, std::span<const Cell> arrivals,
-                       const Landmarks& landmarks, SearchContext& context, SearchResult& result) {
-  LandmarkSearch search(problem, arrivals, landmarks, context, result);
+void SearchByBuckets(const Problem& problem, std::span<const Cell> arrivals,
+                     const Landmarks* landmarks, SearchContext& context, SearchResult& result) {
+  if (arrivals.size() == 1 && GoStraight(problem, arrivals[0], result)) {
+    return WithTracer(problem.options, result, [&](auto tracer) {
+      for (const Cell end : {problem.start, arrivals[0]}) {
+        tracer.Record(end, TraceEvent::kOpened);
+        tracer.Record(end, TraceEvent::kClosed);
+      }
+    });
+  }
+  BucketAStar search(problem, arrivals, landmarks, context, result);
   WithTracer(problem.options, result, [&](auto tracer) { search.Run(tracer); });
 }
 
