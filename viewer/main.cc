@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
@@ -16,6 +18,9 @@
 
 namespace wayline::viewer {
 namespace {
+
+// Set by SIGINT and SIGTERM, so that scratch maps and seekers are removed then too.
+std::atomic<bool> interrupted = false;
 
 struct Flags {
   ClientOptions connection = ClientOptions::FromEnvironment();
@@ -42,6 +47,9 @@ absl::Status CheckFlags(const Flags& flags) {
     return cli::UsageError(
         fmt::format("--algorithm: at most {} can be compared at once", kSeriesColors.size()));
   }
+  if (flags.flow_field && flags.path.empty()) {
+    return cli::UsageError("--flow-field needs a goal: give --path too");
+  }
   if (flags.screenshot && !absl::AsciiStrToLower(*flags.screenshot).ends_with(".png")) {
     return cli::UsageError("--screenshot: the file's name must end in .png");
   }
@@ -58,6 +66,7 @@ void ApplyFlags(const Flags& flags, App& app) {
   if (!flags.algorithms.empty()) form.contenders.clear();
   for (const std::string& algorithm : flags.algorithms) form.contenders.push_back({algorithm});
   form.show_flow_field = flags.flow_field;
+  form.show_search = !flags.flow_field;
   map.watch.filter.seeker = flags.seeker;
   map.seekers.Choose(flags.seeker);
   const std::vector<std::string> tools = ToolWords();
@@ -78,7 +87,8 @@ absl::Status TakeScreenshot(Window& window, App& app, const std::string& file) {
   constexpr int kSettlingFrames = 3;  // For Dear ImGui to size its tables.
   for (int settled = 0; settled < kSettlingFrames; settled = app.loaded() ? settled + 1 : 0) {
     window.Wait(app.loaded() || app.animating());
-    if (window.closed()) return absl::CancelledError("the window was closed before the screenshot");
+    if (window.closed() || interrupted)
+      return absl::CancelledError("stopped before the screenshot");
     window.Frame([&] { app.Frame(); });
     if (absl::Status problem = app.Problem(); !problem.ok()) return problem;
   }
@@ -95,13 +105,14 @@ absl::Status Run(const Flags& flags) {
   if (!opened.ok()) return opened.status();
   Window& window = **opened;
 
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
   Background background(Window::Wake);
   absl::Status status;
   {
     App app(background, *std::move(client), flags.map);
     ApplyFlags(flags, app);
     if (flags.screenshot) status = TakeScreenshot(window, app, *flags.screenshot);
-    while (!flags.screenshot && !window.closed()) {
+    while (!flags.screenshot && !window.closed() && !interrupted) {
       window.Wait(app.animating());
       window.Frame([&] { app.Frame(); });
       window.SetTitle(app.Title());

@@ -89,9 +89,9 @@ void DrawTrace(Canvas& canvas, TracePlayer& trace) {
   }
 }
 
-void DrawFlowField(Canvas& canvas, const FlowField& field) {
+void DrawFlowField(Canvas& canvas, const FlowField& field, bool shaded) {
   constexpr Rgba kArrowColor = WithAlpha(kInk, 0.75);
-  canvas.Image(field.image());
+  if (shaded) canvas.Image(field.image());
   // When cells are too small for an arrow each, every few cells get one.
   const int stride = static_cast<int>(std::ceil(Scaled(11) / canvas.pixels_per_cell()));
   const int spacing = stride == 1 ? 1 : 2 * stride;
@@ -109,7 +109,7 @@ void DrawFlowField(Canvas& canvas, const FlowField& field) {
     }
   }
   canvas.Key(Glyph::kArrow, kArrowColor, "first step");
-  canvas.Key(Glyph::kHeat, 0, "cost to goal, 0 to " + FormatCost(field.max_cost()));
+  if (shaded) canvas.Key(Glyph::kHeat, 0, "cost to goal, 0 to " + FormatCost(field.max_cost()));
   if (const auto cell = canvas.hovered()) {
     if (const auto cost = field.CostAt(*cell)) canvas.readout = FormatCost(*cost) + " to goal";
   }

@@ -16,7 +16,8 @@ void DrawStart(Canvas& canvas, Cell cell, int unit_size = 1);
 void DrawGoal(Canvas& canvas, Cell cell, int unit_size = 1, double range = 0);
 
 void DrawTrace(Canvas& canvas, TracePlayer& trace);
-void DrawFlowField(Canvas& canvas, const FlowField& field);
+// Arrows, over shades of cost if `shaded`.
+void DrawFlowField(Canvas& canvas, const FlowField& field, bool shaded = true);
 // Every contender's path, with the start and the goals. Without `paths`, the markers alone.
 void DrawQuery(Canvas& canvas, const QueryModel& query, bool paths);
 

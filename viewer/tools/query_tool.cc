@@ -32,8 +32,9 @@ class QueryTool : public Tool {
       Paragraph("On your scratch fork. Discard it under Edit to go back to the live map.", kSky);
     }
     EndpointControls(form);
-    DrawAlgorithms();
+    DrawComparison();
     DrawSearch();
+    DrawSelected();
     ImGui::Spacing();
     if (const MapCopy* copy = map(); Section("Unit profile") && copy != nullptr) {
       ProfileControls(form, copy->info().layout());
@@ -43,10 +44,10 @@ class QueryTool : public Tool {
 
   void DrawOnMap(Canvas& canvas) override {
     TakeMouse(canvas);
-    if (const FlowField* field = query().flow().field()) {
-      DrawFlowField(canvas, *field);
-    }
+    // Two layers of colour would muddy each other, so a search takes the place of the costs.
+    const FlowField* field = query().flow().field();
     DrawTrace(canvas, query().trace());
+    if (field != nullptr) DrawFlowField(canvas, *field, /*shaded=*/query().trace().size() == 0);
     DrawQuery(canvas, query(), /*paths=*/query().trace().at_end());
   }
 
@@ -59,7 +60,7 @@ class QueryTool : public Tool {
     return session().connection().FindAlgorithm(selected().algorithm);
   }
 
-  void DrawAlgorithms() {
+  void DrawComparison() {
     QueryForm& form = query().form;
     Heading("Algorithms");
     ComparisonTable(query());
@@ -72,7 +73,13 @@ class QueryTool : public Tool {
         form.contenders.push_back({added});
       }
     }
+    if (const v1::Result* result = query().ResultOf(form.selected)) {
+      Warning(ExplainOutcome(*result));
+    }
+  }
 
+  void DrawSelected() {
+    const QueryForm& form = query().form;
     Heading(form.contenders.size() > 1 ? "Selected row" : "Settings");
     Label("Algorithm");
     if (AlgorithmCombo("##algorithm", session().connection(), selected().algorithm)) {
@@ -90,7 +97,6 @@ class QueryTool : public Tool {
         Label("Answered by");
         Text(method);
       }
-      Warning(ExplainOutcome(*result));
     }
   }
 
@@ -99,7 +105,9 @@ class QueryTool : public Tool {
     Heading("Show");
     ImGui::Checkbox("Open and closed cells", &form.show_search);
     ImGui::SameLine(0, Scaled(20));
-    ImGui::Checkbox("Flow field", &form.show_flow_field);
+    if (ImGui::Checkbox("Flow field", &form.show_flow_field) && form.show_flow_field) {
+      form.show_search = false;
+    }
     Tooltip("The first step from every cell toward the nearest goal.");
     Warning(query().flow().status());
     if (!form.show_search) return;

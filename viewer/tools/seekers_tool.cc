@@ -63,8 +63,8 @@ class SeekersTool : public Tool {
     const float height = row_height * (1.2F + std::clamp<int>(rows.size(), 3, 10));
     if (!ImGui::BeginTable("seekers", 4, kFlags, {0, height})) return;
     ImGui::TableSetupScrollFreeze(0, 1);
-    ImGui::TableSetupColumn("Id");
-    ImGui::TableSetupColumn("Method");
+    ImGui::TableSetupColumn("Id", ImGuiTableColumnFlags_WidthStretch, 2);
+    ImGui::TableSetupColumn("Method", ImGuiTableColumnFlags_WidthStretch, 1);
     ImGui::TableSetupColumn("Queries", ImGuiTableColumnFlags_WidthFixed, Scaled(52));
     ImGui::TableSetupColumn("Idle", ImGuiTableColumnFlags_WidthFixed, Scaled(40));
     HeaderRow(2);
@@ -84,6 +84,7 @@ class SeekersTool : public Tool {
       frame_chosen_ = true;
     }
     Text(seeker.id().substr(0, seeker.id().find('\n')));
+    Tooltip(seeker.id());
     ImGui::TableNextColumn();
     Text(fmt::format("{}", fmt::join(seeker.algorithms(), ", ")));
     ImGui::TableNextColumn();

@@ -158,6 +158,7 @@ class WatchTool : public Tool {
     }
     const std::string_view seeker = SeekerOf(*record);
     Text(seeker.empty() ? "-" : seeker.substr(0, seeker.find('\n')));
+    Tooltip(seeker);
     ImGui::TableNextColumn();
     Text(DescribeMethod(*record));
     ImGui::TableNextColumn();

@@ -175,6 +175,7 @@ void FactTable(const char* id, std::span<const Fact> facts) {
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {0, Scaled(1.5F)});
   if (ImGui::BeginTable(id, 2)) {
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, Scaled(kLabelWidth));
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
     for (const Fact& fact : facts) {
       ImGui::TableNextColumn();
       Paragraph(fact.name);

@@ -25,7 +25,7 @@ def cpu_seconds(process: subprocess.Popen) -> float:
 
 def bench_command(server: Server, seconds: float) -> list[str | Path]:
     return [server.programs / "wayline-bench", "m", "--seconds", str(seconds), "--json",
-            "--server", server.address]
+            "--timeout", "30", "--server", server.address]
 
 
 def start_driver(server: Server, seconds: float, *flags: str, **options) -> subprocess.Popen:
@@ -34,6 +34,10 @@ def start_driver(server: Server, seconds: float, *flags: str, **options) -> subp
     driver = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
     assert driver.stdout.readline() == "ready\n", "viewer_driver did not start"
     return driver
+
+
+def index_state(server: Server) -> str:
+    return json.loads(server.run("map", "info", "m", "--json"))["index"]
 
 
 def run_bench(server: Server, seconds: float) -> tuple[float, float]:
@@ -59,7 +63,8 @@ def measure_watching(server: Server, seconds: float, rounds: int) -> None:
 
 def measure_frames(server: Server, desktop: Desktop, seconds: float) -> None:
     with ExitStack() as stack:
-        bench = subprocess.Popen(bench_command(server, seconds + 120), stdout=subprocess.PIPE)
+        bench = subprocess.Popen(bench_command(server, seconds + 120), stdout=subprocess.PIPE,
+                                 stderr=subprocess.DEVNULL)
         stack.callback(stop, bench)
         driver = start_driver(server, seconds, env=desktop.environment)
         before = cpu_seconds(driver), cpu_seconds(desktop.process)
@@ -83,9 +88,8 @@ def main() -> None:
         server = Server(arguments.build.resolve() / "bin", folder)
         stack.callback(server.stop)
         server.run("map", "generate", "dungeon", "--size", str(arguments.side), "--put", "m")
-        run_bench(server, 1)
-        wait_for("the index",
-                 lambda: json.loads(server.run("map", "info", "m", "--json"))["index"] != "building")
+        wait_for("the index", lambda: index_state(server) in ("ready", "over_budget"))
+        print(f"A dungeon of {arguments.side} cells a side; index {index_state(server)}")
         if arguments.rounds > 0:
             measure_watching(server, arguments.seconds, arguments.rounds)
         desktop = Desktop(folder, 1280, 800)

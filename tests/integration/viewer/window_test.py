@@ -54,7 +54,7 @@ class WindowTest(unittest.TestCase):
             whole = box and abs((box[2] - box[0]) * ROWS / COLUMNS - (box[3] - box[1])) < 2
             return box if whole else None
 
-        self.viewer("room")
+        self.process = self.viewer("room")
         wait_for("the connection", lambda: self.desktop.has_window(r"room on .*\(Connected\)"))
         self.box = wait_for("the map", whole_room)
         self.desktop.do("mousemove", *self.pixel((0, 0)))  # Keys go to the window under it.
@@ -121,6 +121,11 @@ class WindowTest(unittest.TestCase):
         self.expect("the wall on a new scratch fork", (10, 4), WALL)
         self.desktop.do("key", "2")
         self.expect_another_clients_path(row=3)
+
+        self.process.terminate()
+        self.process.communicate()
+        self.assertEqual(self.process.returncode, 0)
+        wait_for("the fork's removal", lambda: "scratch" not in self.server.run("map", "list"))
 
     def test_the_window_answers_while_the_server_hangs(self) -> None:
         self.open_room()
