@@ -85,6 +85,7 @@ absl::Status ChaseSimulation::Replan() {
       chase.first_us = compute_us;
     } else {
       chase.replan_us.Add(compute_us);
+      chase.replan_expanded.Add(results[i].path().expanded());
     }
   }
   return absl::OkStatus();

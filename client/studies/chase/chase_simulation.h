@@ -40,6 +40,7 @@ struct Chase {
   double walked = 0;
   double first_us = kNoValue;  // The server's compute times.
   Summary replan_us;
+  Summary replan_expanded;
 
   // Distance earned and not yet walked, and the time of the next plan.
   double seeker_credit = 0;

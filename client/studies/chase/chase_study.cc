@@ -22,7 +22,10 @@ struct ChaseTotals {
     for (const Chase& chase : chases) {
       caught += chase.caught ? 1 : 0;
       first_us.Add(chase.first_us);
-      if (chase.replan_us.count() > 0) replan_us.Add(chase.replan_us.mean());
+      if (chase.replan_us.count() > 0) {
+        replan_us.Add(chase.replan_us.mean());
+        replan_expanded.Add(chase.replan_expanded.mean());
+      }
       walked.Add(chase.walked);
       seconds.Add(chase.seconds);
     }
@@ -30,7 +33,8 @@ struct ChaseTotals {
 
   int caught = 0;
   Summary first_us;
-  Summary replan_us;  // Of each run's mean.
+  Summary replan_us;  // These two are of each run's mean.
+  Summary replan_expanded;
   Summary walked;
   Summary seconds;
 };
@@ -55,6 +59,7 @@ Table ChaseTable(const std::vector<Variant>& variants, const std::vector<ChaseTo
     columns.push_back({measure.key + "_min", "min", measure.decimals});
     columns.push_back({measure.key + "_max", "max", measure.decimals});
   }
+  columns.push_back({"replan_expanded_mean", "Replan steps", 0});
   Table table(std::move(columns));
   for (std::size_t i = 0; i < variants.size(); ++i) {
     const ChaseTotals& total = totals[i];
@@ -63,6 +68,7 @@ Table ChaseTable(const std::vector<Variant>& variants, const std::vector<ChaseTo
     for (const Summary& measure : {total.first_us, total.replan_us, total.walked, total.seconds}) {
       row.insert(row.end(), {measure.mean(), measure.min(), measure.max()});
     }
+    row.emplace_back(total.replan_expanded.mean());
     table.AddRow(std::move(row));
   }
   return table;
