@@ -5,17 +5,14 @@ project(wayline VERSION 1.0.0 LANGUAGES C CXX
 # Pulled in by another project, only the SDK is built.
 option(WAYLINE_PROGRAMS "Build the server and the command-line tools" ${PROJECT_IS_TOP_LEVEL})
 option(WAYLINE_VIEWER "Build wayline-viewer, which needs Dear ImGui and GLFW" ${WAYLINE_PROGRAMS})
+option(WAYLINE_INSTALL "Install the SDK and the proto files" ${PROJECT_IS_TOP_LEVEL})
 option(WAYLINE_TESTS "Build the tests and benchmarks" OFF)
 option(WAYLINE_WERROR "Treat compiler warnings as errors" OFF)
 set(WAYLINE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 include(deploy/cmake/toolchain.cmake)
 include(deploy/cmake/targets.cmake)
-
-find_package(Threads REQUIRED)
-find_package(Protobuf MODULE REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
-find_package(absl CONFIG REQUIRED)
+include(deploy/cmake/sdk-dependencies.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(client/sdk)

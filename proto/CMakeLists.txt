@@ -21,16 +21,20 @@ target_include_directories(wayline_proto SYSTEM PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(wayline_proto PUBLIC protobuf::libprotobuf)
 
-add_library(wayline_grpc STATIC ${service_sources})
+# The SDK does without the services.
+add_library(wayline_grpc STATIC EXCLUDE_FROM_ALL ${service_sources})
 target_link_libraries(wayline_grpc PUBLIC wayline_proto gRPC::grpc++)
 # The services' code is nearly all gRPC's headers: read them once.
 set_target_properties(wayline_grpc PROPERTIES UNITY_BUILD ON)
-set_target_properties(wayline_proto PROPERTIES UNITY_BUILD OFF)
+set_target_properties(wayline_proto PROPERTIES UNITY_BUILD OFF EXPORT_NAME proto)
 
 foreach(target wayline_proto wayline_grpc)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -w)
 endforeach()
 
-install(FILES ${protos} DESTINATION ${CMAKE_INSTALL_DATADIR}/wayline/proto/wayline/v1)
-install(FILES ${message_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayline/v1 COMPONENT sdk)
+if(WAYLINE_INSTALL)
+  install(FILES ${protos} DESTINATION ${CMAKE_INSTALL_DATADIR}/wayline/proto/wayline/v1)
+  install(FILES ${message_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayline/v1 COMPONENT sdk)
+endif()

@@ -11,3 +11,16 @@ target_link_libraries(wayline_client
   PUBLIC wayline_proto absl::status absl::statusor
   PRIVATE gRPC::grpc++ absl::strings Threads::Threads)
 set_target_properties(wayline_client PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME client)
+
+if(WAYLINE_INSTALL)
+  include(CMakePackageConfigHelpers)
+  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wayline)
+  set(version_file ${CMAKE_CURRENT_BINARY_DIR}/wayline-config-version.cmake)
+  write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
+  install(TARGETS wayline_client wayline_proto EXPORT wayline-targets COMPONENT sdk)
+  install(DIRECTORY include/ TYPE INCLUDE COMPONENT sdk)
+  install(EXPORT wayline-targets NAMESPACE wayline:: DESTINATION ${package_folder} COMPONENT sdk)
+  install(FILES ${version_file} ${PROJECT_SOURCE_DIR}/deploy/cmake/wayline-config.cmake
+                ${PROJECT_SOURCE_DIR}/deploy/cmake/sdk-dependencies.cmake
+          DESTINATION ${package_folder} COMPONENT sdk)
+endif()

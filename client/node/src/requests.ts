@@ -1,0 +1,50 @@
+// Shorthand for the common requests.
+
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+
+import type { Cell } from "./cells.js";
+import { type Layout, LayoutSchema, type TerrainSchema } from "./wayline/v1/maps_pb.js";
+import type { BatchSchema, GroupSchema } from "./wayline/v1/paths_pb.js";
+import type { QuerySchema } from "./wayline/v1/queries_pb.js";
+
+export type BatchInit = MessageInitShape<typeof BatchSchema>;
+export type GroupInit = MessageInitShape<typeof GroupSchema>;
+export type QueryInit = MessageInitShape<typeof QuerySchema>;
+export type TerrainInit = MessageInitShape<typeof TerrainSchema>;
+
+export interface Grid {
+  layout: Layout;
+  /** Terrain ids, row by row from the top left. */
+  cells: Uint8Array;
+}
+
+/** A query for the way to a goal, or to the cheapest of several. */
+export function pathQuery(
+  start: Cell,
+  goals: Cell | Cell[],
+  { id, rangeCells, seeker }: { id?: bigint; rangeCells?: number; seeker?: string } = {},
+): QueryInit {
+  return { id, seeker, kind: { case: "path", value: { start, goals: [goals].flat(), rangeCells } } };
+}
+
+/** A map drawn in "." (open), "#" (blocked) and the symbols of `terrains`. */
+export function gridOfRows(rows: readonly string[], terrains: readonly TerrainInit[] = []): Grid {
+  if (rows.length === 0) throw new RangeError("a map needs at least one row");
+  const all = [{ symbol: ".", cost: 1 }, { symbol: "#", blocked: true }, ...terrains];
+  const legend = [...new Map(all.map((terrain) => [terrain.symbol, terrain])).values()];
+  const ids = new Map(legend.map((terrain, id) => [terrain.symbol, id]));
+  const width = Array.from(rows[0]).length;
+  const cells = new Uint8Array(width * rows.length);
+  rows.forEach((row, y) => {
+    const symbols = Array.from(row);
+    if (symbols.length !== width) {
+      throw new RangeError(`row ${y} has ${symbols.length} cells, but row 0 has ${width}`);
+    }
+    symbols.forEach((symbol, x) => {
+      const id = ids.get(symbol);
+      if (id === undefined) throw new RangeError(`row ${y} has the symbol '${symbol}'; give it a terrain`);
+      cells[y * width + x] = id;
+    });
+  });
+  return { layout: create(LayoutSchema, { width, height: rows.length, legend }), cells };
+}

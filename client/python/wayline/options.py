@@ -1,0 +1,109 @@
+"""Where the server is, and how to reach it."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+import grpc
+
+Metadata = tuple[tuple[str, str], ...]
+
+DEFAULT_ADDRESS = "127.0.0.1:7450"
+_LONGEST_TIMEOUT_SECONDS = 49 * 24 * 3600  # What a batch's `timeout_ms` can hold.
+_PLAIN_IN_HEADERS = "".join(map(chr, range(0x21, 0x7F))).replace("%", "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    # HOST:PORT or unix:PATH.
+    address: str = DEFAULT_ADDRESS
+    token: str = field(default="", repr=False)
+    # Behind a proxy, calls with one routing key reach one replica.
+    route: str = "default"
+    # Setting any of the four strings below turns TLS on as well.
+    tls: bool = False
+    # PEM. Without it, gRPC's default authorities are trusted.
+    tls_ca_file: str = ""
+    # PEM, for mutual TLS.
+    tls_cert_file: str = ""
+    tls_key_file: str = ""
+    # The name that the server's certificate must bear, if it is not the host of `address`.
+    tls_server_name: str = ""
+    # For a batch without a `timeout_ms` of its own.
+    batch_timeout_seconds: float = 30
+    # For each other call.
+    call_timeout_seconds: float = 60
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"unix:.+|[^/]+:\d+", self.address):
+            raise ValueError(f"the server's address is {self.address!r}, but must be HOST:PORT or unix:PATH")
+        if not re.fullmatch(r"[!-~]*", self.token):
+            raise ValueError("a token is printable ASCII, with no spaces or line ends")
+        if bool(self.tls_cert_file) != bool(self.tls_key_file):
+            raise ValueError("mutual TLS needs both a certificate and its key")
+        for timeout in (self.batch_timeout_seconds, self.call_timeout_seconds):
+            if not 0.001 <= timeout <= _LONGEST_TIMEOUT_SECONDS:
+                raise ValueError("a timeout must be from 1 ms to 49 days")
+
+    @staticmethod
+    def from_environment() -> Options:
+        """The defaults, overridden by the variables that every Wayline client reads."""
+        env = os.environ
+        return Options(
+            address=env.get("WAYLINE_SERVER") or DEFAULT_ADDRESS,
+            token=env.get("WAYLINE_TOKEN", ""),
+            route=env.get("WAYLINE_ROUTE") or "default",
+            tls=env.get("WAYLINE_TLS", "") not in ("", "0", "false"),
+            tls_ca_file=env.get("WAYLINE_TLS_CA", ""),
+            tls_cert_file=env.get("WAYLINE_TLS_CERT", ""),
+            tls_key_file=env.get("WAYLINE_TLS_KEY", ""),
+            tls_server_name=env.get("WAYLINE_TLS_SERVER_NAME", ""),
+        )
+
+
+def metadata_of(options: Options) -> Metadata:
+    route = ("wayline-route", _percent_encode(options.route or "default"))
+    return (route, ("authorization", f"Bearer {options.token}")) if options.token else (route,)
+
+
+def open_channel(options: Options) -> grpc.Channel:
+    arguments: list[tuple[str, int | str]] = [
+        ("grpc.use_local_subchannel_pool", 1),
+        ("grpc.enable_http_proxy", 0),
+        ("grpc.initial_reconnect_backoff_ms", 100),
+        ("grpc.max_reconnect_backoff_ms", 1_000),
+        ("grpc.min_reconnect_backoff_ms", 5_000),  # In fact, the time allowed for one attempt.
+        # These find a peer that vanished without closing the connection.
+        ("grpc.keepalive_time_ms", 20_000),
+        ("grpc.keepalive_timeout_ms", 10_000),
+        ("grpc.http2.max_pings_without_data", 0),
+        ("grpc.max_receive_message_length", 64 << 20),
+    ]
+    if not (options.tls or options.tls_ca_file or options.tls_cert_file or options.tls_server_name):
+        return grpc.insecure_channel(options.address, arguments)
+    if options.tls_server_name:
+        arguments.append(("grpc.ssl_target_name_override", options.tls_server_name))
+    credentials = grpc.ssl_channel_credentials(
+        root_certificates=_read_pem(options.tls_ca_file, "CERTIFICATE"),
+        private_key=_read_pem(options.tls_key_file, "PRIVATE KEY"),
+        certificate_chain=_read_pem(options.tls_cert_file, "CERTIFICATE"),
+    )
+    return grpc.secure_channel(options.address, credentials, arguments)
+
+
+def _percent_encode(text: str) -> str:
+    """In lower case, as the other clients do: a proxy hashes the header byte for byte."""
+    return re.sub("%..", lambda escape: escape[0].lower(), quote(text, safe=_PLAIN_IN_HEADERS))
+
+
+def _read_pem(file: str, block: str) -> bytes | None:
+    if not file:
+        return None
+    pem = Path(file).read_bytes()
+    if f"{block}-----".encode() not in pem:
+        raise ValueError(f"{file}: holds no {block} in PEM form")
+    return pem
