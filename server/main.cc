@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "absl/synchronization/mutex.h"
 #include "server/backup_command.h"
 #include "server/logging.h"
 #include "server/server.h"
@@ -49,6 +50,8 @@ int Serve(const Settings& settings) {
 }  // namespace wayline::server
 
 int main(int argc, char** argv) {
+  // Debian's Abseil checks the order of every lock that gRPC takes, under one global lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   wayline::server::Settings settings;
   if (const std::optional<int> status = ReadSettings(argc, argv, settings)) return *status;
   wayline::server::SetUpLogging(settings.log_format, settings.log_level);

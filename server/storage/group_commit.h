@@ -21,7 +21,7 @@ class GroupCommit {
     std::unique_lock lock(mutex_);
     waiting_.push_back(&job);
     const std::uint64_t group = begun_ + 1;
-    group_ended_.wait(lock, [&] { return ended_ >= group || ended_ == begun_; });
+    WakerOf(group).wait(lock, [&] { return ended_ >= group || ended_ == begun_; });
     if (ended_ >= group) return;
 
     begun_ = group;
@@ -30,12 +30,15 @@ class GroupCommit {
     commit(std::span<Job* const>(jobs));
     lock.lock();
     ended_ = group;
-    group_ended_.notify_all();
+    WakerOf(group + 1).notify_one();  // To commit the next group.
+    WakerOf(group).notify_all();
   }
 
  private:
+  std::condition_variable& WakerOf(std::uint64_t group) { return wakers_[group % 2]; }
+
   std::mutex mutex_;
-  std::condition_variable group_ended_;
+  std::condition_variable wakers_[2];
   std::vector<Job*> waiting_;
   std::uint64_t begun_ = 0;  // Groups are numbered from 1.
   std::uint64_t ended_ = 0;

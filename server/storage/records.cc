@@ -8,6 +8,7 @@
 #include <bit>
 #include <climits>
 #include <memory>
+#include <mutex>
 
 namespace wayline::server {
 namespace {
@@ -19,6 +20,24 @@ enum TerrainTag : std::uint8_t { kIdTag = 1, kSymbolTag = 2 };
 
 // Twice the largest map. A damaged header may claim any size.
 constexpr std::size_t kLargestRecord = std::size_t{2} * kLargestMapSide * kLargestMapSide;
+
+// Making a context costs more than an edit's record does, so small records take turns at one.
+template <typename Context, typename Work>
+std::size_t WithZstd(std::size_t bytes, Context* (*create)(), std::size_t (*destroy)(Context*),
+                     Work work) {
+  constexpr std::size_t kSmallRecordBytes = 4096;
+  using Owned = std::unique_ptr<Context, decltype(destroy)>;
+  const auto make = [&] {
+    Owned context(create(), destroy);
+    if (!context) throw std::bad_alloc();
+    return context;
+  };
+  if (bytes > kSmallRecordBytes) return work(make().get());
+  static std::mutex mutex;
+  static const Owned shared = make();
+  const std::lock_guard lock(mutex);
+  return work(shared.get());
+}
 
 class RecordWriter {
  public:
@@ -59,13 +78,12 @@ class RecordWriter {
   const std::string& bytes() const { return bytes_; }
 
   std::string Seal() const {
-    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> zstd(ZSTD_createCCtx(),
-                                                                    ZSTD_freeCCtx);
-    if (!zstd) throw std::bad_alloc();
-    ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_checksumFlag, 1);
     std::string frame(ZSTD_compressBound(bytes_.size()), '\0');
     const std::size_t size =
-        ZSTD_compress2(zstd.get(), frame.data(), frame.size(), bytes_.data(), bytes_.size());
+        WithZstd(bytes_.size(), ZSTD_createCCtx, ZSTD_freeCCtx, [&](auto* zstd) {
+          ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
+          return ZSTD_compress2(zstd, frame.data(), frame.size(), bytes_.data(), bytes_.size());
+        });
     if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // With that bound, nothing else fails.
     return frame.substr(0, size);
   }
@@ -86,7 +104,10 @@ class RecordReader {
     } else {
       bytes_.resize(size);
       rest_ = bytes_;
-      if (ZSTD_decompress(bytes_.data(), size, frame.data(), frame.size()) != size) {
+      const auto decompress = [&](ZSTD_DCtx* zstd) {
+        return ZSTD_decompressDCtx(zstd, bytes_.data(), size, frame.data(), frame.size());
+      };
+      if (WithZstd(size, ZSTD_createDCtx, ZSTD_freeDCtx, decompress) != size) {
         Fail("fails its checksum");
       }
     }

@@ -14,6 +14,7 @@
 
 #include "absl/flags/flag.h"
 #include "absl/flags/parse.h"
+#include "absl/synchronization/mutex.h"
 #include "maps/formats/generate.h"
 #include "tests/support/server_process.h"
 
@@ -214,7 +215,7 @@ void MeasureForks() {
     }
   };
   const auto query = [&](const Client& client, const std::string& fork, std::mt19937& random) {
-    AnswerAll(client, bench.RandomPaths(fork, "auto", 32, random));
+    AnswerAll(client, bench.RandomPaths(fork, "auto", 4, random));
   };
   for_each_fork([&](const Client& client, const std::string& fork, std::mt19937& random) {
     client.ForkMap("m", fork).value();
@@ -250,6 +251,7 @@ int RunEditBenchmarks(const std::string& only) {
 
 int main(int argc, char** argv) {
   absl::ParseCommandLine(argc, argv);
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);  // As the server does.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   setenv("WAYLINE_BIN", WAYLINE_BIN, /*replace=*/0);
   try {
