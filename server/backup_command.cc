@@ -11,7 +11,7 @@ namespace wayline::server {
 namespace {
 
 int ReportFailure(const absl::Status& status) {
-  fmt::print(stderr, "{}\n", std::string(status.message()));
+  fmt::print(stderr, "{}\n", std::string{status.message()});
   return 1;
 }
 

@@ -178,7 +178,7 @@ std::shared_ptr<const CellTiles::Tile> Loader::Intern(std::shared_ptr<const Cell
 absl::Status Loader::NoteDamage(const MapHead& head, const absl::Status& cause) {
   const std::string message =
       fmt::format("the stored map '{}' is damaged: {}; replace it, or remove it and restore it",
-                  head.name, std::string(cause.message()));
+                  head.name, std::string{cause.message()});
   if (KnownDamage(head).ok()) spdlog::error("{}", message);
   const std::lock_guard lock(mutex_);
   return (damaged_[head.name] = {head, absl::DataLossError(message)}).second;

@@ -94,7 +94,7 @@ void Upkeep::LookForDamage() {
   };
   while (after && Sleep({})) {
     if (const absl::Status status = store_.Read(check_next); !status.ok()) {
-      spdlog::error("cannot check the stored maps: {}", std::string(status.message()));
+      spdlog::error("cannot check the stored maps: {}", std::string{status.message()});
       return;
     }
   }

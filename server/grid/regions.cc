@@ -1,7 +1,10 @@
 #include "server/grid/regions.h"
 
+#include <endian.h>
+
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <numeric>
 
 namespace wayline::server {
@@ -26,6 +29,24 @@ void FloodPart(Cell seed, std::uint16_t label, bool through_corners, TileBits& u
     const Cell cell = stack[--depth];
     for (int way = 0; way < 8; way += through_corners ? 1 : 2) claim(cell + kSteps[way]);
   }
+}
+
+// Bit i is set where an edge's label differs from the one before it, eight labels at a time.
+std::uint32_t RunStarts(const std::array<std::uint8_t, kTileSide>& edge) {
+  constexpr std::uint64_t kLowSeven = 0x7f7f7f7f7f7f7f7f;
+  constexpr std::uint64_t kGatherTopBits = 0x0002040810204081;
+  std::uint32_t starts = 0;
+  std::uint64_t previous = 0;
+  for (int first = 0; first < kTileSide; first += 8) {
+    std::uint64_t labels = 0;
+    std::memcpy(&labels, &edge[first], sizeof labels);
+    labels = le64toh(labels);
+    const std::uint64_t changes = labels ^ (labels << 8 | previous);
+    const std::uint64_t nonzero = (((changes & kLowSeven) + kLowSeven) | changes) & ~kLowSeven;
+    starts |= static_cast<std::uint32_t>(nonzero * kGatherTopBits >> 56) << first;
+    previous = labels >> 56;
+  }
+  return starts;
 }
 
 Regions::Id RootOf(std::vector<Regions::Id>& parent, Regions::Id part) {
@@ -121,11 +142,11 @@ void Regions::Join() {
   const auto unite_edges = [&](int tile, Side side, int other_tile, Side other_side) {
     const auto& ours = tiles_[tile]->edges[side];
     const auto& theirs = tiles_[other_tile]->edges[other_side];
-    unite(tile, ours[0], other_tile, theirs[0]);
-    for (int i = 1; i < kTileSide; ++i) {
-      if (ours[i] == ours[i - 1] && theirs[i] == theirs[i - 1]) continue;
+    for (std::uint32_t starts = RunStarts(ours) | RunStarts(theirs); starts != 0;
+         starts &= starts - 1) {
+      const int i = std::countr_zero(starts);
       unite(tile, ours[i], other_tile, theirs[i]);
-      if (through_corners_) {
+      if (through_corners_ && i > 0) {
         unite(tile, ours[i], other_tile, theirs[i - 1]);
         unite(tile, ours[i - 1], other_tile, theirs[i]);
       }
@@ -135,6 +156,9 @@ void Regions::Join() {
   for (int tile = 0, count = tiling_.count(); tile < count; ++tile) {
     const int column = tile % across;
     const int below = tile + across;
+    if (constexpr int kAhead = 8; below + kAhead < count) {
+      for (const auto& edge : tiles_[below + kAhead]->edges) __builtin_prefetch(&edge);
+    }
     if (column + 1 < across) unite_edges(tile, kRight, tile + 1, kLeft);
     if (below >= count) continue;
     unite_edges(tile, kBottom, below, kTop);

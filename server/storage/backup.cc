@@ -52,7 +52,7 @@ std::vector<std::string> SetAsideDamaged(StoreReader& reader, std::vector<MapHea
     const absl::Status status = VerifyStoredMap(reader, head, sound_images);
     if (status.ok()) return false;
     damaged.push_back(
-        fmt::format("the map '{}' is damaged: {}", head.name, std::string(status.message())));
+        fmt::format("the map '{}' is damaged: {}", head.name, std::string{status.message()}));
     return true;
   });
   return damaged;

@@ -114,7 +114,7 @@ class PostgresDatabase : public Database {
       may_have_missed_ = true;
       return absl::UnavailableError(
           fmt::format("{}; the change may or may not be stored, so retry with the same request id",
-                      std::string(failure.status.message())));
+                      std::string{failure.status.message()}));
     }
   }
 

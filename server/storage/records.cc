@@ -211,7 +211,7 @@ RecordWriter WriteChanges(std::span<const Change> changes) {
 
 absl::Status AsDamagedImage(const absl::Status& status) {
   return absl::DataLossError(
-      fmt::format("its image is invalid: {}", std::string(status.message())));
+      fmt::format("its image is invalid: {}", std::string{status.message()}));
 }
 
 }  // namespace
