@@ -47,7 +47,7 @@ class Benchmark {
     }
     Findings findings{.map = options_.group.map(), .target_p99_us = options_.targets.p99_us};
     options_.ramp ? MeasureRamp(findings) : MeasureOnce(findings);
-    findings.setup = DescribeSetup(findings.run.rate);
+    findings.setup = DescribeSetup(findings.run.batch_size);
     if (editors) {
       findings.edits = editors->Stop();
       if (findings.edits->errors > 0) {
@@ -70,13 +70,6 @@ class Benchmark {
   }
 
   int StreamCount() const { return options_.connections * options_.streams; }
-
-  // By default a hundred batches a second, up to the size past which batching gains little.
-  int BatchSize(double rate) const {
-    constexpr int kLargest = 256;
-    return options_.batch_size.value_or(
-        rate > 0 ? std::clamp(static_cast<int>(rate / 100), 1, kLargest) : kLargest);
-  }
 
   absl::Status ChooseWorkload() {
     if (!options_.scenario.empty()) return ReadScenario();
@@ -115,7 +108,7 @@ class Benchmark {
       for (maps::Trip& trip : trips) trip.optimal_cost.reset();
     }
     workload_name_ =
-        fmt::format("{} from a file, costs {}checked", cli::Count(trips.size(), "trip"),
+        fmt::format("{} from a file (costs {}checked)", cli::Count(trips.size(), "trip"),
                     trips.front().optimal_cost ? "" : "not ");
     workload_ = Scenario(std::move(trips));
     return absl::OkStatus();
@@ -178,19 +171,19 @@ class Benchmark {
     return absl::OkStatus();
   }
 
-  std::string DescribeSetup(double rate) const {
+  std::string DescribeSetup(int batch_size) const {
     std::vector<std::string> names;
     for (const v1::Group& group : traffic_.groups) names.push_back(group.algorithm());
     std::string pace = options_.ramp ? "ramp" : "closed loop";
     if (options_.rate > 0) pace = fmt::format("{} a second", options_.rate);
     return fmt::format("{} by {}; {}, in batches of {} on {}", workload_name_,
-                       fmt::join(names, " and "), pace, BatchSize(rate),
+                       fmt::join(names, " and "), pace, batch_size,
                        cli::Count(StreamCount(), "stream"));
   }
 
   LoadPlan WholePlan() const {
     LoadPlan plan{.rate = options_.rate,
-                  .batch_size = BatchSize(options_.rate),
+                  .batch_size = options_.batch_size,
                   .in_flight = options_.in_flight.value_or(kDefaultInFlight),
                   .warmup = ToClock(options_.warmup_seconds),
                   .length = ToClock(options_.seconds),
@@ -215,7 +208,6 @@ class Benchmark {
     const auto run_step = [&](double rate, int steps_left) -> std::optional<Measurement> {
       LoadPlan plan = whole;
       plan.rate = rate;
-      plan.batch_size = BatchSize(rate);
       if (rate > 0) {
         plan.warmup = {};
         if (Clock::now() >= end) return std::nullopt;

@@ -42,7 +42,7 @@ void Editors::Edit(int editor) {
     if (status.ok()) {
       measured_.latency.Add(latency);
     } else if (measured_.errors++ == 0) {
-      measured_.first_error = std::string(status.message());
+      measured_.first_error = std::string{status.message()};
     }
   }
 }

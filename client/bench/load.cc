@@ -99,6 +99,7 @@ class LoadRun {
     if (now - window_start_ > kWindow / 2 || run_.timeline.empty()) CloseWindow(now);
 
     run_.rate = plan_.rate;
+    run_.batch_size = BatchSize();
     run_.seconds = Seconds(std::max(last_answer_, end_) - start_).count();
     const Seconds elapsed = std::max(now, end_) - began_;
     run_.client_cores = (CpuTime(CLOCK_PROCESS_CPUTIME_ID) - process_before) / elapsed;
@@ -119,6 +120,19 @@ class LoadRun {
     PendingBatch pending;
   };
 
+  // A schedule sends a hundred batches a second. A closed loop keeps a batch's work small, or slow
+  // searches would time out in a queue of its own making.
+  int BatchSize() const {
+    constexpr double kLargest = 256;  // Past this, batching gains little.
+    constexpr std::chrono::milliseconds kWorkInBatch(20);
+    if (plan_.batch_size) return *plan_.batch_size;
+    double size = plan_.rate / 100;
+    if (plan_.rate == 0 && computed_ > 0) {
+      size = Seconds(kWorkInBatch) / std::max(compute_time_, nanoseconds(1)) * computed_;
+    }
+    return static_cast<int>(std::clamp(size, 1.0, kLargest));
+  }
+
   // The schedule never waits for an answer, so a stall shows in every query that it delays.
   void SendOnSchedule() {
     const Clock::time_point too_late = end_ + std::chrono::milliseconds(500);
@@ -128,7 +142,7 @@ class LoadRun {
     while (sent < total && Clock::now() < too_late) {
       const Clock::time_point due = began_ + ToClock(static_cast<double>(sent) / plan_.rate);
       const std::size_t stream = batches_ % traffic_.streams.size();
-      const std::uint64_t queries = std::min<std::uint64_t>(plan_.batch_size, total - sent);
+      const std::uint64_t queries = std::min<std::uint64_t>(BatchSize(), total - sent);
       v1::Batch batch = Build(stream, queries);
       while (window_end_ < due) {
         std::this_thread::sleep_until(window_end_);
@@ -146,8 +160,9 @@ class LoadRun {
     while (Clock::now() < end_) {
       for (std::size_t stream = 0; stream < traffic_.streams.size(); ++stream) {
         while (out_by_stream_[stream] < plan_.in_flight) {
-          v1::Batch batch = Build(stream, plan_.batch_size);
-          Submit(stream, std::move(batch), plan_.batch_size, Clock::now());
+          const int queries = BatchSize();
+          v1::Batch batch = Build(stream, queries);
+          Submit(stream, std::move(batch), queries, Clock::now());
         }
       }
       mailbox_->Wait(std::min(end_, window_end_));
@@ -191,6 +206,10 @@ class LoadRun {
     for (const Reply& reply : mailbox_->Take()) {
       const Outstanding batch = std::move(out_.extract(reply.batch).mapped());
       --out_by_stream_[batch.stream];
+      for (const v1::Result& result : reply.results) {
+        compute_time_ += nanoseconds(result.compute_ns());
+        computed_ += result.has_error() ? 0 : 1;
+      }
       if (batch.due >= start_) {
         Record(batch, reply);
         continue;
@@ -263,6 +282,9 @@ class LoadRun {
   std::map<std::uint64_t, Outstanding> out_;
   std::vector<int> out_by_stream_;
   std::uint64_t batches_ = 0;
+  // Of every answer so far, the warm-up's too.
+  nanoseconds compute_time_{};
+  std::uint64_t computed_ = 0;
 
   Measurement run_;
   Clock::time_point last_answer_;

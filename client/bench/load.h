@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "client/bench/measurement.h"
@@ -26,7 +27,8 @@ struct Traffic {
 struct LoadPlan {
   // Queries a second. At 0, each stream sends a batch whenever fewer than `in_flight` are out.
   double rate = 0;
-  int batch_size = 1;
+  // Unset, the run chooses one.
+  std::optional<int> batch_size;
   int in_flight = 1;
   Clock::duration warmup{};
   Clock::duration length{};

@@ -33,6 +33,7 @@ struct Measurement {
   std::string ClientLimit() const;
 
   double rate = 0;  // 0 for a closed loop.
+  int batch_size = 0;
   // Until the last answer, if that came after the planned end.
   double seconds = 0;
   // Each query sent is either answered or an error.

@@ -48,7 +48,7 @@ void DeclareLoad(cli::Command& command, Options& options) {
       .Default(std::to_string(kDefaultRampSteps));
   command.Add("--batch N", &options.batch_size, "Queries in each batch")
       .Range(1, 100'000)
-      .Default("256, or a hundredth of --rate if that is less");
+      .Default("a hundredth of --rate, or else 20 ms of work; at most 256");
   command.Add("--in-flight N", &options.in_flight, "Without --rate: batches out on each stream")
       .Range(1, 1024)
       .Default(std::to_string(kDefaultInFlight));

@@ -173,6 +173,7 @@ Json FindingsJson(const Findings& findings) {
   Json row = Json::Object();
   row.Set("map", findings.map)
       .Set("rate", run.rate)
+      .Set("batch", run.batch_size)
       .Set("seconds", run.seconds)
       .Set("sent", run.sent)
       .Set("answered", run.answered)

@@ -75,7 +75,7 @@ class CommandLine {
       status.Update(absl::DataLossError("cannot write to standard output"));
     }
     if (status.ok()) return 0;
-    fmt::print(stderr, "{}: {}\n", program_.name_, std::string(status.message()));
+    fmt::print(stderr, "{}: {}\n", program_.name_, std::string{status.message()});
     if (!IsUsageError(status)) return 1;
     fmt::print(stderr, "See '{} --help'.\n", FullName(chain));
     return 2;
@@ -94,7 +94,7 @@ class CommandLine {
     const auto parse = [&flag](const CLI::results_t& values) {
       for (const std::string& value : values) {
         const absl::Status status = flag.parse(value);
-        if (!status.ok()) throw CLI::ValidationError(flag.name, std::string(status.message()));
+        if (!status.ok()) throw CLI::ValidationError(flag.name, std::string{status.message()});
       }
       return true;
     };

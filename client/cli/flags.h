@@ -89,9 +89,9 @@ class Command {
   // `usage` is "MAP" for a positional argument, "--partial" for a switch, or "--size N".
   // "--path START GOAL" takes two values, into a vector.
   template <typename T>
-  Flag& Add(std::string_view usage, T* value, std::string help) {
-    Flag& flag = AddParsed(usage, std::move(help),
-                           [value](std::string_view text) { return Store(text, *value); });
+  Flag& Add(std::string_view usage, T* value, const std::string& help) {
+    Flag& flag =
+        AddParsed(usage, help, [value](std::string_view text) { return Store(text, *value); });
     if constexpr (std::is_same_v<T, std::string>) {
       flag.default_text = *value;
     } else if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
@@ -100,11 +100,11 @@ class Command {
     return flag;
   }
   template <typename T>
-  Flag& Add(std::string_view usage, std::vector<T>* values, std::string help) {
+  Flag& Add(std::string_view usage, std::vector<T>* values, const std::string& help) {
     const auto append = [values](std::string_view text) {
       return ParseValue(text, values->emplace_back());
     };
-    Flag& flag = AddParsed(usage, std::move(help), append);
+    Flag& flag = AddParsed(usage, help, append);
     return flag.value_names.size() > 1 ? flag : flag.Repeatable();
   }
   // `parse` gets each value. Repeatable flags are parsed in the order of the command line.

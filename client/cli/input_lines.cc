@@ -39,7 +39,7 @@ absl::Status ForEachLine(
 }
 
 absl::Status At(const std::string& place, const absl::Status& status) {
-  return {status.code(), place + ": " + std::string(status.message())};
+  return {status.code(), place + ": " + std::string{status.message()}};
 }
 
 }  // namespace wayline::cli

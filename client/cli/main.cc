@@ -11,8 +11,8 @@ int main(int argc, char** argv) {
   cli::Command root("wayline", "Manage the maps on a Wayline server, and ask it for paths.");
   root.Add("--json", &context.json, "Print one JSON object a line");
   cli::AddConnectionFlags(root, &context.connection);
-  root.Example("wayline map put dungeon maps/samples/dungeon.txt");
-  root.Example("wayline path dungeon 2,2 40,20");
+  root.Example("wayline map put maze maps/samples/maze.txt");
+  root.Example("wayline path maze 1,1 39,19");
   root.Example("wayline path --help");
 
   cli::AddMapCommands(root, context);

@@ -137,7 +137,7 @@ void AddMapEditCommand(Command& map, const Context& context) {
 
   command.Note("CELLS is a cell X,Y or a rectangle X,Y,WIDTHxHEIGHT.");
   command.Example("wayline map edit maze --open 2,2,5x3 --block 4,3");
-  command.Example("wayline map edit maze --obstacle tower=3,1 --keep-connected 1,1:39,19");
+  command.Example("wayline map edit maze --obstacle tower=15,1 --keep-connected 1,1:39,19");
   OnRunConnected(command, context,
                  [&](const Client& client) { return RunEdit(client, flags, context.json); });
 }

@@ -21,7 +21,7 @@ class Json {
   // In full precision; null if not finite.
   Json(double value);
   Json(std::string_view text);
-  Json(const std::string& text) : Json(std::string_view(text)) {}
+  Json(const std::string& text) : Json(std::string_view{text}) {}
   Json(const char* text) : Json(std::string_view(text)) {}
   // NOLINTEND(google-explicit-constructor)
 

@@ -32,7 +32,7 @@ void AddReachableCommand(Command& root, const Context& context) {
     return AddReachable(group, cells[0], cells[1]);
   };
   runner.Declare(command, {v1::Query::kReachable, "START GOAL", 2, 2, add});
-  FinishDeclaring(command, runner, context, "wayline reachable maze 1,1 39,19 --size 2");
+  FinishDeclaring(command, runner, context, "wayline reachable maze 1,1 39,19 --avoid 5,1");
 }
 
 void AddAreaCommand(Command& root, const Context& context) {
@@ -73,7 +73,7 @@ void AddValidateCommand(Command& root, const Context& context) {
   };
   runner.Declare(command, {v1::Query::kValidate, "POINT...", 1, QueryShape::kMany, add});
   command.Add("--any-angle", &any_angle, "Legs are clear lines, not straight or diagonal runs");
-  FinishDeclaring(command, runner, context, "wayline validate maze 1,1 1,3 3,3");
+  FinishDeclaring(command, runner, context, "wayline validate maze 1,1 11,1 11,3");
 }
 
 }  // namespace

@@ -14,8 +14,8 @@ namespace wayline::cli {
 // Adds a flag whose value goes to a setter of `message`.
 template <typename Message, typename Value>
 Flag& AddField(Command& command, std::string_view usage, Message* message,
-               void (Message::*set)(Value), std::string help) {
-  return command.AddParsed(usage, std::move(help), [message, set](std::string_view text) {
+               void (Message::*set)(Value), const std::string& help) {
+  return command.AddParsed(usage, help, [message, set](std::string_view text) {
     Value value{};
     absl::Status status;
     if constexpr (std::is_same_v<Value, bool>) {

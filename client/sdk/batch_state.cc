@@ -56,7 +56,7 @@ void BatchState::Record(v1::Result& piece) {
 
 void BatchState::PrepareResend(const absl::Status& loss) {
   const v1::Error unsafe = ToError(absl::UnavailableError(
-      std::string(loss.message()) + "; not sent again, as its seeker may already have had it"));
+      std::string{loss.message()} + "; not sent again, as its seeker may already have had it"));
   auto& groups = *request_.mutable_batch()->mutable_groups();
   for (v1::Group& group : groups) {
     auto& queries = *group.mutable_queries();

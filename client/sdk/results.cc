@@ -49,7 +49,7 @@ v1::Error ToError(const absl::Status& status) {
   v1::Error error;
   error.set_code(static_cast<int>(status.code()));
   error.set_reason(ErrorReason(status.code()));
-  error.set_message(std::string(status.message()));
+  error.set_message(std::string{status.message()});
   return error;
 }
 

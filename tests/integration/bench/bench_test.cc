@@ -58,6 +58,13 @@ TEST_F(Bench, AnOpenLoopSendsItsScheduleAndLeavesOutTheWarmUp) {
   EXPECT_NE(server_.folder().Read("run.svg").find("Latency over time"), std::string::npos);
 }
 
+TEST_F(Bench, AClosedLoopSendsSlowSearchesInSmallerBatches) {
+  server_.PutMap("wide", std::vector(300, std::string(300, '.')));
+  const json slow = Report("wide --seconds 0.3 --algorithm dijkstra --timeout 30");
+  EXPECT_LT(slow["batch"], 256);
+  EXPECT_EQ(Report("m --seconds 0.1 --batch 300")["answered"].get<int>() % 300, 0);
+}
+
 TEST_F(Bench, AScenariosWrongCostFailsTheRun) {
   const std::string file =
       server_.folder().Write("m.scen", "version 1\n0 m 10 3 0 0 7 0 7\n0 m 10 3 0 0 0 2 2.5\n");
