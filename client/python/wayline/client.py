@@ -100,7 +100,7 @@ class Client:
                 self.options.call_timeout_seconds,
                 metadata_of(self.options),
             )
-        return maps.PutMapResponse.FromString(reply).map
+        return _parse(maps.PutMapResponse, reply).map
 
     def get_map(self, name: str) -> maps.MapInfo:
         return self.call("MapService/GetMap", maps.GetMapRequest(name=name), maps.GetMapResponse).map
@@ -127,14 +127,14 @@ class Client:
             reply = self._channel.unary_unary(f"/wayline.v1.{method}")(
                 request.SerializeToString(), self.options.call_timeout_seconds, metadata_of(self.options)
             )
-        return response.FromString(reply)
+        return _parse(response, reply)
 
     def _read(self, method: str, request: Message, response: type[Response]) -> list[Response]:
         with self._calling():
             replies = self._channel.unary_stream(f"/wayline.v1.{method}")(
                 request.SerializeToString(), self.options.call_timeout_seconds, metadata_of(self.options)
             )
-            return [response.FromString(reply) for reply in replies]
+            return [_parse(response, reply) for reply in replies]
 
     @contextmanager
     def _calling(self) -> Iterator[None]:
@@ -144,3 +144,9 @@ class Client:
             yield
         except grpc.RpcError as failure:
             raise WaylineError(error_of_call(failure, self.options.address)) from None
+
+
+def _parse(kind: type[Response], data: bytes) -> Response:
+    message: Response = kind()
+    message.ParseFromString(data)
+    return message
