@@ -20,6 +20,7 @@ namespace {
 
 // gRPC threads beyond one for each stream.
 constexpr int kThreadsForUnaryCalls = 512;
+constexpr auto kTrimEvery = std::chrono::seconds(10);
 
 absl::StatusOr<std::string> ReadSecretFile(const std::string& path) {
   std::ostringstream text;
@@ -139,7 +140,11 @@ void Server::Tend() {
   const auto past_cap = [&] {
     return settings_.max_memory_bytes > 0 && ResidentBytes() > settings_.max_memory_bytes;
   };
-  if (past_cap()) malloc_trim(0);
+  // glibc keeps what large searches and old indexes freed, unless it is asked.
+  if (past_cap() || Clock::now() - trimmed_ >= kTrimEvery) {
+    malloc_trim(0);
+    trimmed_ = Clock::now();
+  }
   const bool is_short = past_cap();
   if (is_short && gate_.CheckMemory().ok())
     spdlog::warn("past --max-memory-mib: refusing new work");

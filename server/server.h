@@ -44,6 +44,7 @@ class Server {
   // Each part may use those above it.
   const Settings settings_;
   std::atomic<bool> ready_ = false;
+  Clock::time_point trimmed_ = Clock::now();
   IndexBuilder indexes_;
   SeekerTable seekers_;
   Gate gate_;

@@ -16,7 +16,8 @@ bool IsConnectionLoss(const absl::Status& status) {
     case absl::StatusCode::kInternal:
     case absl::StatusCode::kUnknown:
       return absl::StrContains(status.message(), "RST_STREAM") ||
-             absl::StrContains(status.message(), "Stream removed");
+             absl::StrContains(status.message(), "Stream removed") ||
+             absl::StrContains(status.message(), "No status received");  // Cut short by a proxy.
     default:
       return false;
   }

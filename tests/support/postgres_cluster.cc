@@ -1,11 +1,10 @@
 #include "tests/support/postgres_cluster.h"
 
 #include <fmt/core.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <stdexcept>
+
+#include "tests/support/unused_port.h"
 
 namespace wayline::test {
 namespace {
@@ -13,18 +12,6 @@ namespace {
 constexpr const char* kClusterShell = R"(
   echo "postgresql://$PGUSER:$PGPASSWORD@127.0.0.1:$PGPORT/"
   while read -r command; do eval "$command" >&2 </dev/null; echo $?; done)";
-
-// pg_virtualenv would give two clusters that start together the same port.
-int UnusedPostgresPort() {
-  const int probe = socket(AF_INET, SOCK_STREAM, 0);
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof address;
-  const bool bound = bind(probe, reinterpret_cast<sockaddr*>(&address), size) == 0 &&
-                     getsockname(probe, reinterpret_cast<sockaddr*>(&address), &size) == 0;
-  close(probe);
-  if (!bound) throw std::runtime_error("no free port for PostgreSQL");
-  return ntohs(address.sin_port);
-}
 
 }  // namespace
 
@@ -34,9 +21,10 @@ PostgresCluster& PostgresCluster::Get() {
 }
 
 // If the test crashes, only the outer shell is killed with it, so the cluster is still removed.
+// Left to itself, pg_virtualenv would give two clusters that start together the same port.
 PostgresCluster::PostgresCluster()
     : shell_({"sh", "-c", R"(pg_virtualenv -t -o ssl=off sh -c "$0"; exit)", kClusterShell},
-             {fmt::format("PGPORT={}", UnusedPostgresPort())}) {
+             {fmt::format("PGPORT={}", UnusedPort())}) {
   while (!url_.starts_with("postgresql://")) url_ = shell_.ReadLine();
 }
 

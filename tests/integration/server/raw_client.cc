@@ -3,8 +3,6 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
-#include <thread>
-
 namespace wayline::test {
 
 RawCall::RawCall(const ServerProcess& server, const std::string& method, const std::string& token)
@@ -50,15 +48,6 @@ std::string StreamRequest(const v1::Batch& batch) {
   v1::StreamBatchesRequest request;
   *request.mutable_batch() = batch;
   return request.SerializeAsString();
-}
-
-bool Eventually(const std::function<bool()>& holds) {
-  const auto give_up = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!holds()) {
-    if (std::chrono::steady_clock::now() > give_up) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return true;
 }
 
 v1::Batch EndlessBatch(const ServerProcess& server) {

@@ -5,11 +5,11 @@
 #include <grpcpp/support/sync_stream.h>
 
 #include <chrono>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "tests/support/eventually.h"
 #include "tests/support/server_process.h"
 
 namespace wayline::test {
@@ -38,9 +38,6 @@ inline constexpr const char* kStreamBatches = "/wayline.v1.PathService/StreamBat
 
 // As a serialised StreamBatchesRequest.
 std::string StreamRequest(const v1::Batch& batch);
-
-// Whether `holds` comes true within a time that only a hang would pass.
-bool Eventually(const std::function<bool()>& holds);
 
 // Puts the map "open", and gives a batch whose one search on it takes many minutes.
 v1::Batch EndlessBatch(const ServerProcess& server);
