@@ -27,7 +27,7 @@ absl::StatusOr<std::vector<Cell>> ReadWaypoints(const std::string& path) {
       const absl::Status status = ParseValue(word, waypoints.emplace_back());
       if (status.ok()) continue;
       return absl::InvalidArgumentError(
-          fmt::format("{}:{}: {}", path, number, std::string(status.message())));
+          fmt::format("{}:{}: {}", path, number, std::string{status.message()}));
     }
   }
   if (!waypoints.empty()) return waypoints;
@@ -38,7 +38,7 @@ absl::StatusOr<studies::Report> Chase(const Client& client, ChaseFlags flags,
                                       const studies::ProgressCallback& progress) {
   for (const std::string& sweep : flags.sweeps) {
     const absl::Status status = studies::ApplySweep(sweep, flags.study.variants);
-    if (!status.ok()) return UsageError(std::string(status.message()));
+    if (!status.ok()) return UsageError(std::string{status.message()});
   }
   if (flags.waypoint_file) {
     absl::StatusOr<std::vector<Cell>> waypoints = ReadWaypoints(*flags.waypoint_file);
