@@ -12,7 +12,7 @@ void AddTourStudy(Command& study, const Context& context) {
   command.Add("--coins SYMBOLS", &options.coins, "The cells that hold a coin");
   command.Add("--runs N", &options.runs, "How many coins to start from")
       .Range(1, 1'000'000)
-      .Default("all, or a sample if there are over 632");
+      .Default("all, or a sample if there are over 1000");
   AddVariantsFlag(command, &options.variants, "the paper's 14");
   command.Note(
       "Steps go in four directions, and every open cell costs the same. Coins that cannot "

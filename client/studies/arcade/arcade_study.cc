@@ -57,8 +57,9 @@ class Tournament {
     const std::uint64_t seed = Random(options_.seed, number / std::ssize(rows_)).Next();
     absl::StatusOr<ArcadeGame> game =
         ArcadeGame::Start(level_, std::chrono::round<GameTime>(Seconds(row.ghost_period_s)), seed);
-    if (game.ok()) matches_.push_back({*std::move(game), SimulatedPlayer(row.player, seed), &row});
-    return game.status();
+    if (!game.ok()) return game.status();
+    matches_.push_back({*std::move(game), SimulatedPlayer(row.player, seed), &row});
+    return absl::OkStatus();
   }
 
   absl::Status PlayRound(const std::function<void()>& report) {

@@ -16,7 +16,7 @@ absl::StatusOr<statechart::ChartPtr> LoadArcadeChart(const std::string& name_or_
       statechart::LoadChartFile(name_or_path, ArcadeVocabulary());
   if (!absl::IsNotFound(chart.status())) return chart;
   return absl::NotFoundError(fmt::format("{}; name an SCXML file, or one of {}",
-                                         std::string(chart.status().message()), names));
+                                         std::string{chart.status().message()}, names));
 }
 
 }  // namespace wayline::studies

@@ -39,7 +39,7 @@ absl::Status FailureOfRows(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     if (row.failure.ok()) continue;
     causes += (causes.empty() ? "" : "\n") + row.variant.Label() + " has no result: ";
-    causes += std::string(row.failure.message());
+    causes += std::string{row.failure.message()};
   }
   return causes.empty() ? absl::OkStatus() : absl::UnimplementedError(causes);
 }

@@ -30,7 +30,7 @@ Table CompareTable(const CompareResult& result, const CompareRow* best) {
     table.AddRow({row.variant.algorithm, row.variant.Params(), row.compute_us.mean(),
                   Baseline(result).compute_us.mean() / row.compute_us.mean(), row.expanded.mean(),
                   row.cost_ratio.mean(), row.cost_ratio.max(), row.cost_ratio.count(), row.searches,
-                  row.compute_us.count(), &row == best, std::string(row.failure.message())});
+                  row.compute_us.count(), &row == best, std::string{row.failure.message()}});
   }
   return table;
 }

@@ -24,7 +24,7 @@ Table TourTable(const TourResult& result) {
     table.AddRow({variant.algorithm, heuristic == variant.params.end() ? "" : heuristic->second,
                   variant.Params(), moves.count(), moves.mean(), moves.deviation(), moves.min(),
                   moves.max(), expanded.mean(), compute_us.mean(), std::ssize(result.coins.inside),
-                  std::ssize(result.coins.outside), std::string(failure.message())});
+                  std::ssize(result.coins.outside), std::string{failure.message()}});
   }
   return table;
 }

@@ -9,8 +9,15 @@
 namespace wayline::studies {
 namespace {
 
-constexpr std::size_t kDefaultLegsARow = 400'000;
 constexpr std::size_t kMostRunsAtOnce = 1024;
+
+// Touring from every start takes time by the square of the number of coins.
+std::size_t DefaultRuns(std::size_t coins) {
+  constexpr std::size_t kMostCoinsForEveryStart = 1000;
+  constexpr std::size_t kLegsInASample = 100'000;
+  return coins <= kMostCoinsForEveryStart ? coins
+                                          : std::max<std::size_t>(1, kLegsInASample / coins);
+}
 
 // The runs of one row that are under way. Each round, they send their next legs as one batch.
 class TourRuns {
@@ -107,9 +114,8 @@ absl::StatusOr<TourResult> RunTourStudy(const Client& client, const TourOptions&
   absl::StatusOr<RegionSplit> coins = FindCoins(**board, options.coins);
   if (!coins.ok()) return coins.status();
 
-  const std::size_t affordable = std::max<std::size_t>(1, kDefaultLegsARow / coins->inside.size());
-  const std::vector<Cell> starts =
-      Random(options.seed).Sample(coins->inside, options.runs > 0 ? options.runs : affordable);
+  const std::size_t runs = options.runs > 0 ? options.runs : DefaultRuns(coins->inside.size());
+  const std::vector<Cell> starts = Random(options.seed).Sample(coins->inside, runs);
   TourResult result = {*board, *std::move(coins), static_cast<int>(starts.size())};
   for (const Variant& variant : options.variants) result.rows.push_back({variant});
 

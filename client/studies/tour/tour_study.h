@@ -16,8 +16,7 @@ struct TourOptions {
   std::string map;
   std::string coins = ".";
   std::vector<Variant> variants = TourVariants();
-  // How many coins to start from, drawn by the seed. 0 is all of them, or on a map with more than
-  // about 600 as many as take the same time.
+  // How many coins to start from, drawn by the seed. 0 is all, or a sample if there are over 1,000.
   int runs = 0;
   std::uint64_t seed = 1;
 };

@@ -20,7 +20,8 @@ absl::StatusOr<ChartPtr> LoadGuard(const std::string& scxml) {
 }
 
 std::string Refusal(const std::string& scxml) {
-  return std::string(LoadGuard(scxml).status().message());
+  const absl::Status status = LoadGuard(scxml).status();
+  return {status.message().data(), status.message().size()};
 }
 
 // Puts `body` on line 3, inside the state "a".

@@ -9,8 +9,8 @@ namespace wayline::studies::statechart {
 namespace {
 
 using std::chrono::milliseconds;
+using ::testing::ContainsRegex;
 using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
 // Runs a chart in which "{7}" is a script that notes 7, and `armed` is a condition.
 class Statechart : public ::testing::Test, public Host {
@@ -226,13 +226,13 @@ TEST_F(Statechart, StopsEveryKindOfEndlessChain) {
            "<transition cond='not armed'/>",
            "<onentry><raise event='e'/></onentry><transition event='e' target='a'/>",
            "<onentry><send event='e' delay='0s'/></onentry><transition event='e' target='a'/>",
-           "<onentry><send event='e' delay='1ms'/><send event='e' delay='2ms'/></onentry>"
-           "<transition event='e' target='a'/>",
+           R"(<onentry><send event='e' delay='1ms'/><send event='e' delay='2ms'/></onentry>
+              <transition event='e' target='a'/>)",
            "<final/><transition event='done.state.a' target='a'/>",
        }) {
     TryStart("\n<state id='a'>" + body + "</state>").IgnoreError();
     EXPECT_THAT(std::string(machine().AdvanceTo(milliseconds(1000), *this).message()),
-                HasSubstr("test.scxml:2: an endless chain"))
+                ContainsRegex("^test.scxml:[23]: an endless chain"))
         << body;
   }
 }
