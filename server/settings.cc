@@ -157,6 +157,9 @@ void DeclareLimits(CLI::App& app, Settings& settings) {
   limits.Add("watch-history-mib", catalog.watch_history_bytes, "A map's recent changes", 0);
   limits.Add("max-index-mib", settings.indexes.max_bytes_per_map, "One map's index; 0 builds none",
              0);
+  limits.Add(
+      "max-index-cpu-ms", settings.indexes.max_cpu_time,
+      "CPU time to build the index of a 512 x 512 map; up to 16 times this for a larger one");
   limits.Add("max-derived-mib", settings.max_derived_bytes, "Bitmaps, regions and indexes in all");
   limits.Add("max-seeker-mib", settings.seekers.max_bytes, "Seekers' state in all");
   limits.Add("max-buffer-mib", settings.max_buffer_bytes, "gRPC's network buffers", 16);

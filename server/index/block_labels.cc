@@ -37,7 +37,7 @@ class BlockLabels::Merger {
     std::ranges::sort(sightings_, std::greater(), [](const CornerGraph::Sighting& sighting) {
       return std::pair(std::popcount(sighting.seen_from), sighting.corner);
     });
-    MeasureDoors(block);
+    diagonals_ ? MeasureDoors<true>(block) : MeasureDoors<false>(block);
 
     std::size_t looked_at = 0;
     for (std::size_t door = 0; door < sightings_.size(); ++door) {
@@ -61,7 +61,7 @@ class BlockLabels::Merger {
 
   // A distance for each cell of the block, less 2^31 since any x86-64 can compare signed numbers
   // in fours. So a real one is negative, even with an entry's distance added.
-  using Distances = std::array<std::int32_t, Blocks::kCells>;
+  struct alignas(64) Distances : std::array<std::int32_t, Blocks::kCells> {};
   static constexpr std::int32_t kZero = std::numeric_limits<std::int32_t>::min();
   static constexpr std::int32_t kHidden = 0;  // To a door that the cell does not see.
   static constexpr std::int32_t kNone = -1;   // To a hub that the cell needs no way to.
@@ -86,32 +86,41 @@ class BlockLabels::Merger {
     return struck != 0;
   }
 
-  static bool IsEmpty(const Distances& best) {
-    std::int32_t all = kNone;
-    for (const std::int32_t distance : best) all &= distance;
-    return all == kNone;
+  static int FirstInNeed(const Distances& best, int from) {
+    while (from < Blocks::kCells && best[from] == kNone) ++from;
+    return from;
   }
 
-  // A cell needs no hub that has a more useful one on a shortest way to it.
+  // A cell needs no hub that has a more useful one on a shortest way to it. Missing such a case
+  // only costs memory, so a hub that is far off the way for one cell is not tried for the rest.
   void StrikeCoveredHubs() {
-    for (std::size_t slot = 0; slot < hubs_.size(); ++slot) {
-      for (const Labelling::Entry entry : labelling_.labels[labelling_.hubs[hubs_[slot]]]) {
-        const std::uint32_t other = slot_by_hub_[entry.hub];
-        if (other != kNoSlot && other != slot) Strike(best_[slot], best_[other], entry.distance);
+    constexpr std::int64_t kFarOff = 4 * kStraightLength;
+    std::ranges::sort(hubs_);
+    for (const std::uint32_t hub : hubs_) {
+      Distances& best = best_[slot_by_hub_[hub]];
+      int cell = FirstInNeed(best, 0);
+      for (const Labelling::Entry entry : labelling_.labels[labelling_.hubs[hub]]) {
+        if (cell == Blocks::kCells || entry.hub == hub) break;
+        if (slot_by_hub_[entry.hub] == kNoSlot) continue;
+        const Distances& via = best_[slot_by_hub_[entry.hub]];
+        const std::int64_t detour = std::int64_t{via[cell]} + entry.distance - best[cell];
+        if (via[cell] != kNone && detour > kFarOff) continue;
+        Strike(best, via, entry.distance);
+        cell = FirstInNeed(best, cell);
       }
-      if (IsEmpty(best_[slot])) slot_by_hub_[hubs_[slot]] = kNoSlot;
+      if (cell == Blocks::kCells) slot_by_hub_[hub] = kNoSlot;
     }
   }
 
+  template <bool Diagonals>
   void MeasureDoors(int block) {
     const Cell origin = graph_.blocks.OriginOf(block);
     to_doors_.resize(sightings_.size());
     for (std::size_t door = 0; door < sightings_.size(); ++door) {
       const Cell corner = graph_.corners[sightings_[door].corner].Unpack();
       for (int bit = 0; bit < Blocks::kCells; ++bit) {
-        const Cell cell = origin + Cell{bit % Blocks::kSide, bit / Blocks::kSide};
-        const std::int32_t length =
-            diagonals_ ? OpenLength<true>(cell, corner) : OpenLength<false>(cell, corner);
+        const Cell cell = origin + Cell{bit & 7, bit >> 3};
+        const std::int32_t length = OpenLength<Diagonals>(cell, corner);
         to_doors_[door][bit] = kZero + length;
       }
       for (std::uint64_t hidden = ~sightings_[door].seen_from; hidden != 0; hidden &= hidden - 1) {
@@ -152,8 +161,8 @@ class BlockLabels::Merger {
   std::vector<CornerGraph::Sighting> sightings_;
   std::vector<Distances> to_doors_;  // One for each of those.
   std::vector<std::uint32_t> slot_by_hub_;
-  std::vector<std::uint32_t> hubs_;  // These two by slot.
-  std::vector<Distances> best_;
+  std::vector<std::uint32_t> hubs_;  // That were given a slot.
+  std::vector<Distances> best_;      // By slot.
 };
 
 std::optional<BlockLabels> BlockLabels::Build(const CornerGraph& graph, const Labelling& labelling,
