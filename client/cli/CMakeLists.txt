@@ -6,7 +6,7 @@ endif()
 wayline_library(wayline_flags
   SOURCES command_line.cc connection_flags.cc flags.cc output.cc positions.cc query_flags.cc
   PUBLIC wayline_client
-  PRIVATE wayline_report absl::cord absl::strings absl::time fmt::fmt)
+  PRIVATE wayline_report absl::cord absl::strings absl::synchronization absl::time fmt::fmt)
 # CLI11 runs once for each process, and optimising it takes longer than that will ever save.
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <sstream>
 
+#include "absl/synchronization/mutex.h"
 #include "client/cli/flags.h"
 
 namespace wayline::cli {
@@ -189,6 +190,8 @@ class CommandLine {
 };
 
 int Command::Main(int argc, const char* const* argv, std::string_view version) const {
+  // Debian builds Abseil with its deadlock detector on, which slows every lock that gRPC takes.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   return CommandLine(*this, version).Run(argc, argv);
 }
 
