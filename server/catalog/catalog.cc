@@ -67,8 +67,10 @@ absl::StatusOr<StatePtr> Catalog::Parts::Await(MapEntry& entry, std::uint64_t mi
 }
 
 absl::StatusOr<StatePtr> Catalog::Parts::Latest(MapEntry& entry, std::uint64_t min_version) {
-  if (store->shared() && store->available() && table.StateOf(entry)) {
-    loader.Refresh(entry).IgnoreError();  // Memory answers, or Await meets the same fault.
+  constexpr std::chrono::milliseconds kLongestWaitForNews{500};
+  const StatePtr held = table.StateOf(entry);
+  if (held && !held->lifetime.ephemeral && store->shared() && store->available()) {
+    upkeep.AwaitRefresh(entry.name, kLongestWaitForNews);
   }
   return Await(entry, min_version, MapTable::Clock::now() + options.version_wait);
 }
@@ -228,15 +230,14 @@ absl::StatusOr<std::unique_ptr<MapWatch>> Catalog::Watch(std::string_view name, 
     return absl::InvalidArgumentError("a watch's cursor needs the map's uid as well as a version");
   }
   MapTable::Hold entry = parts_->table.Use(name);
-  const absl::StatusOr<StatePtr> state = parts_->Latest(*entry, 0);
+  absl::StatusOr<StatePtr> state = parts_->Latest(*entry, 0);
+  if (state.ok() && (*state)->uid() == uid && (*state)->version() < version) {
+    // Starting over must not take the watcher back behind what another replica has shown it.
+    if (absl::Status status = parts_->loader.Refresh(*entry); !status.ok()) return status;
+    state = parts_->Await(*entry, 0, {});
+  }
   if (!state.ok()) return state.status();
   const bool resumes = (*state)->uid() == uid && version <= (*state)->version();
-  // Starting over would take the watcher back behind what another replica has shown it.
-  if ((*state)->uid() == uid && !resumes && parts_->store->shared() &&
-      !parts_->store->available()) {
-    return absl::UnavailableError(
-        "this replica is behind the watch's cursor, and its store is away");
-  }
   return std::make_unique<MapWatch>(parts_->table, std::move(entry), (*state)->uid(),
                                     resumes ? version : 0);
 }

@@ -40,6 +40,14 @@ void Upkeep::NoteNews(std::optional<std::string> name) {
   woken_.notify_all();
 }
 
+void Upkeep::AwaitRefresh(const std::string& name, std::chrono::milliseconds longest) {
+  std::unique_lock lock(mutex_);
+  news_.insert(name);
+  woken_.notify_all();
+  const std::uint64_t round = rounds_begun_ + 1;
+  round_ended_.wait_for(lock, longest, [&] { return rounds_ended_ >= round; });
+}
+
 bool Upkeep::Sleep(std::chrono::milliseconds duration, bool until_news) {
   std::unique_lock lock(mutex_);
   woken_.wait_for(lock, duration, [&] { return stopping_ || (until_news && !news_.empty()); });
@@ -62,8 +70,14 @@ void Upkeep::TendStore() {
     {
       const std::lock_guard lock(mutex_);
       names.merge(std::exchange(news_, {}));
+      ++rounds_begun_;
     }
     names = Refresh(std::move(names));
+    {
+      const std::lock_guard lock(mutex_);
+      ++rounds_ended_;
+    }
+    round_ended_.notify_all();
     if (MapTable::Clock::now() < next_sweep) continue;
     if (!store_.shared() || store_.available()) store_.DropExpiredReceipts().IgnoreError();
     next_sweep = MapTable::Clock::now() + kReceiptSweepInterval;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -21,6 +23,8 @@ class Upkeep {
 
   // Has the map refreshed soon if it is in memory or awaited. With no name, all of them.
   void NoteNews(std::optional<std::string> name);
+  // Likewise, and waits for that. The wait is bounded, unlike one for a silent database.
+  void AwaitRefresh(const std::string& name, std::chrono::milliseconds longest);
 
  private:
   void TendLeases();
@@ -40,6 +44,9 @@ class Upkeep {
   std::mutex mutex_;
   std::condition_variable woken_;
   std::set<std::string> news_;
+  std::uint64_t rounds_begun_ = 0;  // Each round refreshes all the news so far.
+  std::uint64_t rounds_ended_ = 0;
+  std::condition_variable round_ended_;
   bool stopping_ = false;
 
   std::thread leases_;

@@ -24,7 +24,7 @@ MATCHER(Succeeds, "") {
 MATCHER_P2(FailsWith, code, words, "") {
   const absl::Status& status = StatusIn(arg);
   *result_listener << status;
-  return status.code() == code && std::string(status.message()).find(words) != std::string::npos;
+  return status.code() == code && std::string{status.message()}.find(words) != std::string::npos;
 }
 
 }  // namespace wayline::test

@@ -85,6 +85,22 @@ TEST_F(Replicas, ServeFromMemoryWhileTheDatabaseIsAwayAndCatchUpAfter) {
   EXPECT_TRUE(Eventually([&] { return second->Stats().store_available; }));
 }
 
+TEST_F(Replicas, ReadAMapInMemoryWhileItsWriterWaitsForTheDatabase) {
+  first.Put("m", {"..."});
+  std::future<std::uint64_t> edit;
+  const auto read_while_locked = [&](StoreReader&) {
+    edit = std::async(std::launch::async, [&] { return first.Apply("m", {SetCell({0, 0})}); });
+    // Had this waited for the edit, the edit would have given up on the lock.
+    for (int i = 0; i < 2; ++i) {
+      EXPECT_EQ(edit.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+      EXPECT_EQ(first->Describe("m").value().version, 1);
+    }
+    return std::optional<MapWrite>();
+  };
+  ASSERT_THAT(store.Open().value()->Update("m", read_while_locked), Succeeds());
+  EXPECT_EQ(edit.get(), 2);
+}
+
 TEST_F(Replicas, CatchUpOnWhatWasNeverAnnounced) {
   first.Put("m", {"..."});
   second.Rows("m");
