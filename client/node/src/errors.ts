@@ -41,8 +41,9 @@ export function failure(code: status, message: string): Failure {
 }
 
 export function failureOfCall({ code, details }: StatusObject, address: string): Failure {
-  // A proxy may report a lost replica as a cancellation.
-  const away = code === status.UNAVAILABLE || code === status.CANCELLED;
+  // A proxy reports a lost replica as a cancellation, or cuts the stream short with no status.
+  const cutShort = /^(Received RST_STREAM|Bandwidth exhausted)/.test(details);
+  const away = code === status.UNAVAILABLE || code === status.CANCELLED || cutShort;
   return away ? failure(status.UNAVAILABLE, `${address} is unavailable: ${details}`) : failure(code, details);
 }
 

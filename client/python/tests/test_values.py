@@ -4,7 +4,10 @@ import os
 import unittest
 from unittest import mock
 
+import grpc
+
 import wayline
+from wayline.errors import error_of_call
 from wayline.options import metadata_of
 from wayline.v1.maps_pb2 import Layout, Placement
 from wayline.v1.queries_pb2 import PathAnswer
@@ -29,6 +32,18 @@ class CellsTest(unittest.TestCase):
     def test_a_faulty_drawing_names_its_row(self) -> None:
         self.assertRaisesRegex(ValueError, "row 1 has 1 cells", wayline.layout_of_rows, ["..", "."])
         self.assertRaisesRegex(ValueError, "row 0 has the symbol '~'", wayline.layout_of_rows, [".~"])
+
+
+class ErrorsTest(unittest.TestCase):
+    def test_a_stream_that_a_proxy_cut_short_is_unavailable(self) -> None:
+        for code, details, reason in [
+            (grpc.StatusCode.UNKNOWN, "No status received", "unavailable"),
+            (grpc.StatusCode.INTERNAL, "Received RST_STREAM with error code 2", "unavailable"),
+            (grpc.StatusCode.INTERNAL, "the search failed", "internal"),
+            (grpc.StatusCode.NOT_FOUND, "there is no map 'RST_STREAM'", "not_found"),
+        ]:
+            failure = mock.Mock(code=lambda: code, details=lambda: details)
+            self.assertEqual(error_of_call(failure, "proxy:7450").reason, reason)
 
 
 class OptionsTest(unittest.TestCase):

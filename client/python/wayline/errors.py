@@ -1,5 +1,7 @@
 """Failures, in the protocol's terms."""
 
+import re
+
 import grpc
 
 from .v1.common_pb2 import Error
@@ -20,6 +22,11 @@ _REASONS = {
     grpc.StatusCode.PERMISSION_DENIED: "forbidden",
 }
 
+# A proxy reports a lost replica as a cancellation, or cuts the stream short with no status.
+_AWAY = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+_AWAY_IF_CUT_SHORT = (grpc.StatusCode.UNKNOWN, grpc.StatusCode.INTERNAL, grpc.StatusCode.RESOURCE_EXHAUSTED)
+_CUT_SHORT = re.compile("RST_STREAM|Stream removed|No status received")
+
 
 class WaylineError(Exception):
     """A failed call. `code` is a gRPC status code, and `reason` a stable word for it."""
@@ -36,8 +43,7 @@ def make_error(code: grpc.StatusCode, message: str) -> Error:
 
 def error_of_call(failure: grpc.RpcError, address: str) -> Error:
     code, message = failure.code(), failure.details()
-    # A proxy may report a lost replica as a cancellation.
-    if code in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
+    if code in _AWAY or (code in _AWAY_IF_CUT_SHORT and _CUT_SHORT.search(message)):
         return make_error(grpc.StatusCode.UNAVAILABLE, f"{address} is unavailable: {message}")
     return make_error(code, message)
 
