@@ -9,7 +9,7 @@
 namespace wayline::viewer {
 
 // The most that the viewer asks a search to record.
-inline constexpr std::uint32_t kMaxTraceEvents = 200'000;
+inline constexpr std::uint32_t kMaxTraceEvents = 1'000'000;
 
 // A search's open and closed cells at any moment of it.
 class TracePlayer {

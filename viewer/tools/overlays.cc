@@ -132,8 +132,8 @@ void DrawSeeker(Canvas& canvas, const SeekerView& seeker, const SeekerLayers& la
   }
   if (layers.virtual_obstacles) {
     for (const v1::VirtualObstacle& obstacle : state.virtual_obstacles()) {
-      canvas.Shape(Glyph::kRing, ToPoint(obstacle.position()), obstacle.radius_cells(), kVermilion);
-      canvas.Key(Glyph::kRing, kVermilion, "virtual obstacle");
+      canvas.Shape(Glyph::kRing, ToPoint(obstacle.position()), obstacle.radius_cells(), kPurple);
+      canvas.Key(Glyph::kRing, kPurple, "virtual obstacle");
     }
   }
   if (layers.particles) {

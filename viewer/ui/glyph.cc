@@ -43,7 +43,7 @@ void DrawGlyph(ImDrawList& draw, Glyph glyph, ImVec2 center, float radius, Rgba 
       draw.AddLine({least.x, most.y}, {most.x, least.y}, color, Scaled(2.5F));
       break;
     case Glyph::kRing:
-      draw.AddCircleFilled(center, radius, WithAlpha(color, 0.18 * alpha));
+      draw.AddCircleFilled(center, radius, WithAlpha(color, 0.08 * alpha));
       draw.AddCircle(center, radius, color, 0, Scaled(1.6F));
       break;
     case Glyph::kLine:

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <cmath>
 
+#include "viewer/ui/opaque.h"
+
 namespace wayline::viewer {
 namespace {
 
@@ -27,6 +29,7 @@ void TerrainLayer::Draw(MapCopy& map, const Camera& camera, ImVec2 origin, Rect 
       std::clamp<int>(std::floor(-std::log2(camera.pixels_per_cell())), 0, kCoarsestLevel);
   const int side = kTilePixels << level;
   std::chrono::steady_clock::duration spent{};
+  SetBlending(false);
   for (int row = visible.y / side; row * side < visible.y + visible.height; ++row) {
     for (int column = visible.x / side; column * side < visible.x + visible.width; ++column) {
       const Place place{level, column, row};
@@ -43,6 +46,7 @@ void TerrainLayer::Draw(MapCopy& map, const Camera& camera, ImVec2 origin, Rect 
       DrawTile(place, Intersection(place.Cells(), visible), camera, origin);
     }
   }
+  SetBlending(true);
   if (tiles_.size() > kMaxTiles) {
     // The coarse levels are few, and stand in for the others.
     std::erase_if(tiles_, [](const auto& entry) {

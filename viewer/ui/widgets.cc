@@ -4,6 +4,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "viewer/ui/opaque.h"
+
 namespace wayline::viewer {
 namespace {
 
@@ -19,8 +21,10 @@ void BeginRegion(const char* id, ImVec2 position, ImVec2 size, ImGuiWindowFlags 
   ImGui::SetNextWindowPos(position);
   ImGui::SetNextWindowSize(size);
   ImGui::Begin(id, nullptr,
-               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+               flags | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoDecoration |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus);
+  if ((flags & ImGuiWindowFlags_NoBackground) == 0) ClearWindow(kPanelColor);
 }
 
 void Text(std::string_view text, Rgba color) {

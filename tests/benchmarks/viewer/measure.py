@@ -43,17 +43,28 @@ def index_state(server: Server) -> str:
 def run_bench(server: Server, seconds: float) -> tuple[float, float]:
     """Paths a second, and paths a second of the server's CPU time."""
     before = cpu_seconds(server.process)
-    report = json.loads(subprocess.check_output(bench_command(server, seconds)))
+    bench = subprocess.run(bench_command(server, seconds), capture_output=True, text=True)
+    assert bench.returncode == 0, bench.stderr
+    report = json.loads(bench.stdout)
     return report["paths_per_second"], report["answered"] / (cpu_seconds(server.process) - before)
+
+
+def run_watched_bench(server: Server, seconds: float) -> tuple[float, float]:
+    driver = start_driver(server, seconds + 120, "--headless")
+    try:
+        rates = run_bench(server, seconds)
+        assert driver.stdout.readline() == "watching\n", "nothing was watched"
+        return rates
+    finally:
+        stop(driver)
 
 
 def measure_watching(server: Server, seconds: float, rounds: int) -> None:
     ratios = []
-    for _ in range(rounds):
-        alone = run_bench(server, seconds)
-        driver = start_driver(server, seconds + 1, "--headless")
-        watched = run_bench(server, seconds)
-        assert json.loads(driver.communicate()[0])["watched"] > 0, "nothing was watched"
+    for number in range(rounds):
+        order = (run_bench, run_watched_bench)[::-1 if number % 2 else 1]  # Against drift.
+        rates = {run: run(server, seconds) for run in order}
+        alone, watched = rates[run_bench], rates[run_watched_bench]
         ratios.append([with_it / without for with_it, without in zip(watched, alone)])
     print(f"Unwatched, in the last round: {alone[0]:,.0f} paths a second")
     for name, values in zip(("a second", "a second of server CPU"), zip(*ratios)):
@@ -80,8 +91,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--side", type=int, default=1024, help="of the generated map")
-    parser.add_argument("--seconds", type=float, default=3, help="of each run of wayline-bench")
-    parser.add_argument("--rounds", type=int, default=7, help="0 measures the frame rate alone")
+    parser.add_argument("--seconds", type=float, default=2, help="of each run of wayline-bench")
+    parser.add_argument("--rounds", type=int, default=10, help="0 measures the frame rate alone")
     arguments = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -94,7 +105,7 @@ def main() -> None:
             measure_watching(server, arguments.seconds, arguments.rounds)
         desktop = Desktop(folder, 1280, 800)
         stack.callback(desktop.stop)
-        measure_frames(server, desktop, 4 * arguments.seconds)
+        measure_frames(server, desktop, 6 * arguments.seconds)
 
 
 if __name__ == "__main__":

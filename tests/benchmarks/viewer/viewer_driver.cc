@@ -1,5 +1,5 @@
-// Runs the viewer's Watch tab for measure.py. It prints "ready" once all is loaded, and then one
-// line of JSON at the end.
+// Runs the viewer's Watch tab for measure.py. It prints "ready" once all is loaded. Then it prints
+// a line of JSON at the end, or if headless, "watching" at the first query.
 
 #include <fmt/core.h>
 
@@ -28,8 +28,8 @@ double Seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void SayReady() {
-  std::puts("ready");
+void Say(const char* word) {
+  std::puts(word);
   std::fflush(stdout);
 }
 
@@ -45,9 +45,11 @@ absl::Status WatchHeadless(const Client& client, const DriverFlags& flags) {
     if (!session.map().live.status().ok()) return session.map().live.status();
     frame();
   }
-  SayReady();
-  for (const double end = Seconds() + flags.seconds; Seconds() < end;) frame();
-  fmt::print("{{\"watched\":{}}}\n", session.map().watch.log().matched());
+  Say("ready");
+  const double end = Seconds() + flags.seconds;
+  while (Seconds() < end && session.map().watch.log().entries().empty()) frame();
+  if (Seconds() < end) Say("watching");
+  while (Seconds() < end) frame();
   return absl::OkStatus();
 }
 
@@ -65,7 +67,7 @@ absl::Status MeasureFrames(const Client& client, const DriverFlags& flags) {
     window.Frame([&] { app.Frame(); });
     if (absl::Status problem = app.Problem(); !problem.ok()) return problem;
   }
-  SayReady();
+  Say("ready");
 
   std::vector<double> frames;
   const double began = Seconds();

@@ -67,7 +67,7 @@ TEST(Replay, IsReadOnlyAndAsksForTheWholePathOnTodaysMap) {
                                         /*trace=*/true);
   EXPECT_EQ(group.DebugString(), Proto<v1::Group>(R"(map: "m" read_only: true
       queries { seeker: "orc" }
-      options { encoding: ENCODING_TURNS partial: true max_trace_events: 200000 })")
+      options { encoding: ENCODING_TURNS partial: true max_trace_events: 1000000 })")
                                      .DebugString());
 }
 
