@@ -55,6 +55,12 @@ std::unique_ptr<const JumpTable> JumpTable::Build(const BitGrid& open, bool diag
   return table;
 }
 
+bool JumpTable::PaysOnThisMap() const {
+  // A read costs more once the table has outgrown the last-level cache too.
+  const double least_work = bytes() <= std::size_t{8} << 20 ? 8 : 12;
+  return FitsInCache() || MeanScanWork() >= least_work;
+}
+
 double JumpTable::MeanScanWork() const {
   // A sweep scans to both sides of each step, and a straight scan reads once for 56 cells.
   std::int64_t reads = 0;

@@ -26,7 +26,7 @@ class JumpTable {
 
   // Reading a large table misses the cache, where scanning the bitmaps does not. So it pays only
   // on a map whose jumps are long, and only for a trip that is long.
-  bool PaysOnThisMap() const { return FitsInCache() || MeanScanWork() >= kLeastScanWork; }
+  bool PaysOnThisMap() const;
   bool PaysForTrip(Cell start, Cell goal) const {
     return FitsInCache() || SquaredDistance(start, goal) >= kLeastTrip * kLeastTrip;
   }
@@ -35,7 +35,6 @@ class JumpTable {
 
  private:
   using Entry = std::array<std::int16_t, 8>;
-  static constexpr double kLeastScanWork = 8;
   static constexpr double kLeastTrip = 64;
 
   bool FitsInCache() const { return bytes() <= std::size_t{256} << 10; }
