@@ -22,9 +22,7 @@ if(WAYLINE_PROGRAMS)
   foreach(folder maps server/grid server/search server/index server/algorithms server/storage
                  server/catalog server/runtime server/rpc server client/studies client/cli
                  client/bench viewer deploy)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-      add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
   endforeach()
 endif()
 

@@ -1,7 +1,3 @@
-if(NOT WAYLINE_PROGRAMS)
-  return()
-endif()
-
 add_subdirectory(report)
 add_subdirectory(statechart)
 

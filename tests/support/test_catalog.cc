@@ -4,7 +4,6 @@
 
 #include <random>
 #include <stdexcept>
-#include <thread>
 
 #include "server/storage/database.h"
 #include "server/storage/open.h"
@@ -81,15 +80,6 @@ std::vector<std::string> NoisyRows(int side, unsigned seed) {
     for (char& cell : row) cell = random() % 5 == 0 ? '#' : '.';
   }
   return rows;
-}
-
-bool Eventually(const std::function<bool()>& holds) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
-  while (!holds()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return true;
 }
 
 }  // namespace wayline::server

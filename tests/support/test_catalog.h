@@ -9,6 +9,7 @@
 
 #include "server/catalog/catalog.h"
 #include "tests/support/child_process.h"
+#include "tests/support/eventually.h"
 
 namespace wayline::server {
 
@@ -67,8 +68,5 @@ std::vector<std::string> NoisyRows(int side, unsigned seed = 1);
 inline Change SetCell(Cell cell, const char* symbol = "#") {
   return Paint{symbol, {{cell.x, cell.y, 1, 1}}};
 }
-
-// Polls for up to 30 s.
-bool Eventually(const std::function<bool()>& holds);
 
 }  // namespace wayline::server

@@ -4,6 +4,7 @@
 #include <thread>
 #include <vector>
 
+#include "tests/support/eventually.h"
 #include "tests/support/server_process.h"
 
 namespace wayline::test {
@@ -22,16 +23,6 @@ inline v1::Batch OnePath(std::string_view map, Cell start, Cell goal) {
   v1::Batch batch;
   AddPath(AddGroup(batch, map), start, goal);
   return batch;
-}
-
-// Whether `condition` comes true within a minute.
-template <typename Condition>
-bool Eventually(Condition condition) {
-  for (int attempt = 0; attempt < 6000; ++attempt) {
-    if (condition()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return false;
 }
 
 // For a client that has to outlast a restart on a busy machine.
