@@ -121,7 +121,7 @@ absl::Status Run(const Flags& flags) {
   }
   // Scratch maps are being removed. A hung server is not waited for: their leases will run out.
   if (!background.WaitFor(std::chrono::seconds(4))) {
-    if (!status.ok()) fmt::print(stderr, "wayline-viewer: {}\n", std::string(status.message()));
+    if (!status.ok()) fmt::print(stderr, "wayline-viewer: {}\n", std::string{status.message()});
     std::_Exit(status.ok() ? EXIT_SUCCESS : EXIT_FAILURE);
   }
   return status;

@@ -118,7 +118,7 @@ void App::DrawBanner() {
   const absl::Status problem = Problem();
   const std::string detail(problem.message());
   if (!address_status_.ok()) {
-    Notice("Cannot use that address", std::string(address_status_.message()), kWarningColor,
+    Notice("Cannot use that address", std::string{address_status_.message()}, kWarningColor,
            height);
   } else if (connection.state() == Connection::State::kAway) {
     Notice("The server is away. Reconnecting...", detail, kWarningColor, height);

@@ -52,7 +52,7 @@ void Connection::Hear(absl::StatusOr<Survey> survey) {
     const bool away =
         absl::IsUnavailable(survey.status()) || absl::IsDeadlineExceeded(survey.status());
     state_ = away ? State::kAway : State::kRefused;
-    problem_ = std::string(survey.status().message());
+    problem_ = std::string{survey.status().message()};
     next_survey_ = now_ + kSurveyPeriodSeconds;
     return;
   }

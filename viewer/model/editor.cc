@@ -105,13 +105,13 @@ void Editor::Fork() {
 }
 
 void Editor::RepaintLostScratch() {
-  for (auto step = undo_.rbegin(); step != undo_.rend(); ++step) {
-    if (step->changes.empty()) continue;
-    Command command{.stroke = step->stroke, .terrain = step->changes.front().after};
-    for (const CellChange& change : step->changes) command.cells.push_back(change.cell);
+  for (; !undo_.empty(); undo_.pop_back()) {
+    const Step& step = undo_.back();
+    if (step.changes.empty()) continue;
+    Command command{.stroke = step.stroke, .terrain = step.changes.front().after};
+    for (const CellChange& change : step.changes) command.cells.push_back(change.cell);
     commands_.push_front(std::move(command));
   }
-  undo_.clear();
   redo_.clear();
   scratch_.reset();
 }

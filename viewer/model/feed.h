@@ -21,8 +21,8 @@ class Feed {
 
   // `cancel` must make a blocked `next` return.
   Feed(Background& background, std::function<absl::StatusOr<Item>()> next,
-       std::function<void()> cancel) {
-    queue_->cancel = std::move(cancel);
+       const std::function<void()>& cancel) {
+    queue_->cancel = cancel;
     background.Spawn([&background, queue = queue_, next = std::move(next)] {
       for (bool ok = true; ok;) {
         absl::StatusOr<Item> item = next();

@@ -10,9 +10,11 @@ void LiveMap::Update() {
   if (!feed_ && connection_.now() >= retry_at_) Subscribe();
   if (!feed_) return;
   for (absl::StatusOr<News>& news : feed_->Take()) {
-    status_ = news.ok() ? Apply(*std::move(news)) : news.status();
+    const bool arrived = news.ok();
+    status_ = arrived ? Apply(*std::move(news)) : news.status();
     if (status_.ok()) continue;
-    if (news.ok() || absl::IsNotFound(status_)) copy_.reset();
+    // A copy that an update does not fit is fetched anew.
+    if (arrived || absl::IsNotFound(status_)) copy_.reset();
     feed_.reset();
     retry_at_ = connection_.now() + kRetrySeconds;
     return;

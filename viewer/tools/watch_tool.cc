@@ -29,7 +29,7 @@ std::string ClockTime(std::int64_t unix_us) {
 
 std::string_view SeekerOf(const v1::QueryRecord& record) {
   return record.request().queries_size() > 0
-             ? std::string_view(record.request().queries(0).seeker())
+             ? std::string_view{record.request().queries(0).seeker()}
              : std::string_view();
 }
 
@@ -231,13 +231,14 @@ class WatchTool : public Tool {
     }
     if (!watch().paused) shown_at_ = session().connection().now();
     const TrafficLog::Entry* under_mouse = nullptr;
-    for (auto entry = shown.rbegin(); entry != shown.rend(); ++entry) {
-      const v1::QueryRecord& record = *(*entry)->record;
-      const double age = shown_at_ - (*entry)->received_at;
+    std::reverse(shown.begin(), shown.end());  // The newest goes on top.
+    for (const TrafficLog::Entry* entry : shown) {
+      const v1::QueryRecord& record = *entry->record;
+      const double age = shown_at_ - entry->received_at;
       DrawRecordBriefly(canvas, record, std::clamp(2 - age / kFadeSeconds, 0.3, 1.0));
       const std::optional<Point> unit = UnitOf(record);
       if (!unit) continue;
-      if (canvas.IsMouseNear(*unit)) under_mouse = *entry;
+      if (canvas.IsMouseNear(*unit)) under_mouse = entry;
       if (seekers.size() <= kMaxTags && !SeekerOf(record).empty()) {
         canvas.Tag(*unit, std::string(SeekerOf(record)));
       }

@@ -2,9 +2,9 @@
 
 #include <imgui.h>
 
-#include <compare>
 #include <cstdint>
 #include <map>
+#include <tuple>
 
 #include "viewer/model/camera.h"
 #include "viewer/model/map_copy.h"
@@ -33,7 +33,9 @@ class TerrainLayer {
     int column = 0;
     int row = 0;
 
-    friend auto operator<=>(const Place&, const Place&) = default;
+    bool operator<(const Place& other) const {
+      return std::tie(level, column, row) < std::tie(other.level, other.column, other.row);
+    }
   };
 
   struct Tile {

@@ -67,7 +67,7 @@ void Warning(std::string_view text) {
   if (!text.empty()) Paragraph(text, kWarningColor);
 }
 
-void Warning(const absl::Status& status) { Warning(std::string(status.message())); }
+void Warning(const absl::Status& status) { Warning(std::string{status.message()}); }
 
 void Tooltip(std::string_view text) {
   if (text.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return;

@@ -278,7 +278,7 @@ TEST_F(ViewerSession, TheArcadeFollowsKeysAndPausesWhenLeft) {
   arcade.settings.ghost_chart = "no-such-file.scxml";
   interests_ = {.arcade = true};
   ASSERT_TRUE(Until([&] { return !arcade.status().ok(); }));
-  EXPECT_THAT(std::string(arcade.status().message()), HasSubstr("no-such-file.scxml"));
+  EXPECT_THAT(arcade.status().ToString(), HasSubstr("no-such-file.scxml"));
 }
 
 }  // namespace

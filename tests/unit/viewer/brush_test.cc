@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <set>
+#include <utility>
 
 #include "tests/unit/viewer/fixtures.h"
 
@@ -24,13 +25,13 @@ TEST(Brush, AThinLineHasNoDiagonalGapsInAnyDirection) {
 
 TEST(Brush, AWideLineIsItsDabsWithEachCellOnce) {
   for (const Cell end : {Cell{7, 3}, Cell{-5, 2}, Cell{1, -6}, Cell{0, 0}}) {
-    std::set<Cell> dabs;
+    std::set<std::pair<int, int>> dabs;
     for (const Cell cell : BrushCells({0, 0}, end, 1)) {
       for (int i = 0; i < 16; ++i) dabs.insert({cell.x - 1 + i % 4, cell.y - 1 + i / 4});
     }
     const std::vector<Cell> cells = BrushCells({0, 0}, end, 4);
     EXPECT_EQ(cells.size(), dabs.size());
-    EXPECT_EQ(std::set(cells.begin(), cells.end()), dabs);
+    for (const Cell cell : cells) EXPECT_EQ(dabs.erase({cell.x, cell.y}), 1U);
   }
 }
 
