@@ -233,7 +233,8 @@ int main(int argc, char** argv) {
       "|---|---|---|---|---|---|---|---|---|---|---|");
   for (const char* name : std::span(arguments).subspan(1)) {
     if (const absl::Status status = wayline::server::PrintRows(name); !status.ok()) {
-      std::fprintf(stderr, "%s: %s\n", name, std::string(status.message()).c_str());
+      const std::string cause(status.message());
+      fmt::print(stderr, "{}: {}\n", name, cause);
       return 1;
     }
   }

@@ -15,7 +15,7 @@ server_cpu_ticks() { awk '{print $14 + $15}' "/proc/$server_pid/stat"; }
 micros_per_path() {
   local before answered
   before=$(server_cpu_ticks)
-  answered=$(wayline-bench measured --algorithm "$1" --seconds 3 --quiet --json | jq .answered)
+  answered=$(wayline-bench "$name" --algorithm "$1" --seconds 3 --quiet --json | jq .answered)
   jq --null-input "($(server_cpu_ticks) - $before) / $(getconf CLK_TCK) * 1e6 / $answered"
 }
 
@@ -23,13 +23,15 @@ micros_per_path() {
 start_server
 echo "| Map | Boost, µs | \`jps\`, µs | × | \`auto\`, µs | × |"
 echo "|---|---|---|---|---|---|"
+count=0
 for file in "$@"; do
   boost=$("$root/build/benchmarks/search_benchmark" --index_mib 0 "$file" | awk -F'|' 'END {print $4}')
-  wayline map put measured "$file" >/dev/null
-  await_index measured
+  name=map$((++count))
+  wayline map put "$name" "$file" >/dev/null
+  await_index "$name"
   echo "$boost $(micros_per_path jps) $(micros_per_path auto) $(basename "${file%.*}")"
-  wayline map rm measured >/dev/null
 done | awk '
   { printf "| %s | %d | %.1f | %d | %.1f | %d |\n", $4, $1, $2, $1 / $2, $3, $1 / $3
     jps += log($1 / $2); auto += log($1 / $3) }
   END { printf "| Geometric mean | | | %d | | %d |\n", exp(jps / NR), exp(auto / NR) }'
+echo "resident with all of these maps: $(server_resident_mb) MB"

@@ -222,16 +222,16 @@ TEST(IndexBuilder, ServesThreadsThatEditAndQueryAtOnce) {
   std::vector<SnapshotPtr> latest(4);
   {
     std::vector<std::jthread> threads;
-    for (std::size_t i = 0; i < latest.size(); ++i) {
-      threads.emplace_back([&, i] {
-        latest[i] = Rooms();
-        builder.Prepare(latest[i]);
+    for (SnapshotPtr& map : latest) {
+      threads.emplace_back([&] {
+        map = Rooms();
+        builder.Prepare(map);
         for (int edit = 0; edit < 20; ++edit) {
-          latest[i] = WalledUp(latest[i]);
-          builder.NoteEdit(latest[i]);
-          builder.Use(ViewOf(latest[i]), kBusy);
+          map = WalledUp(map);
+          builder.NoteEdit(map);
+          builder.Use(ViewOf(map), kBusy);
           builder.Use(ViewOf(ForkOf(original), {.size = 1 + edit % 3}), kBusy);
-          builder.StatusOf(latest[i]);
+          builder.StatusOf(map);
         }
       });
     }
