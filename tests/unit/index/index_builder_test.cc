@@ -222,6 +222,7 @@ TEST(IndexBuilder, ServesThreadsThatEditAndQueryAtOnce) {
   std::vector<SnapshotPtr> latest(4);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(latest.size());
     for (SnapshotPtr& map : latest) {
       threads.emplace_back([&] {
         map = Rooms();
