@@ -136,6 +136,7 @@ absl::Status Server::Listen() {
 
 void Server::Tend() {
   gate_.CancelStalled(settings_.max_stall);
+  engine_->ExpireWaits();
   seekers_.ExpireIdle(Clock::now());
   const auto past_cap = [&] {
     return settings_.max_memory_bytes > 0 && ResidentBytes() > settings_.max_memory_bytes;

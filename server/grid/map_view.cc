@@ -32,7 +32,30 @@ absl::StatusOr<std::vector<double>> CostsByTerrain(const Legend& legend, const P
   return costs;
 }
 
+struct KeyedRule {
+  Passability::Rule rule;
+  std::string key;
+};
+
+KeyedRule RuleFor(const Profile& profile, const std::vector<double>& costs) {
+  const bool through_corners = profile.diagonal == Diagonal::kAlways;
+  KeyedRule keyed = {{.size = profile.size, .through_corners = through_corners},
+                     {'p', static_cast<char>(profile.size), static_cast<char>(through_corners)}};
+  for (std::size_t id = 0; id < costs.size(); ++id) {
+    keyed.rule.passable[id] = costs[id] != kImpassable;
+    keyed.key += keyed.rule.passable[id] ? '.' : '#';
+  }
+  return keyed;
+}
+
 }  // namespace
+
+bool MapView::IsDerived(const MapSnapshot& snapshot, const Profile& profile) {
+  const MapContent& content = *snapshot.content;
+  const absl::StatusOr<std::vector<double>> costs = CostsByTerrain(content.legend(), profile);
+  return !costs.ok() ||
+         content.derived().Find<Passability>(RuleFor(profile, *costs).key) != nullptr;
+}
 
 absl::StatusOr<MapView> MapView::Create(SnapshotPtr snapshot, const Profile& profile) {
   if (profile.size < 1 || profile.size > kMaxUnitSize) {
@@ -51,26 +74,22 @@ absl::StatusOr<MapView> MapView::Create(SnapshotPtr snapshot, const Profile& pro
   view.costs_ = *std::move(costs);
   view.step_costs_.reserve(view.costs_.size());
 
-  Passability::Rule rule{.size = profile.size,
-                         .through_corners = profile.diagonal == Diagonal::kAlways};
-  std::string key = {'p', static_cast<char>(rule.size), static_cast<char>(rule.through_corners)};
+  const KeyedRule keyed = RuleFor(profile, view.costs_);
   bool any_present = false;
   for (std::size_t id = 0; id < view.costs_.size(); ++id) {
     const double cost = view.costs_[id];
     view.step_costs_.push_back(
         {ToExactlyAddable(cost), ToExactlyAddable(cost * std::numbers::sqrt2)});
-    rule.passable[id] = cost != kImpassable;
-    key += rule.passable[id] ? '.' : '#';
-    if (!rule.passable[id] || content.cells().Count(id) == 0) continue;
+    if (cost == kImpassable || content.cells().Count(id) == 0) continue;
     if (any_present && cost != view.cheapest_cost()) view.uniform_ = false;
     if (!any_present || cost < view.cheapest_cost()) view.cheapest_ = id;
     any_present = true;
   }
   view.passability_ =
-      content.derived().GetOrBuild<Passability>(key, [&](const Passability* earlier) {
-        return std::make_shared<const Passability>(content.cells(), rule, earlier);
+      content.derived().GetOrBuild<Passability>(keyed.key, [&](const Passability* earlier) {
+        return std::make_shared<const Passability>(content.cells(), keyed.rule, earlier);
       });
-  view.movement_key_ = std::move(key) + static_cast<char>(profile.diagonal);
+  view.movement_key_ = keyed.key + static_cast<char>(profile.diagonal);
   return view;
 }
 

@@ -12,17 +12,19 @@
 namespace wayline::server {
 namespace {
 
-class AdminService : public v1::AdminService::Service {
+class AdminService : public v1::AdminService::StreamedService {
  public:
   AdminService(const Backend& backend, ServerFacts facts)
       : backend_(backend), facts_(std::move(facts)) {}
 
-  grpc::Status GetStatus(grpc::ServerContext* call, const v1::GetStatusRequest* request,
-                         v1::GetStatusResponse* response) override {
-    return backend_.gate.Unary(*call, Access::kRead, *request, [&] {
-      Report(*response);
-      return absl::OkStatus();
-    });
+  grpc::Status StreamedGetStatus(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::GetStatusRequest, v1::GetStatusResponse>* exchange) override {
+    return backend_.gate.Unary(*call, Access::kRead, *exchange,
+                               [&](const auto& /*request*/, auto& response) {
+                                 Report(response);
+                                 return absl::OkStatus();
+                               });
   }
 
  private:

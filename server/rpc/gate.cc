@@ -35,22 +35,30 @@ std::string_view BearerToken(const grpc::ServerContext& call) {
 
 absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
 
-grpc::Status Gate::Unary(const grpc::ServerContext& call, Access access,
-                         const google::protobuf::Message& request, Body body) const {
-  const absl::Status admitted = Admit(call, access, &request);
-  return ToGrpc(admitted.ok() ? body() : admitted);
+grpc::Status Gate::Run(const grpc::ServerContext& call, Access access, Body body) const {
+  absl::Status status = Authorize(call, access);
+  if (status.ok() && closed_) status = ShuttingDown();
+  if (status.ok() && access == Access::kCreate) status = CheckMemory();
+  return ToGrpc(status.ok() ? body() : status);
 }
 
-grpc::Status Gate::Stream(const grpc::ServerContext& call, Access access,
-                          const google::protobuf::Message* request, Body body) {
-  if (absl::Status status = Admit(call, access, request); !status.ok()) return ToGrpc(status);
-  const int others = streams_++;
-  const absl::Cleanup leave = [this] { --streams_; };
-  if (others >= max_streams_) {
-    return ToGrpc(absl::ResourceExhaustedError(
-        fmt::format("the server has its limit of {} open streams (--max-streams)", max_streams_)));
+grpc::Status Gate::Stream(const grpc::ServerContext& call, Access access, Body body) {
+  return Run(call, access, [&] {
+    const int others = streams_++;
+    const absl::Cleanup leave = [this] { --streams_; };
+    if (others < max_streams_) return body();
+    return absl::ResourceExhaustedError(
+        fmt::format("the server has its limit of {} open streams (--max-streams)", max_streams_));
+  });
+}
+
+absl::Status Gate::Receive(grpc::ServerContext& call, absl::FunctionRef<bool()> read,
+                           const google::protobuf::Message& request, bool check_fields) {
+  if (!Transfer(call, read)) {
+    return absl::InvalidArgumentError(
+        fmt::format("the request is missing, or is not a {}", request.GetTypeName()));
   }
-  return ToGrpc(body());
+  return check_fields ? RefuseUnknownFields(request) : absl::OkStatus();
 }
 
 bool Gate::Transfer(grpc::ServerContext& call, absl::FunctionRef<bool()> transfer) {
@@ -70,15 +78,6 @@ void Gate::CancelStalled(std::chrono::milliseconds longest) {
     if (since > too_old) break;
     call->TryCancel();
   }
-}
-
-absl::Status Gate::Admit(const grpc::ServerContext& call, Access access,
-                         const google::protobuf::Message* request) const {
-  absl::Status status = Authorize(call, access);
-  if (status.ok() && closed_) status = ShuttingDown();
-  if (status.ok() && access == Access::kCreate) status = CheckMemory();
-  if (status.ok() && request != nullptr) status = RefuseUnknownFields(*request);
-  return status;
 }
 
 absl::Status Gate::Authorize(const grpc::ServerContext& call, Access access) const {

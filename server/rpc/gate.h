@@ -17,7 +17,11 @@ class Message;
 }
 namespace grpc {
 class ServerContext;
-}
+template <class Request, class Response>
+class ServerSplitStreamer;
+template <class Request, class Response>
+class ServerUnaryStreamer;
+}  // namespace grpc
 
 namespace wayline::server {
 
@@ -29,20 +33,46 @@ enum class Access : std::uint8_t {
   kCreate,  // A write that takes much memory, refused while the server is past its cap.
 };
 
-// Decides which calls may run. Every service method is one call of Unary or Stream. Thread-safe.
+// Decides which calls may run. Every service method is one call of Unary, ServerStream or Stream.
+// They use gRPC's "streamed" methods, so that nothing of a stranger's request is read or parsed.
+// Thread-safe.
 class Gate {
  public:
   using Body = absl::FunctionRef<absl::Status()>;
 
   explicit Gate(int max_streams) : max_streams_(max_streams) {}
 
-  // Runs `body` if the token allows the access and the request has no unknown fields.
-  grpc::Status Unary(const grpc::ServerContext& call, Access access,
-                     const google::protobuf::Message& request, Body body) const;
-  // Likewise, and counts the call against the cap on streams. `request` is null if the client
-  // streams its requests, which `body` must then check itself.
-  grpc::Status Stream(const grpc::ServerContext& call, Access access,
-                      const google::protobuf::Message* request, Body body);
+  // Calls `answer(request, response)` if the token allows the access and the request has no
+  // unknown fields.
+  template <typename Request, typename Response, typename Answer>
+  grpc::Status Unary(grpc::ServerContext& call, Access access,
+                     grpc::ServerUnaryStreamer<Request, Response>& exchange, Answer answer,
+                     bool check_fields = true) {
+    return Run(call, access, [&] {
+      Request request;
+      Response response;
+      absl::Status status = Receive(
+          call, [&] { return exchange.Read(&request); }, request, check_fields);
+      if (status.ok()) status = answer(request, response);
+      if (status.ok()) Transfer(call, [&] { return exchange.Write(response); });
+      return status;
+    });
+  }
+
+  // Likewise with `answer(request)`, and counts the call against the cap on streams.
+  template <typename Request, typename Response, typename Answer>
+  grpc::Status ServerStream(grpc::ServerContext& call, Access access,
+                            grpc::ServerSplitStreamer<Request, Response>& stream, Answer answer) {
+    return Stream(call, access, [&] {
+      Request request;
+      const absl::Status status = Receive(
+          call, [&] { return stream.Read(&request); }, request, /*check_fields=*/true);
+      return status.ok() ? answer(request) : status;
+    });
+  }
+
+  // For a client that streams its requests, which `body` must read and check itself.
+  grpc::Status Stream(const grpc::ServerContext& call, Access access, Body body);
 
   // Runs a Read or Write that only the client can hold up. If that takes too long, CancelStalled
   // cancels the call, and `transfer` returns false.
@@ -64,8 +94,9 @@ class Gate {
   std::uint64_t unauthorized_calls() const { return unauthorized_calls_; }
 
  private:
-  absl::Status Admit(const grpc::ServerContext& call, Access access,
-                     const google::protobuf::Message* request) const;
+  grpc::Status Run(const grpc::ServerContext& call, Access access, Body body) const;
+  absl::Status Receive(grpc::ServerContext& call, absl::FunctionRef<bool()> read,
+                       const google::protobuf::Message& request, bool check_fields);
 
   const int max_streams_;
   std::atomic<int> streams_ = 0;

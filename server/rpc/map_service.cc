@@ -26,39 +26,45 @@ std::string FillNamedPage(const std::vector<Item>& items, int size,
   return "";
 }
 
-class MapService final : public v1::MapService::Service {
+class MapService final : public v1::MapService::StreamedService {
  public:
   explicit MapService(const Backend& backend)
       : catalog_(backend.catalog), gate_(backend.gate), uploads_(backend.catalog) {}
 
   grpc::Status PutMap(grpc::ServerContext* call, grpc::ServerReader<v1::PutMapRequest>* reader,
                       v1::PutMapResponse* response) override {
-    return gate_.Stream(*call, Access::kCreate, nullptr, [&] {
+    return gate_.Stream(*call, Access::kCreate, [&] {
       const auto read = [&](v1::PutMapRequest& next) {
         return gate_.Transfer(*call, [&] { return reader->Read(&next); });
       };
-      return Reply(uploads_.Receive(read, [&] { return call->IsCancelled(); }), *response);
+      const auto check = [&] {
+        if (call->IsCancelled()) return absl::CancelledError("the upload was cancelled");
+        return gate_.Authorize(*call, Access::kWrite);
+      };
+      return Reply(uploads_.Receive(read, check), *response);
     });
   }
 
-  grpc::Status GetMap(grpc::ServerContext* call, const v1::GetMapRequest* request,
-                      v1::GetMapResponse* response) override {
-    return gate_.Unary(*call, Access::kRead, *request, [&] {
-      return Reply(catalog_.Describe(request->name(), request->min_version()), *response);
+  grpc::Status StreamedGetMap(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::GetMapRequest, v1::GetMapResponse>* exchange) override {
+    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
+      return Reply(catalog_.Describe(request.name(), request.min_version()), response);
     });
   }
 
-  grpc::Status ReadMap(grpc::ServerContext* call, const v1::ReadMapRequest* request,
-                       grpc::ServerWriter<v1::ReadMapResponse>* writer) override {
-    return gate_.Stream(*call, Access::kRead, request, [&] {
-      const auto info = catalog_.Describe(request->name(), request->min_version());
+  grpc::Status StreamedReadMap(
+      grpc::ServerContext* call,
+      grpc::ServerSplitStreamer<v1::ReadMapRequest, v1::ReadMapResponse>* stream) override {
+    return gate_.ServerStream(*call, Access::kRead, *stream, [&](const auto& request) {
+      const auto info = catalog_.Describe(request.name(), request.min_version());
       v1::ReadMapResponse response;
       if (absl::Status status = Reply(info, response); !status.ok()) return status;
       const CellTiles& tiles = info->snapshot->content->cells();
       for (const Rect& chunk : ChunksOf(tiles)) {
         const std::vector<TerrainId> cells = tiles.Read(chunk);
         response.set_cells(cells.data(), cells.size());
-        if (!gate_.Transfer(*call, [&] { return writer->Write(response); })) {
+        if (!gate_.Transfer(*call, [&] { return stream->Write(response); })) {
           return absl::CancelledError("the reader has gone");
         }
         response.clear_map();
@@ -67,61 +73,69 @@ class MapService final : public v1::MapService::Service {
     });
   }
 
-  grpc::Status ListMaps(grpc::ServerContext* call, const v1::ListMapsRequest* request,
-                        v1::ListMapsResponse* response) override {
-    return gate_.Unary(*call, Access::kRead, *request, [&] {
-      const absl::StatusOr<int> size = PageSize(request->page_size(), kMostMapsInPage);
+  grpc::Status StreamedListMaps(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::ListMapsRequest, v1::ListMapsResponse>* exchange) override {
+    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
+      const absl::StatusOr<int> size = PageSize(request.page_size(), kMostMapsInPage);
       if (!size.ok()) return size.status();
-      if (!request->page_token().empty() && !CheckMapName(request->page_token()).ok()) {
+      if (!request.page_token().empty() && !CheckMapName(request.page_token()).ok()) {
         return absl::InvalidArgumentError("the page token is not from a list of maps");
       }
-      const auto maps = catalog_.List(request->page_token(), *size + 1);
+      const auto maps = catalog_.List(request.page_token(), *size + 1);
       if (!maps.ok()) return maps.status();
-      response->set_next_page_token(FillNamedPage(
-          *maps, *size, *response->mutable_maps(),
+      response.set_next_page_token(FillNamedPage(
+          *maps, *size, *response.mutable_maps(),
           [&](const MapInfo& info, v1::MapInfo& out) { ToProto(info, catalog_, out); }));
       return absl::OkStatus();
     });
   }
 
-  grpc::Status DeleteMap(grpc::ServerContext* call, const v1::DeleteMapRequest* request,
-                         v1::DeleteMapResponse* /*response*/) override {
-    return gate_.Unary(*call, Access::kWrite, *request,
-                       [&] { return catalog_.Remove(request->name(), request->if_uid()); });
+  grpc::Status StreamedDeleteMap(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::DeleteMapRequest, v1::DeleteMapResponse>* exchange) override {
+    return gate_.Unary(*call, Access::kWrite, *exchange,
+                       [&](const auto& request, auto& /*response*/) {
+                         return catalog_.Remove(request.name(), request.if_uid());
+                       });
   }
 
-  grpc::Status EditMap(grpc::ServerContext* call, const v1::EditMapRequest* request,
-                       v1::EditMapResponse* response) override {
-    return gate_.Unary(*call, Access::kWrite, *request, [&] {
-      const absl::StatusOr<Edit> edit = FromProto(*request);
+  grpc::Status StreamedEditMap(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::EditMapRequest, v1::EditMapResponse>* exchange) override {
+    return gate_.Unary(*call, Access::kWrite, *exchange, [&](const auto& request, auto& response) {
+      const absl::StatusOr<Edit> edit = FromProto(request);
       if (!edit.ok()) return edit.status();
-      const absl::StatusOr<EditResult> result = catalog_.Apply(request->name(), *edit);
+      const absl::StatusOr<EditResult> result = catalog_.Apply(request.name(), *edit);
       if (!result.ok()) return result.status();
-      response->set_uid(result->uid);
-      response->set_version(result->version);
-      response->set_repeated_request(result->repeated_request);
+      response.set_uid(result->uid);
+      response.set_version(result->version);
+      response.set_repeated_request(result->repeated_request);
       return absl::OkStatus();
     });
   }
 
-  grpc::Status ForkMap(grpc::ServerContext* call, const v1::ForkMapRequest* request,
-                       v1::ForkMapResponse* response) override {
-    return gate_.Unary(*call, Access::kCreate, *request, [&] {
-      return Reply(catalog_.Fork(request->name(), request->new_name(),
-                                 FromProto(request->lifetime()), request->min_version()),
-                   *response);
+  grpc::Status StreamedForkMap(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::ForkMapRequest, v1::ForkMapResponse>* exchange) override {
+    return gate_.Unary(*call, Access::kCreate, *exchange, [&](const auto& request, auto& response) {
+      return Reply(catalog_.Fork(request.name(), request.new_name(), FromProto(request.lifetime()),
+                                 request.min_version()),
+                   response);
     });
   }
 
-  grpc::Status ListObstacles(grpc::ServerContext* call, const v1::ListObstaclesRequest* request,
-                             v1::ListObstaclesResponse* response) override {
-    return gate_.Unary(*call, Access::kRead, *request, [&] {
-      const absl::StatusOr<int> size = PageSize(request->page_size(), kMostObstaclesInPage);
+  grpc::Status StreamedListObstacles(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::ListObstaclesRequest, v1::ListObstaclesResponse>* exchange)
+      override {
+    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
+      const absl::StatusOr<int> size = PageSize(request.page_size(), kMostObstaclesInPage);
       if (!size.ok()) return size.status();
-      const auto page = catalog_.ListObstacles(request->name(), request->page_token(), *size + 1);
+      const auto page = catalog_.ListObstacles(request.name(), request.page_token(), *size + 1);
       if (!page.ok()) return page.status();
-      response->set_next_page_token(FillNamedPage(
-          *page, *size, *response->mutable_obstacles(),
+      response.set_next_page_token(FillNamedPage(
+          *page, *size, *response.mutable_obstacles(),
           [](const Obstacle& obstacle, v1::Obstacle& out) { ToProto(obstacle, out); }));
       return absl::OkStatus();
     });

@@ -30,7 +30,7 @@ absl::StatusOr<std::size_t> CheckUploadHeader(const v1::PutMapRequest& first,
 }  // namespace
 
 absl::StatusOr<MapInfo> MapUploads::Receive(absl::FunctionRef<bool(v1::PutMapRequest&)> read,
-                                            absl::FunctionRef<bool()> cancelled) {
+                                            absl::FunctionRef<absl::Status()> check) {
   v1::PutMapRequest first;
   if (!read(first)) return absl::InvalidArgumentError("the upload ended before its header");
   const absl::StatusOr<std::size_t> expected = CheckUploadHeader(first, catalog_.options());
@@ -45,8 +45,10 @@ absl::StatusOr<MapInfo> MapUploads::Receive(absl::FunctionRef<bool(v1::PutMapReq
   std::vector<TerrainId> cells;
   for (v1::PutMapRequest next; read(next);) {
     if (absl::Status status = RefuseUnknownFields(next); !status.ok()) return status;
-    if (!next.has_cells()) {
-      return absl::InvalidArgumentError("after its header, an upload may hold only cells");
+    if (absl::Status status = check(); !status.ok()) return status;
+    if (next.cells().empty()) {
+      return absl::InvalidArgumentError(
+          "after its header, each message of an upload must hold cells");
     }
     const std::size_t size = cells.size() + next.cells().size();
     if (size > *expected) {
@@ -64,7 +66,7 @@ absl::StatusOr<MapInfo> MapUploads::Receive(absl::FunctionRef<bool(v1::PutMapReq
     }
     cells.insert(cells.end(), next.cells().begin(), next.cells().end());
   }
-  if (cancelled()) return absl::CancelledError("the upload was cancelled");
+  if (absl::Status status = check(); !status.ok()) return status;
 
   absl::StatusOr<ContentPtr> content = MapContent::Create(
       layout.width(), layout.height(), *std::move(legend), cells, FromProto(layout.placement()));

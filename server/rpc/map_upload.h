@@ -17,9 +17,9 @@ class MapUploads {
   explicit MapUploads(Catalog& catalog) : catalog_(catalog) {}
 
   // Puts the map if every cell comes. `read` gives the next message, and false at the end.
-  // `cancelled` tells an end that the client did not mean.
+  // `check` is asked after each of those; its error ends the upload.
   absl::StatusOr<MapInfo> Receive(absl::FunctionRef<bool(v1::PutMapRequest&)> read,
-                                  absl::FunctionRef<bool()> cancelled);
+                                  absl::FunctionRef<absl::Status()> check);
 
  private:
   Catalog& catalog_;

@@ -81,7 +81,7 @@ void Describe(const AlgorithmSpec& spec, v1::Algorithm& out) {
   }
 }
 
-class PathService : public v1::PathService::Service {
+class PathService : public v1::PathService::StreamedService {
  public:
   explicit PathService(const Backend& backend) : backend_(backend) {
     const auto* service = v1::Batch::descriptor()->file()->FindServiceByName("PathService");
@@ -91,34 +91,42 @@ class PathService : public v1::PathService::Service {
             &PathService::StreamBytes, this));
   }
 
-  grpc::Status AnswerBatch(grpc::ServerContext* call, const v1::AnswerBatchRequest* request,
-                           v1::AnswerBatchResponse* response) override {
-    // The gate is not shown the request: an unknown field in one query must fail only that query.
-    return backend_.gate.Unary(*call, Access::kRead, v1::AnswerBatchRequest::default_instance(),
-                               [&] {
-                                 if (!KnownAtTopLevel(*request))
-                                   return RefuseUnknownFields(*request);
-                                 return AnswerInOrder(*call, request->batch(), *response);
-                               });
+  grpc::Status StreamedAnswerBatch(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::AnswerBatchRequest, v1::AnswerBatchResponse>* exchange)
+      override {
+    const auto answer = [&](const auto& request, auto& response) {
+      if (!KnownAtTopLevel(request)) return RefuseUnknownFields(request);
+      return AnswerInOrder(*call, request.batch(), response);
+    };
+    // An unknown field in one query must fail only that query.
+    return backend_.gate.Unary(*call, Access::kRead, *exchange, answer, /*check_fields=*/false);
   }
 
-  grpc::Status GetFlowField(grpc::ServerContext* call, const v1::GetFlowFieldRequest* request,
-                            grpc::ServerWriter<v1::GetFlowFieldResponse>* writer) override {
-    return backend_.gate.Stream(*call, Access::kRead, request,
-                                [&] { return StreamField(*call, *request, *writer); });
-  }
-
-  grpc::Status ListAlgorithms(grpc::ServerContext* call, const v1::ListAlgorithmsRequest* request,
-                              v1::ListAlgorithmsResponse* response) override {
-    return backend_.gate.Unary(*call, Access::kRead, *request, [&] {
-      for (const AlgorithmSpec& spec : AllAlgorithms()) Describe(spec, *response->add_algorithms());
-      return absl::OkStatus();
+  grpc::Status StreamedGetFlowField(
+      grpc::ServerContext* call,
+      grpc::ServerSplitStreamer<v1::GetFlowFieldRequest, v1::GetFlowFieldResponse>* stream)
+      override {
+    return backend_.gate.ServerStream(*call, Access::kRead, *stream, [&](const auto& request) {
+      return StreamField(*call, request, *stream);
     });
+  }
+
+  grpc::Status StreamedListAlgorithms(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::ListAlgorithmsRequest, v1::ListAlgorithmsResponse>* exchange)
+      override {
+    return backend_.gate.Unary(*call, Access::kRead, *exchange,
+                               [&](const auto& /*request*/, auto& response) {
+                                 for (const AlgorithmSpec& spec : AllAlgorithms())
+                                   Describe(spec, *response.add_algorithms());
+                                 return absl::OkStatus();
+                               });
   }
 
  private:
   grpc::Status StreamBytes(grpc::ServerContext* call, ByteStream* stream) {
-    return backend_.gate.Stream(*call, Access::kRead, nullptr,
+    return backend_.gate.Stream(*call, Access::kRead,
                                 [&] { return ServeBatchStream(backend_, *call, *stream); });
   }
 
@@ -150,7 +158,7 @@ class PathService : public v1::PathService::Service {
   }
 
   absl::Status StreamField(grpc::ServerContext& call, const v1::GetFlowFieldRequest& request,
-                           grpc::ServerWriter<v1::GetFlowFieldResponse>& writer) {
+                           grpc::internal::WriterInterface<v1::GetFlowFieldResponse>& writer) {
     if (absl::Status status = backend_.gate.CheckMemory(); !status.ok()) return status;
     absl::StatusOr<Batch> batch = ReadFlowField(request, backend_.engine);
     if (!batch.ok()) return batch.status();

@@ -44,52 +44,56 @@ void WriteReport(const SeekerReport& report, v1::GetSeekerResponse& out) {
   }
 }
 
-class SeekerService : public v1::SeekerService::Service {
+class SeekerService : public v1::SeekerService::StreamedService {
  public:
   explicit SeekerService(const Backend& backend)
       : gate_(backend.gate), seekers_(backend.engine.seekers()) {}
 
-  grpc::Status ListSeekers(grpc::ServerContext* call, const v1::ListSeekersRequest* request,
-                           v1::ListSeekersResponse* response) override {
-    return gate_.Unary(*call, Access::kRead, *request, [&] {
-      const absl::StatusOr<int> size = PageSize(request->page_size(), kSeekersPerPage);
+  grpc::Status StreamedListSeekers(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::ListSeekersRequest, v1::ListSeekersResponse>* exchange)
+      override {
+    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
+      const absl::StatusOr<int> size = PageSize(request.page_size(), kSeekersPerPage);
       if (!size.ok()) return size.status();
-      auto page = seekers_.List(request->map(), request->page_token(), *size + 1, Clock::now());
+      auto page = seekers_.List(request.map(), request.page_token(), *size + 1, Clock::now());
       if (std::ssize(page) > *size) {
         page.pop_back();
-        response->set_next_page_token(page.back().id);
+        response.set_next_page_token(page.back().id);
       }
-      for (const SeekerInfo& info : page) WriteInfo(info, *response->add_seekers());
+      for (const SeekerInfo& info : page) WriteInfo(info, *response.add_seekers());
       return absl::OkStatus();
     });
   }
 
-  grpc::Status GetSeeker(grpc::ServerContext* call, const v1::GetSeekerRequest* request,
-                         v1::GetSeekerResponse* response) override {
-    return gate_.Unary(*call, Access::kRead, *request, [&] {
-      const auto found = seekers_.Inspect({request->map(), request->id()}, Clock::now());
+  grpc::Status StreamedGetSeeker(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::GetSeekerRequest, v1::GetSeekerResponse>* exchange) override {
+    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
+      const auto found = seekers_.Inspect({request.map(), request.id()}, Clock::now());
       if (!found) {
         return absl::NotFoundError(fmt::format(
             "no seeker '{}' has state on the map '{}'; it may have expired or been released",
-            request->id(), request->map()));
+            request.id(), request.map()));
       }
-      WriteInfo(found->first, *response->mutable_seeker());
-      WriteReport(found->second, *response);
+      WriteInfo(found->first, *response.mutable_seeker());
+      WriteReport(found->second, response);
       return absl::OkStatus();
     });
   }
 
   // The read role is enough: it is what makes seekers, and losing one costs only time.
-  grpc::Status ReleaseSeekers(grpc::ServerContext* call, const v1::ReleaseSeekersRequest* request,
-                              v1::ReleaseSeekersResponse* response) override {
-    return gate_.Unary(*call, Access::kRead, *request, [&] {
-      if (request->all() && !request->ids().empty()) {
+  grpc::Status StreamedReleaseSeekers(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::ReleaseSeekersRequest, v1::ReleaseSeekersResponse>* exchange)
+      override {
+    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
+      if (request.all() && !request.ids().empty()) {
         return absl::InvalidArgumentError("give either seeker ids or `all`, not both");
       }
-      std::size_t released = request->all() ? seekers_.ReleaseMap(request->map()) : 0;
-      for (const std::string& id : request->ids())
-        released += seekers_.Release({request->map(), id});
-      response->set_released(released);
+      std::size_t released = request.all() ? seekers_.ReleaseMap(request.map()) : 0;
+      for (const std::string& id : request.ids()) released += seekers_.Release({request.map(), id});
+      response.set_released(released);
       return absl::OkStatus();
     });
   }

@@ -10,30 +10,33 @@
 namespace wayline::server {
 namespace {
 
-class WatchService : public v1::WatchService::Service {
+class WatchService : public v1::WatchService::StreamedService {
  public:
   explicit WatchService(const Backend& backend) : backend_(backend), gate_(backend.gate) {}
 
-  grpc::Status WatchMap(grpc::ServerContext* call, const v1::WatchMapRequest* request,
-                        grpc::ServerWriter<v1::WatchMapResponse>* writer) override {
-    return gate_.Stream(*call, Access::kRead, request, [&] {
+  grpc::Status StreamedWatchMap(
+      grpc::ServerContext* call,
+      grpc::ServerSplitStreamer<v1::WatchMapRequest, v1::WatchMapResponse>* stream) override {
+    return gate_.ServerStream(*call, Access::kRead, *stream, [&](const auto& request) {
       return StreamMapChanges(
-          backend_, *request,
+          backend_, request,
           [&](const v1::WatchMapResponse& response) {
             return MayGoOn(*call).ok() &&
-                   gate_.Transfer(*call, [&] { return writer->Write(response); });
+                   gate_.Transfer(*call, [&] { return stream->Write(response); });
           },
           [&] { return MayGoOn(*call); });
     });
   }
 
-  grpc::Status WatchQueries(grpc::ServerContext* call, const v1::WatchQueriesRequest* request,
-                            grpc::ServerWriter<v1::WatchQueriesResponse>* writer) override {
-    return gate_.Stream(*call, Access::kRead, request, [&] {
-      const auto watcher = std::make_shared<QueryWatcher>(*request);
+  grpc::Status StreamedWatchQueries(
+      grpc::ServerContext* call,
+      grpc::ServerSplitStreamer<v1::WatchQueriesRequest, v1::WatchQueriesResponse>* stream)
+      override {
+    return gate_.ServerStream(*call, Access::kRead, *stream, [&](const auto& request) {
+      const auto watcher = std::make_shared<QueryWatcher>(request);
       backend_.feed.Add(watcher);
       const absl::Cleanup leave = [&] { backend_.feed.Remove(watcher); };
-      while (gate_.Transfer(*call, [&] { return writer->Write(watcher->Take()); })) {
+      while (gate_.Transfer(*call, [&] { return stream->Write(watcher->Take()); })) {
         std::this_thread::sleep_for(QueryWatcher::kInterval);
         if (absl::Status status = MayGoOn(*call); !status.ok()) return status;
       }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "server/catalog/catalog.h"
@@ -13,10 +14,19 @@ namespace {
 
 constexpr std::uint32_t kQueriesPerTask = 64;
 constexpr std::size_t kSendAtBytes = 64 << 10;
-// Deriving a larger map's bitmaps and regions can take many quanta, and cannot give way.
-constexpr std::int64_t kQuickToDeriveCells = 1 << 20;
+// Open groups beyond one for each worker, so that a group that waits holds up no other.
+constexpr int kSpareOpenGroups = 3;
+constexpr int kMostBlockedPins = 512;
 // A wait for a version looks this often whether its batch was cancelled.
 constexpr auto kWaitSlice = std::chrono::milliseconds(100);
+
+// Deriving a large map's bitmaps and regions can take many quanta, and cannot give way.
+bool NeedsLargeBuild(const MapSnapshot& snapshot, const Profile& profile) {
+  constexpr int kQuickToDeriveCells = 1 << 20;
+  const CellTiles& cells = snapshot.content->cells();
+  return cells.width() * cells.height() > kQuickToDeriveCells &&
+         !MapView::IsDerived(snapshot, profile);
+}
 
 }  // namespace
 
@@ -29,37 +39,62 @@ BatchJob::BatchJob(Engine& engine, std::shared_ptr<Scheduler::Lane> lane, Batch 
       deadline_(batch_.timeout ? arrival_ + *batch_.timeout : Clock::time_point::max()),
       groups_(batch_.groups.size()) {}
 
-void BatchJob::Start() {
-  std::vector<Scheduler::Task> pins;
-  {
-    const std::lock_guard lock(mutex_);
-    for (std::uint32_t g = 0; g < groups_.size(); ++g) {
-      const Group& group = batch_.groups[g];
-      if (group.queries.empty()) continue;
-      pins.push_back({g, 0, 0});
-      unanswered_ += group.queries.size();
-      groups_[g].unanswered = group.queries.size();
-      groups_[g].awaits_turn.resize(group.queries.size());
-      for (std::uint32_t q = 0; q < group.queries.size(); ++q) {
-        if (group.queries[q].seeker.empty()) continue;
-        groups_[g].awaits_turn[q] =
-            !engine_.seekers_.JoinLine({group.map, group.queries[q].seeker},
-                                       [job = shared_from_this(), g, q] { job->OnTurn(g, q); });
-      }
+bool BatchJob::Start() {
+  bool some_wait = false;
+  std::unique_lock lock(mutex_);
+  for (std::uint32_t g = 0; g < groups_.size(); ++g) {
+    const Group& group = batch_.groups[g];
+    unanswered_ += groups_[g].unanswered = group.queries.size();
+    groups_[g].turns.resize(group.queries.size());
+    for (std::uint32_t q = 0; q < group.queries.size(); ++q) {
+      if (group.queries[q].seeker.empty()) continue;
+      const auto on_done = [job = shared_from_this(), g, q](bool has_turn) {
+        job->OnTurn(g, q, has_turn);
+      };
+      if (engine_.seekers_.JoinLine({group.map, group.queries[q].seeker}, {this, on_done}))
+        continue;
+      groups_[g].turns[q] = Turn::kAwaited;
+      some_wait = true;
     }
-    engine_.queued_queries_ += unanswered_;
   }
-  if (pins.empty()) sink_->Send({}, /*last=*/true);
-  engine_.scheduler_.Add(shared_from_this(), pins);
+  engine_.queued_queries_ += unanswered_;
+  if (unanswered_ == 0) sink_->Send({}, /*last=*/true);
+  lock.unlock();
+  for (int i = 0; i < engine_.options_.threads + kSpareOpenGroups; ++i) OpenNextGroup();
+  return some_wait;
+}
+
+// In order, so the open groups include the earliest, which waits for no turn of a later one.
+void BatchJob::OpenNextGroup() {
+  std::unique_lock lock(mutex_);
+  while (next_group_ < groups_.size() && groups_[next_group_].turns.empty()) ++next_group_;
+  if (next_group_ == groups_.size()) return;
+  const Scheduler::Task pin = {next_group_++, 0, 0};
+  lock.unlock();
+  engine_.scheduler_.Add(shared_from_this(), {&pin, 1});
 }
 
 void BatchJob::Cancel(const absl::Status& reason) {
   {
     const std::lock_guard lock(mutex_);
     cancel_reason_.Update(reason);
-    cancelled_ = true;
+    if (cancelled_.exchange(true)) return;
   }
+  LeaveLines();
   engine_.scheduler_.Reconsider();
+}
+
+void BatchJob::LeaveLines() {
+  std::set<SeekerKey> lines;
+  std::unique_lock lock(mutex_);
+  for (std::size_t g = 0; g < groups_.size(); ++g) {
+    const Group& group = batch_.groups[g];
+    for (std::size_t q = 0; q < group.queries.size(); ++q) {
+      if (groups_[g].turns[q] == Turn::kAwaited) lines.insert({group.map, group.queries[q].seeker});
+    }
+  }
+  lock.unlock();
+  for (const SeekerKey& key : lines) engine_.seekers_.LeaveLine(key, this);
 }
 
 absl::Status BatchJob::OverdueError() const {
@@ -91,15 +126,28 @@ void BatchJob::Pin(std::uint32_t g, Scheduler::Worker& worker) {
     pin(SnapshotPtr());
   } else if (SnapshotPtr snapshot = engine_.catalog_.Peek(group.map);
              snapshot && snapshot->version >= group.min_version &&
-             (group.map_uid == 0 || group.map_uid == snapshot->uid) &&
-             snapshot->content->cells().width() * snapshot->content->cells().height() <=
-                 kQuickToDeriveCells) {
+             !NeedsLargeBuild(*snapshot, group.profile)) {
     pin(std::move(snapshot));
   } else {
-    Rest();
-    worker.WithoutPermit([&] { pin(AwaitSnapshot(group)); });
+    if (++engine_.blocked_pins_ > kMostBlockedPins) {
+      pin(absl::ResourceExhaustedError("too many groups are waiting for a map or a version"));
+    } else {
+      Rest();
+      worker.WithoutPermit([&] { groups_[g].pinned = PinSlowly(group); });
+    }
+    --engine_.blocked_pins_;
   }
   ScheduleQueries(g);
+}
+
+std::unique_ptr<PinnedGroup> BatchJob::PinSlowly(const Group& group) const {
+  absl::StatusOr<SnapshotPtr> snapshot = AwaitSnapshot(group);
+  std::unique_lock building(engine_.large_builds_, std::defer_lock);
+  if (snapshot.ok() && NeedsLargeBuild(**snapshot, group.profile)) {
+    building.lock();
+    if (Overdue(Clock::now())) snapshot = OverdueError();
+  }
+  return std::make_unique<PinnedGroup>(group, std::move(snapshot), engine_.indexes_);
 }
 
 absl::StatusOr<SnapshotPtr> BatchJob::AwaitSnapshot(const Group& group) const {
@@ -123,8 +171,8 @@ void BatchJob::ScheduleQueries(std::uint32_t g) {
     const std::lock_guard lock(mutex_);
     GroupState& state = groups_[g];
     state.scheduled = true;
-    for (std::uint32_t q = 0; q < state.awaits_turn.size(); ++q) {
-      if (state.awaits_turn[q]) continue;
+    for (std::uint32_t q = 0; q < state.turns.size(); ++q) {
+      if (state.turns[q] == Turn::kAwaited) continue;
       if (tasks.empty() || tasks.back().end != q || q - tasks.back().begin == kQueriesPerTask) {
         tasks.push_back({g, q, q});
       }
@@ -134,10 +182,10 @@ void BatchJob::ScheduleQueries(std::uint32_t g) {
   engine_.scheduler_.Add(shared_from_this(), tasks, /*to_front=*/true);
 }
 
-void BatchJob::OnTurn(std::uint32_t group, std::uint32_t query) {
+void BatchJob::OnTurn(std::uint32_t group, std::uint32_t query, bool has_turn) {
   {
     const std::lock_guard lock(mutex_);
-    groups_[group].awaits_turn[query] = false;
+    groups_[group].turns[query] = has_turn ? Turn::kHeldOrNeedless : Turn::kGivenUp;
     if (!groups_[group].scheduled) return;
   }
   const Scheduler::Task task = {group, query, query + 1};
@@ -153,7 +201,7 @@ void BatchJob::Deliver(std::uint32_t group, std::string_view bytes, std::size_t 
                        bool send_now) {
   engine_.queued_queries_ -= replies;
   std::unique_ptr<const PinnedGroup> finished;  // Freed after the lock.
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if ((groups_[group].unanswered -= replies) == 0) finished = std::move(groups_[group].pinned);
   unanswered_ -= replies;
   held_ += bytes;
@@ -161,6 +209,8 @@ void BatchJob::Deliver(std::uint32_t group, std::string_view bytes, std::size_t 
   if (last || (!held_.empty() && (send_now || held_.size() >= kSendAtBytes))) {
     sink_->Send(std::exchange(held_, {}), last);
   }
+  lock.unlock();
+  if (finished) OpenNextGroup();
 }
 
 }  // namespace wayline::server

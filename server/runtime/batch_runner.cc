@@ -25,11 +25,13 @@ void BatchJob::Runner::Run() {
     const std::size_t position = rest_.begin++;
     const Query& query = group_.queries[position];
     if (rest_.begin < rest_.end) pinned_.Prefetch(group_.queries[rest_.begin]);
+    const bool has_turn =
+        !query.seeker.empty() && job_.groups_[rest_.group].turns[position] != Turn::kGivenUp;
     Reply reply = {.group = rest_.group,
                    .query = position,
                    .id = query.id,
                    .snapshot = pinned_.snapshot(),
-                   .answer = query.seeker.empty() ? Ask(query, nullptr) : AskAsSeeker(query)};
+                   .answer = has_turn ? AskAsSeeker(query) : Ask(query, nullptr)};
     const Clock::time_point now = Clock::now();
     reply.queue_time = started_ - job_.arrival_;
     reply.compute_time = now - started_;

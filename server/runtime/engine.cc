@@ -29,8 +29,23 @@ BatchHandle Engine::Submit(std::shared_ptr<Scheduler::Lane> lane, Batch batch,
                            std::shared_ptr<ReplySink> sink) {
   const auto job =
       std::make_shared<BatchJob>(*this, std::move(lane), std::move(batch), std::move(sink));
-  job->Start();
+  const bool some_wait = job->Start();
+  if (some_wait && job->has_deadline()) {
+    const std::lock_guard lock(mutex_);
+    waiting_for_turns_.push_back(job);
+  }
   return BatchHandle(job);
+}
+
+void Engine::ExpireWaits() {
+  std::unique_lock lock(mutex_);
+  std::erase_if(waiting_for_turns_, [](const auto& job) { return job.expired(); });
+  const std::vector<std::weak_ptr<BatchJob>> waiting = waiting_for_turns_;
+  lock.unlock();
+  for (const std::weak_ptr<BatchJob>& each : waiting) {
+    const std::shared_ptr<BatchJob> job = each.lock();
+    if (job && job->Overdue(Clock::now())) job->LeaveLines();
+  }
 }
 
 }  // namespace wayline::server

@@ -4,12 +4,15 @@
 #include <chrono>
 #include <cstddef>
 #include <memory>
+#include <mutex>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/runtime/batch.h"
 #include "server/runtime/metrics.h"
 #include "server/runtime/scheduler.h"
 #include "server/runtime/seeker_table.h"
+#include "server/runtime/semaphore.h"
 
 namespace wayline::server {
 
@@ -49,6 +52,7 @@ class Engine {
         catalog_(catalog),
         indexes_(indexes),
         seekers_(seekers),
+        large_builds_(options.threads),
         scheduler_(options.threads) {}
 
   // Whether a batch of this many queries would be taken now. A refusal is counted in the metrics.
@@ -57,6 +61,10 @@ class Engine {
   // last Send. A lane is one client's fair share of the workers.
   BatchHandle Submit(std::shared_ptr<Scheduler::Lane> lane, Batch batch,
                      std::shared_ptr<ReplySink> sink);
+
+  // Fails the queries whose batch has timed out while they wait for their seeker's turn. Call it a
+  // few times a second.
+  void ExpireWaits();
 
   const Options& options() const { return options_; }
   std::size_t queued_queries() const { return queued_queries_; }
@@ -72,6 +80,10 @@ class Engine {
   IndexBuilder& indexes_;
   SeekerTable& seekers_;
   std::atomic<std::size_t> queued_queries_ = 0;
+  std::atomic<int> blocked_pins_ = 0;  // Each holds a thread.
+  Semaphore large_builds_;             // Each takes a core, though it has no permit.
+  std::mutex mutex_;
+  std::vector<std::weak_ptr<BatchJob>> waiting_for_turns_;
   Metrics metrics_;
   Scheduler scheduler_;  // Last, so that its threads stop first.
 };

@@ -123,6 +123,8 @@ void Scheduler::Dispatch(Clock::time_point now) {
       job.tasks_.pop_front();
       ++job.workers_;
     }
+    // A lane that was waiting or paused has saved up no more than a quantum.
+    job.lane_->service_ = std::max(job.lane_->service_, service_floor_ - kQuantum);
     service_floor_ = std::max(service_floor_, job.lane_->service_);
     --free_permits_;
     ++job.running_;

@@ -5,12 +5,26 @@
 
 namespace wayline::server {
 
-bool SeekerTable::JoinLine(const SeekerKey& key, std::function<void()> on_turn) {
+bool SeekerTable::JoinLine(const SeekerKey& key, Waiter waiter) {
   const std::lock_guard lock(mutex_);
   Entry& entry = entries_[key];
   if (!std::exchange(entry.turn_taken, true)) return true;
-  entry.line.push_back(std::move(on_turn));
+  entry.line.push_back(std::move(waiter));
   return false;
+}
+
+void SeekerTable::LeaveLine(const SeekerKey& key, const void* owner) {
+  std::list<Waiter> leaving;
+  std::unique_lock lock(mutex_);
+  const auto seeker = entries_.find(key);
+  if (seeker == entries_.end()) return;
+  std::list<Waiter>& line = seeker->second.line;
+  for (auto next = line.begin(); next != line.end();) {
+    const auto waiter = next++;
+    if (waiter->owner == owner) leaving.splice(leaving.end(), line, waiter);
+  }
+  lock.unlock();
+  for (const Waiter& waiter : leaving) waiter.on_done(false);
 }
 
 std::shared_ptr<SeekerTable::State> SeekerTable::Use(const SeekerKey& key, std::uint64_t map_uid,
@@ -60,10 +74,10 @@ void SeekerTable::EndTurn(const SeekerKey& key, const State* used) {
     if (!entry.state) entries_.erase(seeker);
     return;
   }
-  const std::function<void()> on_turn = std::move(entry.line.front());
+  const Waiter next = std::move(entry.line.front());
   entry.line.pop_front();
   lock.unlock();
-  on_turn();
+  next.on_done(true);
 }
 
 bool SeekerTable::DropState(Entries::iterator seeker) {

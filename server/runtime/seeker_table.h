@@ -54,9 +54,17 @@ class SeekerTable {
 
   explicit SeekerTable(const Options& options) : options_(options) {}
 
-  // Joins the seeker's line. True if the turn is the caller's at once; otherwise `on_turn` is
-  // called when it comes, with no lock held. Every turn must be ended by EndTurn.
-  bool JoinLine(const SeekerKey& key, std::function<void()> on_turn);
+  struct Waiter {
+    const void* owner = nullptr;
+    // Called once, with no lock held: when the turn comes, or with false after LeaveLine.
+    std::function<void(bool has_turn)> on_done;
+  };
+
+  // True if the turn is the caller's at once; otherwise `waiter` joins the seeker's line. Every
+  // turn must be ended by EndTurn.
+  bool JoinLine(const SeekerKey& key, Waiter waiter);
+  // Takes all of the owner's waiters out of the line.
+  void LeaveLine(const SeekerKey& key, const void* owner);
   // In a turn: the seeker's state, new if it has none for this uid.
   std::shared_ptr<State> Use(const SeekerKey& key, std::uint64_t map_uid, TimePoint now);
   // In a turn: a copy of it, which leaves the seeker untouched.
@@ -83,7 +91,7 @@ class SeekerTable {
  private:
   struct Entry {
     bool turn_taken = false;
-    std::list<std::function<void()>> line;
+    std::list<Waiter> line;
     // The rest has meaning while there is a state.
     std::shared_ptr<State> state;
     std::vector<std::string_view> methods;

@@ -79,6 +79,38 @@ TEST(Access, SighupReloadsTokensAlsoForOpenStreamsAndKeepsThemIfTheFileIsBad) {
   EXPECT_EQ(stream.Finish().error_code(), grpc::UNAUTHENTICATED);
 }
 
+TEST(Access, AStrangersRequestIsRefusedUnread) {
+  const ScratchFolder folder;
+  const ServerProcess server({"--token-file", folder.Write("tokens", "read known\n")});
+  for (const auto& [token, code] :
+       {std::pair{"", grpc::UNAUTHENTICATED}, {"known", grpc::INVALID_ARGUMENT}}) {
+    RawCall call(server, "/wayline.v1.PathService/AnswerBatch", token);
+    call.Write("\xff\xff not a request");
+    EXPECT_EQ(call.Finish().error_code(), code);
+  }
+}
+
+TEST(Access, AWithdrawnTokenCannotFinishItsUpload) {
+  const ScratchFolder folder;
+  const ServerProcess server({"--token-file", folder.Write("tokens", "write old\nread new\n")});
+  ClientOptions options = server.options();
+  options.token = "new";
+  v1::PutMapRequest part;
+  part.mutable_header()->set_name("m");
+  part.mutable_header()->mutable_layout()->set_width(1);
+  part.mutable_header()->mutable_layout()->set_height(1);
+  RawCall upload(server, "/wayline.v1.MapService/PutMap", "old");
+  upload.Write(part.SerializeAsString());
+  ASSERT_TRUE(
+      Eventually([&] { return ServerProcess::Connect(options).GetStatus()->streams() == 1; }));
+  folder.Write("tokens", "read new\n");
+  server.Signal(SIGHUP);
+  ASSERT_TRUE(Eventually([&] { return server.log().find("read 1 tokens") != std::string::npos; }));
+  part.set_cells(std::string(1, '\0'));
+  upload.Write(part.SerializeAsString());
+  EXPECT_EQ(upload.Finish().error_code(), grpc::UNAUTHENTICATED);
+}
+
 // Writes NAME.pem and NAME.key, self-signed for 127.0.0.1, and returns the path without its suffix.
 std::string MakeCertificate(const ScratchFolder& folder, const std::string& name) {
   std::string path = folder.PathOf(name);

@@ -191,6 +191,47 @@ TEST_F(EngineTest, ASeekersQueryWaitsForItsEarlierOne) {
   EXPECT_EQ(second->Wait()[1].path.cost, 1);
 }
 
+TEST_F(EngineTest, AWaitForASeekersTurnEndsOnTimeoutOrCancellation) {
+  Group slow = EndlessGroup();
+  slow.queries[0].seeker = "orc";
+  const Group quick = {.map = "open", .queries = {PathTo(1, {1, 0}, "orc")}};
+  const auto first = Submit({.groups = {slow}});
+  const auto timed = Submit({std::chrono::milliseconds(0), {quick}});
+  const auto cancelled = Submit({.groups = {quick}});
+  const auto patient = Submit({.groups = {quick}});
+  engine_->ExpireWaits();
+  EXPECT_TRUE(absl::IsDeadlineExceeded(timed->Wait()[1].error));
+  cancelled->handle.Cancel(absl::CancelledError(""));
+  EXPECT_TRUE(absl::IsCancelled(cancelled->Wait()[1].error));
+  first->handle.Cancel(absl::CancelledError(""));
+  EXPECT_EQ(patient->Wait()[1].path.cost, 1);
+}
+
+TEST_F(EngineTest, MoreWaitingGroupsThanThereAreThreadsHoldUpNobody) {
+  Batch batch;
+  for (int i = 0; i < 1100; ++i) {
+    batch.groups.push_back({.map = "small", .min_version = 2, .queries = {PathTo(i, {1, 0})}});
+  }
+  const auto waiting = Submit(batch);
+  EXPECT_EQ(
+      Submit({.groups = {{.map = "small", .queries = {PathTo(1, {1, 0})}}}})->Wait()[1].version, 1);
+  Put("small", {".."});
+  const auto heard = waiting->Wait();
+  EXPECT_EQ(std::ranges::count_if(heard, [](const auto& one) { return one.second.version == 2; }),
+            1100);
+}
+
+TEST_F(EngineTest, ALargeMapIsDerivedAndAnswered) {
+  Put("large", std::vector<std::string>(1100, std::string(1100, '.')));
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(
+        Submit({.groups = {{.map = "large", .queries = {PathTo(1, {9, 0})}}}})->Wait()[1].path.cost,
+        9);
+    EXPECT_TRUE(MapView::IsDerived(*catalog_->Peek("large"), {}));
+    EXPECT_FALSE(MapView::IsDerived(*catalog_->Peek("large"), {.size = 2}));
+  }
+}
+
 TEST_F(EngineTest, AReadOnlyQueryResumesASeekerButNeverMakesOrChangesOne) {
   Group group = {.map = "small", .algorithm = "aco", .queries = {PathTo(1, {7, 7}, "orc")}};
   const auto resumes = [&](bool read_only) {

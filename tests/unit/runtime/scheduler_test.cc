@@ -111,6 +111,36 @@ TEST(Scheduler, AWaitingTaskLendsItsPermit) {
   EXPECT_EQ(received, 7);
 }
 
+TEST(Scheduler, ALaneSavesUpNoCreditWhileItWaits) {
+  std::atomic<bool> stop = false;
+  std::atomic<int> busy_quanta = 0;
+  std::vector<int> busy_quanta_seen;
+  std::promise<void> go;
+  {
+    Scheduler scheduler(1);
+    const auto use_quantum = [](Worker& worker) {
+      while (!worker.QuantumOver(Clock::now())) {
+      }
+      worker.GiveWay({});
+    };
+    AddJob(scheduler, std::make_shared<Lane>(), [&](Worker& worker) {
+      worker.WithoutPermit([&] { go.get_future().wait(); });
+      for (int i = 0; i < 100; ++i) {
+        use_quantum(worker);
+        busy_quanta_seen.push_back(busy_quanta);
+      }
+      stop = true;
+    });
+    AddJob(scheduler, std::make_shared<Lane>(), [&](Worker& worker) {
+      while (!stop) {
+        use_quantum(worker);
+        if (++busy_quanta == 500) go.set_value();
+      }
+    });
+  }
+  EXPECT_GT(busy_quanta_seen.back(), busy_quanta_seen.front());
+}
+
 TEST(Scheduler, APausedLaneRunsOnlyWhatIsOverdue) {
   std::atomic<bool> ran = false;
   std::promise<void> overdue_ran;

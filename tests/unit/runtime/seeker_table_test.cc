@@ -24,7 +24,7 @@ constexpr SeekerTable::TimePoint kStart;
 // One whole turn. Returns how many the seeker's state has seen.
 int Visit(SeekerTable& table, const SeekerKey& key, std::uint64_t uid = 1,
           SeekerTable::TimePoint now = kStart) {
-  EXPECT_TRUE(table.JoinLine(key, nullptr));
+  EXPECT_TRUE(table.JoinLine(key, {}));
   const auto state = table.Use(key, uid, now);
   const int visits = ++state->memory.FindOrAdd<VisitCount>().visits;
   table.EndTurn(key, state.get());
@@ -56,9 +56,10 @@ TEST(SeekerTable, TurnsComeInOrderOfJoining) {
   SeekerTable table({});
   const SeekerKey key = {"m", "a"};
   std::vector<int> turns;
-  ASSERT_TRUE(table.JoinLine(key, nullptr));
+  ASSERT_TRUE(table.JoinLine(key, {}));
   for (const int turn : {1, 2})
-    EXPECT_FALSE(table.JoinLine(key, [&, turn] { turns.push_back(turn); }));
+    EXPECT_FALSE(
+        table.JoinLine(key, {nullptr, [&, turn](bool /*has_turn*/) { turns.push_back(turn); }}));
   table.EndTurn(key, nullptr);
   EXPECT_THAT(turns, ElementsAre(1));
   table.EndTurn(key, nullptr);
@@ -80,7 +81,7 @@ TEST(SeekerTable, LookingAndCopyingDoNotKeepASeekerFromExpiring) {
   const SeekerKey old = {"m", "old"};
   Visit(table, old);
   Visit(table, {"m", "new"}, 1, kStart + 30s);
-  ASSERT_TRUE(table.JoinLine(old, nullptr));
+  ASSERT_TRUE(table.JoinLine(old, {}));
   table.Copy(old, 1).Find<VisitCount>()->visits = 99;
   table.EndTurn(old, nullptr);
   EXPECT_THAT(table.Inspect(old, kStart + 59s).value().second.trail, ElementsAre(Cell{1, 0}));
@@ -91,7 +92,7 @@ TEST(SeekerTable, LookingAndCopyingDoNotKeepASeekerFromExpiring) {
 TEST(SeekerTable, AStateReleasedDuringItsQueryStaysReleased) {
   SeekerTable table({});
   const SeekerKey key = {"m", "a"};
-  ASSERT_TRUE(table.JoinLine(key, nullptr));
+  ASSERT_TRUE(table.JoinLine(key, {}));
   const auto state = table.Use(key, 1, kStart);
   EXPECT_EQ(table.Release(key), 1);
   ++state->memory.FindOrAdd<VisitCount>().visits;

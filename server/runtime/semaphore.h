@@ -1,0 +1,31 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+namespace wayline::server {
+
+// A lock that several threads can hold at once.
+class Semaphore {
+ public:
+  explicit Semaphore(int holders) : free_(holders) {}
+
+  void lock() {
+    std::unique_lock guard(mutex_);
+    freed_.wait(guard, [&] { return free_ > 0; });
+    --free_;
+  }
+
+  void unlock() {
+    const std::lock_guard guard(mutex_);
+    ++free_;
+    freed_.notify_one();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  int free_;
+};
+
+}  // namespace wayline::server
