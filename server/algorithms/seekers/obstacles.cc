@@ -9,8 +9,8 @@ namespace {
 constexpr double kMoverForesight = 4;  // A power of two, so that scaling loses nothing.
 
 // The gap along a line is convex, so Newton's method closes in on the contact and never passes it.
-double TimeToContact(const RoundedBox& obstacle, Vector2 position, Vector2 velocity, double clearance,
-                     double horizon) {
+double TimeToContact(const RoundedBox& obstacle, Vector2 position, Vector2 velocity,
+                     double clearance, double horizon) {
   constexpr double kTouching = 1e-3;
   constexpr int kMaxRounds = 16;
   const Vector2 relative = velocity - obstacle.velocity;
@@ -53,16 +53,17 @@ bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double rea
       const bool exposed_y = toward.y != 0 && open.Test({x, y + toward.y});
       if (!exposed_x && !exposed_y) continue;
       const RoundedBox wall{.low = {x + 0.0, y + 0.0},
-                          .high = {x + 1.0, y + 1.0},
-                          .rounding = radius,
-                          .repels = (exposed_x || toward.x == 0) && (exposed_y || toward.y == 0)};
+                            .high = {x + 1.0, y + 1.0},
+                            .rounding = radius,
+                            .repels = (exposed_x || toward.x == 0) && (exposed_y || toward.y == 0)};
       if (wall.GapTo(position) <= reach) obstacles.push_back(wall);
     }
   }
   return true;
 }
 
-Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position, double critical_distance) {
+Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position,
+                  double critical_distance) {
   Vector2 away;
   double closeness = 0;
   int count = 0;

@@ -32,7 +32,8 @@ struct RoundedBox {
 
 // The unit vectors away from the obstacles within `critical_distance`, summed and scaled by their
 // mean closeness: 0 at that distance and 1 in contact.
-Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position, double critical_distance);
+Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position,
+                  double critical_distance);
 
 // How long a point can keep its velocity before it closes to within `clearance` of an obstacle that
 // keeps its own. At most `horizon`. If it is that close already, moving away is free, and closing
