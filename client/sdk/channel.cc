@@ -146,10 +146,6 @@ absl::Status Channel::Explain(const grpc::Status& status, bool started) const {
   if (absl::IsDeadlineExceeded(plain) && plain.message() == "Deadline Exceeded") {
     return absl::DeadlineExceededError(absl::StrCat("no answer from ", address, " in time"));
   }
-  if (absl::IsInternal(plain) && plain.message().empty()) {
-    // All that gRPC says when a request does not parse.
-    return absl::InternalError("the server could not read the request; is every name UTF-8?");
-  }
   if (absl::IsUnimplemented(plain) && plain.message().empty()) {
     return absl::UnimplementedError(
         absl::StrCat(address, " does not know this call; is it an older server, or not Wayline?"));

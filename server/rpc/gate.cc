@@ -55,8 +55,8 @@ grpc::Status Gate::Stream(const grpc::ServerContext& call, Access access, Body b
 absl::Status Gate::Receive(grpc::ServerContext& call, absl::FunctionRef<bool()> read,
                            const google::protobuf::Message& request, bool check_fields) {
   if (!Transfer(call, read)) {
-    return absl::InvalidArgumentError(
-        fmt::format("the request is missing, or is not a {}", request.GetTypeName()));
+    return absl::InvalidArgumentError(fmt::format(
+        "the request is missing, or is not a {}; is every name UTF-8?", request.GetTypeName()));
   }
   return check_fields ? RefuseUnknownFields(request) : absl::OkStatus();
 }

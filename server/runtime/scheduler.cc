@@ -14,15 +14,15 @@ constexpr auto kWorthSharing = std::chrono::microseconds(250);
 constexpr int kLongSearchesPerLane = 8;
 constexpr auto kKeepSpareScratch = std::chrono::seconds(2);
 
-enum Urgency { kFresh, kYoung, kOld, kLongSearch };
-
 }  // namespace
+
+enum class Scheduler::Urgency : std::uint8_t { kFresh, kYoung, kOld, kLongSearch };
 
 // A parked worker to resume or, if that is null, the job's next task to start.
 struct Scheduler::Choice {
   const std::shared_ptr<Job>* job = nullptr;
   Worker* parked = nullptr;
-  Urgency urgency = kFresh;
+  Urgency urgency = Urgency::kFresh;
 
   auto Rank() const { return std::tuple(urgency, (*job)->number_, parked == nullptr); }
 };
@@ -70,6 +70,7 @@ void Scheduler::Reconsider() {
 }
 
 Scheduler::Choice Scheduler::ChooseIn(const Lane& lane, Clock::time_point now) const {
+  using enum Urgency;
   const bool thread_to_spare = !idle_.empty() || workers_.size() < kMaxThreads;
   Choice best;
   const auto consider = [&](Choice choice) {

@@ -55,6 +55,7 @@ class Scheduler {
   void Reconsider();
 
  private:
+  enum class Urgency : std::uint8_t;
   struct Choice;
 
   // All of these need `mutex_`.

@@ -105,8 +105,10 @@ Oracle::Distances Oracle::Flood(Cell start, bool count_steps) const {
 }
 
 Cell Oracle::NearestCovered(Cell position, Cell target) const {
-  return {std::clamp(target.x, position.x, position.x + size_ - 1),
-          std::clamp(target.y, position.y, position.y + size_ - 1)};
+  const auto nearest = [&](std::int64_t first, std::int64_t wanted) {
+    return static_cast<int>(std::clamp(wanted, first, first + size_ - 1));
+  };
+  return {nearest(position.x, target.x), nearest(position.y, target.y)};
 }
 
 double Oracle::Gap(Cell position, Cell goal, double range) const {

@@ -70,7 +70,8 @@ TEST_F(MapCalls, AFaultyUploadIsRefusedWithItsCauseAndStoresNothing) {
   const std::pair<std::vector<v1::PutMapRequest>, const char*> cases[] = {
       {{}, "before its header"},
       {{Cells(4)}, "must be its header"},
-      {{Header(2, 2), Header(2, 2)}, "only cells"},
+      {{Header(2, 2), Header(2, 2)}, "must hold cells"},
+      {{Header(2, 2), Cells(0), Cells(4)}, "must hold cells"},
       {{Header(2, 2), Cells(3)}, "but 3 came"},
       {{Header(2, 2), Cells(3), Cells(2)}, "but more came"},
       {{Header(2, 2), Cells(4, 9)}, "terrain 9"},
