@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tests/support/server.sh
 source "$(dirname "$0")/../../support/server.sh"
 
-bench() { wayline-bench --seconds 5 --warmup 1 --quiet --json --max-errors 1 "$@"; }
+bench() { wayline-bench --seconds "${seconds:-5}" --warmup 1 --quiet --json --max-errors 1 "$@"; }
 report() {
   jq --raw-output --arg name "$1" '"\($name): \(.paths_per_second | round) paths/s, "
     + "p50 \(.p50_us | round) us, p99 \(.p99_us | round) us, \(.errors) errors"'
@@ -23,10 +23,10 @@ echo "resident with an indexed 512 x 512 dungeon too: $(server_resident_mb) MB"
 bench big --batch 1024 | report "as fast as it answers"
 bench big --rate 50000 --batch 100 | report "50,000 a second"
 bench big --rate 1000 --batch 1 | report "1,000 a second, one by one"
-bench big --rate 0.95 --batch 1 --seconds 20 | report "one after each idle second"
+seconds=20 bench big --rate 0.95 --batch 1 | report "one after each idle second"
 bench outdoor | report "weighted terrain"
 
-bench big --algorithm iddfs --seconds 8 --in-flight 31 >/dev/null &
+seconds=8 bench big --algorithm iddfs --in-flight 31 >/dev/null &
 flood=$!
 sleep 1
 bench big --rate 5000 --batch 50 | report "5,000 a second beside a flood of iddfs"
