@@ -102,7 +102,8 @@ void AddFieldCommand(Command& root, const Context& context) {
   auto& flags = command.Make<FieldFlags>();
   flags.target.AddMapArgument(command);
   command.Add("GOAL", &flags.goals, "Each as X,Y").Required();
-  command.Add("--max-cost COST", &flags.max_cost, "Leave out the cells that are dearer than this");
+  command.Add("--max-cost COST", &flags.max_cost, "Leave out the cells that are dearer than this")
+      .Range(0.001, 1e15);
   flags.target.AddTo(command);
   command.Example("wayline field maze 39,19");
   OnRunConnected(command, context,

@@ -22,6 +22,9 @@ absl::Status ForEachLine(
     constexpr std::string_view kBom = "\xEF\xBB\xBF";
     std::int64_t number = 0;
     for (std::string line; std::getline(std::cin, line);) {
+      if (number == 0 && (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF"))) {
+        return absl::InvalidArgumentError("stdin is UTF-16; give the file by name, or as UTF-8");
+      }
       if (line.starts_with(kBom)) line.erase(0, kBom.size());
       offer(line, "stdin", ++number);
       if (std::fflush(stdout) != 0) break;

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   cli::Command root("wayline", "Manage the maps on a Wayline server, and ask it for paths.");
   root.Add("--json", &context.json, "Print one JSON object a line");
   cli::AddConnectionFlags(root, &context.connection);
-  root.Example("wayline map put maze maps/samples/maze.txt");
+  root.Example("wayline map put my-maze maps/samples/maze.txt");
   root.Example("wayline path maze 1,1 39,19");
   root.Example("wayline path --help");
 

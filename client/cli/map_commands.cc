@@ -154,7 +154,7 @@ void AddLifetimeFlags(Command& command, v1::Lifetime* lifetime) {
 
 void AddMapCommands(Command& root, const Context& context) {
   Command& map = root.AddCommand("map", "Upload, inspect, edit and fork maps");
-  map.Example("wayline map put maze maps/samples/maze.txt");
+  map.Example("wayline map put my-maze maps/samples/maze.txt");
   map.Example("wayline map edit maze --block 3,1");
   auto& flags = map.Make<MapFlags>();
   const auto add = [&](const char* name, const char* summary, auto* run,
@@ -177,7 +177,8 @@ void AddMapCommands(Command& root, const Context& context) {
       .Add("--min-version N", &flags.min_version, "Wait briefly for this version");
   AddMapGetCommand(map, context);
   add("rm", "Remove a map", RemoveMap, "wayline map rm match-17")
-      .Add("--if-uid N", &flags.uid, "Only if the map has this uid");
+      .Add("--if-uid N", &flags.uid, "Only if the map has this uid")
+      .Range(1, kLargestWhole);
   AddMapEditCommand(map, context);
 
   Command& fork = add("fork", "Make a copy-on-write instance of a map", ForkMap,

@@ -121,14 +121,13 @@ void AddMapEditCommand(Command& map, const Context& context) {
         return absl::OkStatus();
       });
 
-  constexpr double kLargestId = 9'007'199'254'740'992;
   command.Section("Conditions");
   AddField(command, "--if-version N", &edit, &v1::EditMapRequest::set_if_version,
            "Only if the map is at this version")
-      .Range(1, kLargestId);
+      .Range(1, kLargestWhole);
   AddField(command, "--if-uid N", &edit, &v1::EditMapRequest::set_if_uid,
            "Only if the map has this uid")
-      .Range(1, kLargestId);
+      .Range(1, kLargestWhole);
   command.Add("--request-id ID", edit.mutable_request_id(), "Apply once, however often it is run");
   add("--keep-connected X,Y:X,Y", "Only if the first cell can still reach the second",
       ParseConnection);

@@ -170,7 +170,7 @@ void AddMapPutCommand(Command& map, const Context& context) {
   command.Add("--replace", &flags.replace, "Overwrite a map of this name");
   AddLifetimeFlags(command, flags.header.mutable_lifetime());
   AddReadFlags(command, flags.read);
-  command.Example("wayline map put maze maps/samples/maze.txt");
+  command.Example("wayline map put my-maze maps/samples/maze.txt");
   command.Example("wayline map put swamp swamp.txt --blocked '#T' --cost '~=4' --replace");
   command.Example("wayline map put town town.tmx --layer Walls");
   OnRunConnected(command, context,

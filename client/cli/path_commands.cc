@@ -91,7 +91,11 @@ absl::Status Draw(const Client& client, PathFlags& flags, const Sketch& sketch, 
 }
 
 absl::Status RunPaths(const Client& client, PathFlags& flags, bool json, const char* target_mark) {
-  const bool as_text = !json && flags.runner.single();
+  const bool has_points = flags.runner.group().options().encoding() != v1::ENCODING_NONE;
+  if (!has_points && !flags.picture.empty()) {
+    return UsageError("--out has no path to draw with --encoding none");
+  }
+  const bool as_text = !json && flags.runner.single() && has_points;
   if (!as_text && flags.picture.empty()) return flags.runner.Run(client, json);
   Sketch sketch;
   absl::Status status =
@@ -112,14 +116,16 @@ void AddPathOptionFlags(Command& command, PathFlags& flags) {
   AddField(command, "--snap RADIUS", options, &Options::set_snap_radius_cells,
            "Move a blocked start or goal to the nearest open cell within RADIUS");
   AddField(command, "--max-expansions N", options, &Options::set_max_expansions,
-           "Stop the search after N expansions");
+           "Stop the search after N expansions")
+      .Range(1, kLargestWhole);
   AddField(command, "--smooth", options, &Options::set_smooth,
            "Straighten the path into any-angle legs where that is no dearer");
 
   command.Section("Output");
   AddEncodingFlag(command, options);
   AddField(command, "--max-steps N", options, &Options::set_max_steps,
-           "Only the first N steps; the cost is still the whole path's");
+           "Only the first N steps; the cost is still the whole path's")
+      .Range(1, 1e9);
   AddField(command, "--trace N", options, &Options::set_max_trace_events,
            "Record up to N events of the search");
   command.AddParsed("--out FILE.png", "Draw the map with the paths on it",

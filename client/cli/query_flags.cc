@@ -50,7 +50,7 @@ void AddProfileFlags(Command& command, v1::Profile* profile) {
       .Default("strict");
   AddField(command, "--size N", profile, &v1::Profile::set_size_cells,
            "The unit covers N x N cells, with its position at the top left")
-      .Range(1, 8192)
+      .Range(1, 32)
       .Default("1");
   command
       .AddParsed("--cost SYMBOL=COST", "What a terrain costs this unit, or 'blocked'",
@@ -98,7 +98,8 @@ void TargetFlags::AddTo(Command& command) {
   AddField(command, "--min-version N", &group, &v1::Group::set_min_version,
            "Wait briefly for this version");
   AddField(command, "--map-uid N", &group, &v1::Group::set_map_uid,
-           "Fail unless the map has this uid");
+           "Fail unless the map has this uid")
+      .Range(1, kLargestWhole);
 }
 
 absl::StatusOr<Positions> TargetFlags::ResolvePositions(const Client& client) {

@@ -11,6 +11,9 @@
 
 namespace wayline::cli {
 
+// For the Range of a flag whose 0 would mean "not set" on the wire, and so be ignored.
+inline constexpr double kLargestWhole = 9'007'199'254'740'992;
+
 // Adds a flag whose value goes to a setter of `message`.
 template <typename Message, typename Value>
 Flag& AddField(Command& command, std::string_view usage, Message* message,

@@ -38,6 +38,7 @@ class QueryRunner::Session {
   void AddLine(std::string_view line, const std::string& place) {
     std::vector<std::string> words;
     for (std::string_view rest = line; !rest.empty();) words.emplace_back(maps::TakeWord(rest));
+    words.erase(std::find(words.begin() + 1, words.end(), "#"), words.end());  // A closing comment.
     if (words.front().find(',') == line.npos && runner_.shape_.fewest <= 2 &&
         runner_.shape_.most >= 2) {
       const auto trip = maps::ParseTripLine(line);  // A line of a Moving AI scenario?
@@ -158,6 +159,7 @@ absl::Status QueryRunner::Run(const Client& client, bool json, const Observer& o
       session.AddLine(line, place);
       if (file_ == "-") session.Drain();
     }));
+    if (empty) MAPS_RETURN_IF_ERROR(client.GetMap(target_.group.map()).status());
     if (empty && file_ != "-") PrintNote(file_ + " holds no queries");
   }
   session.Drain();

@@ -33,7 +33,8 @@ double Summary::deviation() const {
 Interval Summary::MeanInterval() const {
   if (count_ < 2) return {};
   const double margin = Student95(count_ - 1) * deviation() / std::sqrt(count_ - 1);
-  return {mean_ - margin, mean_ + margin};
+  // A time or a distance has no negative mean, however few the samples.
+  return {min_ < 0 ? mean_ - margin : std::fmax(mean_ - margin, 0), mean_ + margin};
 }
 
 Interval RateInterval(std::int64_t successes, std::int64_t trials) {

@@ -78,9 +78,7 @@ absl::StatusOr<Report> RunSteerStudy(const Client& client, const SteerOptions& o
     progress(FractionDriven(simulation));
   }
 
-  Figure figure{.title = fmt::format("Potential-field steering in the {} arena (moving obstacles "
-                                     "not drawn)",
-                                     simulation.arena().name)};
+  Figure figure{.title = fmt::format("Steering in {} (movers not drawn)", simulation.arena().name)};
   for (std::size_t run = 0; run < std::min(outsets.size(), kPlottedDrives); ++run) {
     figure.panels.emplace_back(
         PlotDrive(simulation.arena(), outsets[run], simulation.drives()[run], run));

@@ -128,6 +128,13 @@ TEST_F(Cli, RefusalsNameTheCauseAndTheChoices) {
   ExpectRefusal("path m 0,0 1,1 --queries -", 2, "either");
   ExpectRefusal("path m 0,0 1,1 --diagonal maybe", 2, "one-side");
   ExpectRefusal("path m 0,0 1,1 --out p.jpg", 2, ".png");
+  ExpectRefusal("path m 0,0 1,1 --out p.png --encoding none", 2, "--encoding");
+  ExpectRefusal("path nowhere --queries " + folder().Write("empty", ""), 1, "castle");
+  for (const std::string flag : {"--map-uid", "--max-expansions", "--max-steps"}) {
+    ExpectRefusal("path m 0,0 1,1 " + flag + " 0", 2, flag);
+  }
+  ExpectRefusal("field m 0,0 --max-cost 0", 2, "--max-cost");
+  ExpectRefusal("map rm m --if-uid 0", 2, "--if-uid");
   ExpectRefusal("map edit m", 2, "--block");
   ExpectRefusal("map edit m --block 0,0 --if-version 0", 2, "--if-version");
   ExpectRefusal("map edit m --block 0,0 --size 2", 2, "--keep-connected");
