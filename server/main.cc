@@ -49,7 +49,7 @@ int Serve(const Settings& settings) {
 }  // namespace
 }  // namespace wayline::server
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   // Debian's Abseil checks the order of every lock that gRPC takes, under one global lock.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   wayline::server::Settings settings;
@@ -58,4 +58,7 @@ int main(int argc, char** argv) {
   if (!settings.backup_file.empty()) return wayline::server::RunBackup(settings);
   if (!settings.restore_file.empty()) return wayline::server::RunRestore(settings);
   return wayline::server::Serve(settings);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "wayline-server: %s\n", error.what());
+  return 1;
 }

@@ -54,12 +54,37 @@ absl::Status CheckObstacleLimits(const Obstacles& obstacles, const CatalogOption
         fmt::format("the map would have {} obstacles, and the limit is {}; paint those that stay",
                     obstacles.size(), options.max_obstacles));
   }
+  // So that the largest map's checkpoint stays within the size of a record.
+  constexpr std::size_t kMostRects = std::size_t{1} << 22;
+  std::size_t rects = 0;
   std::int64_t cells = 0;
-  for (const auto& obstacle : obstacles) cells += CellsIn(obstacle->rects);
+  for (const auto& obstacle : obstacles) {
+    rects += obstacle->rects.size();
+    cells += CellsIn(obstacle->rects);
+  }
+  if (rects > kMostRects) {
+    return absl::InvalidArgumentError(
+        fmt::format("the map's obstacles would have {} rectangles in all, and the limit is {}",
+                    rects, kMostRects));
+  }
   if (cells <= options.max_edit_cells) return absl::OkStatus();
   return absl::InvalidArgumentError(
       fmt::format("the map's obstacles would cover {} cells in all, and the limit is {}", cells,
                   options.max_edit_cells));
+}
+
+// Each profile may need a pass over the whole map, while its other edits wait.
+absl::Status CheckProfileCount(const std::vector<Connection>& connections) {
+  constexpr std::size_t kMostProfiles = 8;
+  std::vector<Profile> profiles;
+  for (const Connection& connection : connections) {
+    if (std::ranges::count(profiles, connection.profile) == 0)
+      profiles.push_back(connection.profile);
+    if (profiles.size() <= kMostProfiles) continue;
+    return absl::InvalidArgumentError(
+        fmt::format("the pairs to keep connected may have at most {} profiles", kMostProfiles));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckConnected(const SnapshotPtr& snapshot, const Connection& connection) {
@@ -134,6 +159,7 @@ absl::StatusOr<MapState> TryEdit(const MapState& state, const Edit& edit,
         fmt::format("the map '{}' is at version {}, not {}; nothing was changed",
                     state.snapshot->name, state.version(), edit.if_version));
   }
+  if (absl::Status status = CheckProfileCount(edit.keep_connected); !status.ok()) return status;
   Draft draft(state);
   if (absl::Status status = draft.Apply(edit.changes); !status.ok()) return status;
   MapState next = std::move(draft).Finish(state.version() + 1);

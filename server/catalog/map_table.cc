@@ -104,6 +104,22 @@ MapEntry* MapTable::LeastRecentlyUsedIdle() const {
   return least;
 }
 
+// A watcher that needed it gets a snapshot instead.
+bool MapTable::ForgetLargestHistory() {
+  MapEntry* largest = nullptr;
+  std::size_t bytes = 0;
+  for (const auto& [name, entry] : entries_) {
+    if (!entry->state_ || entry->history_.bytes() <= bytes) continue;
+    largest = entry.get();
+    bytes = largest->history_.bytes();
+  }
+  if (largest == nullptr) return false;
+  largest->history_ = {};
+  largest->bytes_ -= bytes;
+  stats_.bytes -= bytes;
+  return true;
+}
+
 absl::Status MapTable::MakeRoom() {
   while (true) {
     StatePtr unloaded_state;
@@ -113,6 +129,7 @@ absl::Status MapTable::MakeRoom() {
       return absl::OkStatus();
     MapEntry* idle = LeastRecentlyUsedIdle();
     if (idle == nullptr) {
+      if (ForgetLargestHistory()) continue;
       return absl::ResourceExhaustedError(
           fmt::format("the maps in use would pass this server's cap of {} MiB for them; remove "
                       "ephemeral maps, or raise the cap",

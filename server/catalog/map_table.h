@@ -76,7 +76,8 @@ class MapTable {
                      absl::FunctionRef<bool(const StatePtr&, const History&)> done);
   void Stop();
 
-  // Unloads idle durable maps until memory is under its cap. kResourceExhausted if it stays over.
+  // Unloads idle durable maps, and then forgets histories, until memory is under its cap.
+  // kResourceExhausted if it stays over.
   absl::Status MakeRoom();
   void EndLeases();
 
@@ -90,9 +91,10 @@ class MapTable {
  private:
   using Entries = std::map<std::string_view, std::unique_ptr<MapEntry>>;
 
-  // Both need the mutex. The old state should be destroyed after its release.
+  // These need the mutex. The old state should be destroyed after its release.
   StatePtr Exchange(MapEntry& entry, StatePtr state);
   MapEntry* LeastRecentlyUsedIdle() const;
+  bool ForgetLargestHistory();
 
   IndexBuilder& indexes_;
   const CatalogOptions& options_;

@@ -42,6 +42,16 @@ class Writer::Batch {
   Batch(StatePtr state, const CatalogOptions& options)
       : progress{std::move(state)}, options_(options) {}
 
+  // Removing obstacles frees memory, so it needs no room.
+  absl::Status MakeRoom(MapTable& table) const {
+    for (const Edit* edit : accepted) {
+      for (const Change& change : edit->changes) {
+        if (!std::holds_alternative<RemoveObstacle>(change)) return table.MakeRoom();
+      }
+    }
+    return absl::OkStatus();
+  }
+
   void Judge(std::span<PendingEdit* const> edits, FindReceipt find_earlier) {
     for (PendingEdit* pending : edits) pending->result = Judge(pending->edit, find_earlier);
   }
@@ -115,7 +125,7 @@ absl::Status Writer::CommitEphemeral(MapEntry& entry, std::span<PendingEdit* con
   Batch batch(table_.StateOf(entry), options_);
   batch.Judge(edits, [&](std::string_view id) { return entry.receipts.Find(id); });
   if (batch.accepted.empty()) return absl::OkStatus();
-  if (absl::Status status = table_.MakeRoom(); !status.ok()) return status;
+  if (absl::Status status = batch.MakeRoom(table_); !status.ok()) return status;
   for (const Receipt& receipt : batch.receipts.receipts()) entry.receipts.Add(receipt);
   table_.Publish(entry, batch.progress);
   return absl::OkStatus();
@@ -132,7 +142,7 @@ absl::Status Writer::CommitDurable(MapEntry& entry, std::span<PendingEdit* const
     Batch batch(table_.StateOf(entry), options_);
     batch.Judge(edits, [&](std::string_view id) { return reader.FindReceipt(head, id); });
     if (batch.accepted.empty()) return std::nullopt;
-    if (absl::Status room = table_.MakeRoom(); !room.ok()) return room;
+    if (absl::Status room = batch.MakeRoom(table_); !room.ok()) return room;
 
     MapState state = *batch.progress.state;
     MapWrite write{.head = state.Head(head.checkpoint_version)};

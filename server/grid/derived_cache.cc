@@ -108,6 +108,12 @@ std::shared_ptr<const Derived> DerivedCache::GetOrBuildAny(const std::string& ke
   return value;
 }
 
+bool DerivedCache::HasEarlier(const std::string& key) const {
+  const std::lock_guard lock(Ledger::Get().mutex);
+  const auto found = slots_.find(key);
+  return found != slots_.end() && found->second->earlier && found->second->earlier->value;
+}
+
 void DerivedCache::Put(const std::string& key, std::shared_ptr<const Derived> value) const {
   Garbage garbage;
   const std::shared_ptr<Slot> slot = SlotFor(key);

@@ -38,6 +38,9 @@ class DerivedCache {
     return std::static_pointer_cast<const T>(FindAny(key));
   }
 
+  // Whether GetOrBuild would be given an earlier entry to update.
+  bool HasEarlier(const std::string& key) const;
+
   // Adds or replaces an entry that is never offered to later states.
   void Put(const std::string& key, std::shared_ptr<const Derived> value) const;
 

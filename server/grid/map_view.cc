@@ -50,11 +50,13 @@ KeyedRule RuleFor(const Profile& profile, const std::vector<double>& costs) {
 
 }  // namespace
 
-bool MapView::IsDerived(const MapSnapshot& snapshot, const Profile& profile) {
+MapView::Work MapView::WorkToCreate(const MapSnapshot& snapshot, const Profile& profile) {
   const MapContent& content = *snapshot.content;
   const absl::StatusOr<std::vector<double>> costs = CostsByTerrain(content.legend(), profile);
-  return !costs.ok() ||
-         content.derived().Find<Passability>(RuleFor(profile, *costs).key) != nullptr;
+  if (!costs.ok()) return Work::kNothing;
+  const std::string key = RuleFor(profile, *costs).key;
+  if (content.derived().Find<Passability>(key)) return Work::kNothing;
+  return content.derived().HasEarlier(key) ? Work::kChangedTiles : Work::kEverything;
 }
 
 absl::StatusOr<MapView> MapView::Create(SnapshotPtr snapshot, const Profile& profile) {

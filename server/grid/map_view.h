@@ -23,8 +23,9 @@ class MapView {
  public:
   // Checks the profile, and derives what it needs or finds that in the snapshot's cache.
   static absl::StatusOr<MapView> Create(SnapshotPtr snapshot, const Profile& profile);
-  // Whether Create would have nothing to derive.
-  static bool IsDerived(const MapSnapshot& snapshot, const Profile& profile);
+  // What Create would have to derive now.
+  enum class Work : std::uint8_t { kNothing, kChangedTiles, kEverything };
+  static Work WorkToCreate(const MapSnapshot& snapshot, const Profile& profile);
 
   const SnapshotPtr& snapshot() const { return snapshot_; }
   const CellTiles& cells() const { return *cells_; }

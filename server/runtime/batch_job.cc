@@ -16,16 +16,20 @@ constexpr std::uint32_t kQueriesPerTask = 64;
 constexpr std::size_t kSendAtBytes = 64 << 10;
 // Open groups beyond one for each worker, so that a group that waits holds up no other.
 constexpr int kSpareOpenGroups = 3;
-constexpr int kMostBlockedPins = 512;
+constexpr int kMostBlockedPins = 384;
 // A wait for a version looks this often whether its batch was cancelled.
 constexpr auto kWaitSlice = std::chrono::milliseconds(100);
 
 // Deriving a large map's bitmaps and regions can take many quanta, and cannot give way.
-bool NeedsLargeBuild(const MapSnapshot& snapshot, const Profile& profile) {
+MapView::Work SlowWorkFor(const MapSnapshot& snapshot, const Profile& profile) {
   constexpr int kQuickToDeriveCells = 1 << 20;
   const CellTiles& cells = snapshot.content->cells();
-  return cells.width() * cells.height() > kQuickToDeriveCells &&
-         !MapView::IsDerived(snapshot, profile);
+  if (cells.width() * cells.height() <= kQuickToDeriveCells) return MapView::Work::kNothing;
+  return MapView::WorkToCreate(snapshot, profile);
+}
+
+bool HasWantedUid(const MapSnapshot& snapshot, const Group& group) {
+  return group.map_uid == 0 || group.map_uid == snapshot.uid;
 }
 
 }  // namespace
@@ -125,17 +129,19 @@ void BatchJob::Pin(std::uint32_t g, Scheduler::Worker& worker) {
   } else if (group.map.empty()) {
     pin(SnapshotPtr());
   } else if (SnapshotPtr snapshot = engine_.catalog_.Peek(group.map);
-             snapshot && snapshot->version >= group.min_version &&
-             !NeedsLargeBuild(*snapshot, group.profile)) {
+             snapshot && snapshot->version >= group.min_version && HasWantedUid(*snapshot, group) &&
+             SlowWorkFor(*snapshot, group.profile) == MapView::Work::kNothing) {
     pin(std::move(snapshot));
   } else {
-    if (++engine_.blocked_pins_ > kMostBlockedPins) {
+    const bool for_version = group.min_version > (snapshot ? snapshot->version : 0);
+    std::atomic<int>& blocked = for_version ? engine_.awaiting_versions_ : engine_.awaiting_maps_;
+    if (++blocked > kMostBlockedPins) {
       pin(absl::ResourceExhaustedError("too many groups are waiting for a map or a version"));
     } else {
       Rest();
       worker.WithoutPermit([&] { groups_[g].pinned = PinSlowly(group); });
     }
-    --engine_.blocked_pins_;
+    --blocked;
   }
   ScheduleQueries(g);
 }
@@ -143,14 +149,20 @@ void BatchJob::Pin(std::uint32_t g, Scheduler::Worker& worker) {
 std::unique_ptr<PinnedGroup> BatchJob::PinSlowly(const Group& group) const {
   absl::StatusOr<SnapshotPtr> snapshot = AwaitSnapshot(group);
   std::unique_lock building(engine_.large_builds_, std::defer_lock);
-  if (snapshot.ok() && NeedsLargeBuild(**snapshot, group.profile)) {
-    building.lock();
+  if (snapshot.ok() && SlowWorkFor(**snapshot, group.profile) == MapView::Work::kEverything) {
+    while (!building && !Overdue(Clock::now())) building.try_lock_for(kWaitSlice);
     if (Overdue(Clock::now())) snapshot = OverdueError();
   }
   return std::make_unique<PinnedGroup>(group, std::move(snapshot), engine_.indexes_);
 }
 
 absl::StatusOr<SnapshotPtr> BatchJob::AwaitSnapshot(const Group& group) const {
+  if (const SnapshotPtr held = engine_.catalog_.Peek(group.map);
+      group.map_uid != 0 && (!held || !HasWantedUid(*held, group))) {
+    // Either the client or this replica is behind. No version of another map is worth waiting for.
+    const absl::StatusOr<MapInfo> latest = engine_.catalog_.Describe(group.map);
+    if (latest.ok() && !HasWantedUid(*latest->snapshot, group)) return latest->snapshot;
+  }
   const Clock::time_point give_up = arrival_ + engine_.options_.version_wait;
   for (;;) {
     const Clock::time_point until = std::min({give_up, deadline_, Clock::now() + kWaitSlice});

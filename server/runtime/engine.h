@@ -80,8 +80,10 @@ class Engine {
   IndexBuilder& indexes_;
   SeekerTable& seekers_;
   std::atomic<std::size_t> queued_queries_ = 0;
-  std::atomic<int> blocked_pins_ = 0;  // Each holds a thread.
-  Semaphore large_builds_;             // Each takes a core, though it has no permit.
+  // Groups that each hold a thread. Counted apart, so that idle waits cannot crowd out loads.
+  std::atomic<int> awaiting_versions_ = 0;
+  std::atomic<int> awaiting_maps_ = 0;
+  Semaphore large_builds_;  // Each takes a core, though it has no permit.
   std::mutex mutex_;
   std::vector<std::weak_ptr<BatchJob>> waiting_for_turns_;
   Metrics metrics_;

@@ -34,7 +34,7 @@ struct Metrics::Impl : prometheus::Collectable {
                        .Name("wayline_errors_total")
                        .Help("Queries that ended in an error, by reason")
                        .Register(registry);
-    for (std::size_t code = 0; code < Tally().errors.size(); ++code) {
+    for (std::size_t code = 0; code < Tally().errors_.size(); ++code) {
       const std::string reason(ErrorReason(static_cast<absl::StatusCode>(code)));
       errors.push_back(&failed.Add({{"reason", reason}}));
     }
@@ -80,35 +80,35 @@ void Metrics::Tally::Times::Add(std::chrono::nanoseconds time) {
 
 void Metrics::Tally::Add(const Reply& reply) {
   if (const auto* path = std::get_if<const SearchResult*>(&reply.answer)) {
-    ++answers[static_cast<int>((*path)->outcome)];
+    ++answers_[static_cast<int>((*path)->outcome)];
   } else if (const auto* error = std::get_if<absl::Status>(&reply.answer)) {
-    ++errors[static_cast<int>(error->code())];
+    ++errors_[static_cast<int>(error->code())];
   } else {
-    ++answers[0];
+    ++answers_[0];
   }
-  queue.Add(reply.queue_time);
-  compute.Add(reply.compute_time);
+  queue_.Add(reply.queue_time);
+  compute_.Add(reply.compute_time);
 }
 
 Metrics::Metrics() : impl_(std::make_shared<Impl>()) {}
 Metrics::~Metrics() = default;
 
 void Metrics::Record(const Tally& tally) {
-  for (std::size_t outcome = 0; outcome < tally.answers.size(); ++outcome) {
-    if (tally.answers[outcome] == 0) continue;
-    impl_->answers[outcome]->Increment(tally.answers[outcome]);
-    impl_->answered_total += tally.answers[outcome];
+  for (std::size_t outcome = 0; outcome < tally.answers_.size(); ++outcome) {
+    if (tally.answers_[outcome] == 0) continue;
+    impl_->answers[outcome]->Increment(tally.answers_[outcome]);
+    impl_->answered_total += tally.answers_[outcome];
   }
-  for (std::size_t code = 0; code < tally.errors.size(); ++code) {
-    if (tally.errors[code] > 0)
-      RecordErrors(static_cast<absl::StatusCode>(code), tally.errors[code]);
+  for (std::size_t code = 0; code < tally.errors_.size(); ++code) {
+    if (tally.errors_[code] > 0)
+      RecordErrors(static_cast<absl::StatusCode>(code), tally.errors_[code]);
   }
   const auto observe = [](prometheus::Histogram& histogram, const Tally::Times& times) {
     histogram.ObserveMultiple({times.counts.begin(), times.counts.end()},
                               std::chrono::duration<double>(times.sum).count());
   };
-  observe(impl_->queue, tally.queue);
-  observe(impl_->compute, tally.compute);
+  observe(impl_->queue, tally.queue_);
+  observe(impl_->compute, tally.compute_);
 }
 
 void Metrics::RecordErrors(absl::StatusCode code, std::uint64_t queries) {

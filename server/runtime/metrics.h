@@ -34,10 +34,10 @@ class Metrics {
       std::chrono::nanoseconds sum{};
     };
 
-    std::array<std::uint32_t, 4> answers = {};  // By Outcome; 0 is any query but a path's.
-    std::array<std::uint32_t, 17> errors = {};  // By status code.
-    Times queue;
-    Times compute;
+    std::array<std::uint32_t, 4> answers_ = {};  // By Outcome; 0 is any query but a path's.
+    std::array<std::uint32_t, 17> errors_ = {};  // By status code.
+    Times queue_;
+    Times compute_;
   };
 
   Metrics();

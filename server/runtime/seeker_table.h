@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "server/search/seeker_state.h"
@@ -22,7 +23,9 @@ struct SeekerKey {
   std::string map;
   std::string id;
 
-  auto operator<=>(const SeekerKey&) const = default;
+  bool operator<(const SeekerKey& other) const {
+    return std::tie(map, id) < std::tie(other.map, other.id);
+  }
 };
 
 struct SeekerInfo {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 
@@ -10,10 +11,11 @@ class Semaphore {
  public:
   explicit Semaphore(int holders) : free_(holders) {}
 
-  void lock() {
+  bool try_lock_for(std::chrono::nanoseconds longest) {
     std::unique_lock guard(mutex_);
-    freed_.wait(guard, [&] { return free_ > 0; });
+    if (!freed_.wait_for(guard, longest, [&] { return free_ > 0; })) return false;
     --free_;
+    return true;
   }
 
   void unlock() {

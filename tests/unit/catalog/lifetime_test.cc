@@ -155,6 +155,39 @@ TEST(Caps, OnMemoryRefuseWhatCannotBeMadeRoomFor) {
   EXPECT_EQ(catalog->Stats().bytes, CellTiles::TotalBytes());
 }
 
+TEST(Caps, OnMemoryTakeHistoriesFirstAndNeverStopARemoval) {
+  const ScratchStore store;
+  const TestCatalog catalog(store, RoomFor(4));
+  catalog.Put("match", NoisyRows(256), {kEphemeral});
+  for (int edit = 0; edit < 12; ++edit) {  // Each adds a whole map to the history.
+    ASSERT_EQ(catalog.Apply("match", {Paint{edit % 2 == 0 ? "~" : "r", {{0, 0, 256, 256}}}}),
+              edit + 2);
+  }
+  std::vector<Change> rubble;
+  std::vector<Change> clearing;
+  for (int i = 0; i < 10; ++i) {
+    rubble.emplace_back(Obstacle{std::to_string(i), std::vector<Rect>(4'000, {0, 0, 1, 1})});
+    clearing.emplace_back(RemoveObstacle{std::to_string(i)});
+  }
+  catalog.Apply("match", rubble);
+  EXPECT_THAT(catalog->Apply("match", {{SetCell({1, 1})}}).status(),
+              FailsWith(StatusCode::kResourceExhausted, "cap"));
+  catalog.Apply("match", clearing);
+  EXPECT_EQ(catalog.Apply("match", {SetCell({1, 1})}), 16);
+}
+
+TEST(Caps, OnAnEditsProfilesBoundWhatItMustDerive) {
+  const ScratchStore store;
+  const TestCatalog catalog(store);
+  catalog.Put("m", std::vector<std::string>(12, std::string(12, '.')));
+  Edit edit = {{SetCell({11, 11})}};
+  for (int i = 0; i < 80; ++i) edit.keep_connected.push_back({{0, 0}, {1, 0}, {.size = 1 + i % 8}});
+  EXPECT_THAT(catalog->Apply("m", edit).status(), Succeeds());
+  edit.keep_connected.push_back({{0, 0}, {1, 0}, {.size = 9}});
+  EXPECT_THAT(catalog->Apply("m", edit).status(),
+              FailsWith(StatusCode::kInvalidArgument, "8 profiles"));
+}
+
 TEST(Indexes, AreBuiltForAMapThatIsPutOrLoadedAndSharedByItsUneditedForks) {
   const ScratchStore store;
   TestCatalog catalog(store, {}, {});

@@ -227,9 +227,18 @@ TEST_F(EngineTest, ALargeMapIsDerivedAndAnswered) {
     EXPECT_EQ(
         Submit({.groups = {{.map = "large", .queries = {PathTo(1, {9, 0})}}}})->Wait()[1].path.cost,
         9);
-    EXPECT_TRUE(MapView::IsDerived(*catalog_->Peek("large"), {}));
-    EXPECT_FALSE(MapView::IsDerived(*catalog_->Peek("large"), {.size = 2}));
+    EXPECT_EQ(MapView::WorkToCreate(*catalog_->Peek("large"), {}), MapView::Work::kNothing);
+    ASSERT_TRUE(catalog_->Apply("large", {{Paint{"#", {{50 + round, 50, 1, 1}}}}}).ok());
+    const MapSnapshot edited = *catalog_->Peek("large");
+    EXPECT_EQ(MapView::WorkToCreate(edited, {}), MapView::Work::kChangedTiles);
+    EXPECT_EQ(MapView::WorkToCreate(edited, {.size = 2}), MapView::Work::kEverything);
   }
+}
+
+TEST_F(EngineTest, AMapThatIsGoneIsReportedWithoutWaitingForItsVersion) {
+  const Group group = {
+      .map = "small", .map_uid = 1, .min_version = 9, .queries = {PathTo(1, {1, 0})}};
+  EXPECT_THAT(Submit({.groups = {group}})->Wait()[1].error.ToString(), HasSubstr("is gone"));
 }
 
 TEST_F(EngineTest, AReadOnlyQueryResumesASeekerButNeverMakesOrChangesOne) {
