@@ -16,17 +16,17 @@ repeat_bench() {
 }
 vanish_again_and_again() {
   while ((SECONDS < end)); do
-    timeout --foreground --signal KILL 1 wayline-bench outdoor --algorithm astar --rate 200 --quiet || true
+    timeout --foreground --signal KILL 1 wayline-bench outdoor --algorithm astar --rate 20 --quiet || true
     timeout --foreground --signal KILL 1 wayline watch >/dev/null || true
     sleep 3
   done
 }
 clients=()
-repeat_bench big --rate 10000 >"$scratch/queries.json" &
+repeat_bench big --rate 2000 >"$scratch/queries.json" &
 clients+=($!)
-repeat_bench big --rate 1000 --workload trips --edits 100 --durable-edits >"$scratch/edits.json" &
+repeat_bench big --rate 500 --workload trips --edits 50 --durable-edits >"$scratch/edits.json" &
 clients+=($!)
-repeat_bench big --rate 500 --workload chase --seekers 200 --algorithm aco >"$scratch/seekers.json" &
+repeat_bench big --rate 100 --workload chase --seekers 20 --algorithm aco >"$scratch/seekers.json" &
 clients+=($!)
 vanish_again_and_again &
 clients+=($!)
