@@ -10,7 +10,6 @@ namespace {
 
 absl::Status Run(const Options& options) {
   MAPS_RETURN_IF_ERROR(options.Check());
-  if (!options.out.empty()) MAPS_RETURN_IF_ERROR(studies::CheckOutputPath(options.out));
   // By default the kernel may wake the sender 50 us late, which would count as latency.
   prctl(PR_SET_TIMERSLACK, 1000);
 

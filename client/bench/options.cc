@@ -7,6 +7,7 @@
 #include "absl/time/time.h"
 #include "client/cli/connection_flags.h"
 #include "client/cli/query_flags.h"
+#include "client/studies/report/output.h"
 
 namespace wayline::bench {
 namespace {
@@ -113,7 +114,11 @@ void Options::Declare(cli::Command& command) {
 
   command.Section("Output");
   command.Add("--json", &json, "Print the report as one JSON object");
-  command.Add("--out FILE", &out, "Write latency plots (.svg) or the timeline (.csv)");
+  command.AddParsed("--out FILE", "Write latency plots (.svg) or the timeline (.csv)",
+                    [this](std::string_view path) {
+                      out = path;
+                      return studies::CheckOutputPath(out);
+                    });
   command.Add("--quiet", &quiet, "Show no progress");
   cli::AddConnectionFlags(command, &connection);
 

@@ -91,6 +91,7 @@ absl::Status Draw(const Client& client, PathFlags& flags, const Sketch& sketch, 
 }
 
 absl::Status RunPaths(const Client& client, PathFlags& flags, bool json, const char* target_mark) {
+  MAPS_RETURN_IF_ERROR(CheckReadOnlyFlag(flags.runner.group(), flags.seeker));
   const bool has_points = flags.runner.group().options().encoding() != v1::ENCODING_NONE;
   if (!has_points && !flags.picture.empty()) {
     return UsageError("--out has no path to draw with --encoding none");

@@ -84,6 +84,11 @@ void AddParamFlag(Command& command, v1::Group* group) {
       .Repeatable();
 }
 
+absl::Status CheckReadOnlyFlag(const v1::Group& group, std::string_view seeker) {
+  return group.read_only() && seeker.empty() ? UsageError("--read-only needs --seeker")
+                                             : absl::OkStatus();
+}
+
 void TargetFlags::AddMapArgument(Command& command) {
   command.Add("MAP", group.mutable_map(), "A map on the server").Required();
 }

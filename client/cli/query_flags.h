@@ -37,6 +37,8 @@ void AddProfileFlags(Command& command, v1::Profile* profile);
 void AddEncodingFlag(Command& command, v1::PathOptions* options);
 // --param.
 void AddParamFlag(Command& command, v1::Group* group);
+// Refuses a --read-only that has no seeker to spare.
+absl::Status CheckReadOnlyFlag(const v1::Group& group, std::string_view seeker);
 
 // Which map is asked, for what kind of unit, and how positions are written.
 struct TargetFlags {

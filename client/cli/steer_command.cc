@@ -84,6 +84,7 @@ absl::Status ReadSteerQuery(std::string_view line, v1::SteerQuery& query) {
 }
 
 absl::Status RunSteer(const Client& client, const SteerFlags& flags, bool json) {
+  MAPS_RETURN_IF_ERROR(CheckReadOnlyFlag(flags.group, flags.seeker));
   Tally tally;
   MAPS_RETURN_IF_ERROR(ForEachLine("-", [&](std::string_view line, const std::string& place) {
     v1::Group group = flags.group;

@@ -112,9 +112,14 @@ TEST_F(Bench, EndsWithAReportWhenTheServerFreezes) {
 }
 
 TEST_F(Bench, AMistakeIsRefusedBeforeAnyLoad) {
-  const std::pair<std::string, int> cases[] = {
-      {"other", 1},         {"m --algorithm magic", 1}, {"m --size 4", 1},      {"m --ramp", 2},
-      {"m --seekers 9", 2}, {"m --rate 0", 2},          {"m --target-p99 2", 2}};
+  const std::pair<std::string, int> cases[] = {{"other", 1},
+                                               {"m --algorithm magic", 1},
+                                               {"m --size 4", 1},
+                                               {"m --ramp", 2},
+                                               {"m --seekers 9", 2},
+                                               {"m --rate 0", 2},
+                                               {"m --target-p99 2", 2},
+                                               {"m --out run.png", 2}};
   for (const auto& [flags, exit_status] : cases) {
     const ProgramResult result = RunProgram(Command(flags), "", server_.environment());
     EXPECT_EQ(result.exit_status, exit_status) << flags;

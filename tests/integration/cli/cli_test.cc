@@ -105,6 +105,17 @@ TEST_F(Cli, AFileIsAnsweredInOrderAroundItsBadLines) {
   EXPECT_EQ(rows[4]["path"], "[[0,0]]"_json);
 }
 
+TEST_F(Cli, ALineMayEndInAComment) {
+  EXPECT_EQ(Rows("path m --queries -", 0, "0,0 4,2 # not to 0,1\n").at(0)["cost"], 10);
+}
+
+TEST_F(Cli, Utf16OnStdinIsRefusedByName) {
+  const ProgramResult result =
+      server_.Cli({"path", "m", "--queries", "-"}, "\xFF\xFE" + std::string("0\0", 2));
+  EXPECT_EQ(result.exit_status, 1);
+  EXPECT_NE(result.err.find("UTF-16"), std::string::npos) << result.err;
+}
+
 TEST_F(Cli, StdinIsAnsweredLineByLine) {
   ChildProcess cli({"wayline", "--json", "path", "m", "--queries", "-"}, server_.environment());
   cli.Write("0,0 4,2\n");
@@ -133,6 +144,8 @@ TEST_F(Cli, RefusalsNameTheCauseAndTheChoices) {
   for (const std::string flag : {"--map-uid", "--max-expansions", "--max-steps"}) {
     ExpectRefusal("path m 0,0 1,1 " + flag + " 0", 2, flag);
   }
+  ExpectRefusal("path m 0,0 1,1 --read-only", 2, "--seeker");
+  ExpectRefusal("steer --read-only", 2, "--seeker");
   ExpectRefusal("field m 0,0 --max-cost 0", 2, "--max-cost");
   ExpectRefusal("map rm m --if-uid 0", 2, "--if-uid");
   ExpectRefusal("map edit m", 2, "--block");
