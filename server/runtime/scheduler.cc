@@ -12,6 +12,8 @@ constexpr std::size_t kMaxThreads = 1024;
 constexpr auto kWorthSharing = std::chrono::microseconds(250);
 // Beyond these in one lane, its long jobs wait for their parked searches before starting more.
 constexpr int kLongSearchesPerLane = 8;
+// However much quicker work keeps coming, a lane's oldest job runs once in this much of its time.
+constexpr auto kOldestJobPeriod = 4 * Scheduler::kQuantum;
 constexpr auto kKeepSpareScratch = std::chrono::seconds(2);
 
 }  // namespace
@@ -23,8 +25,10 @@ struct Scheduler::Choice {
   const std::shared_ptr<Job>* job = nullptr;
   Worker* parked = nullptr;
   Urgency urgency = Urgency::kFresh;
+  bool oldest = false;  // Of the jobs in its lane that can run.
 
-  auto Rank() const { return std::tuple(urgency, (*job)->number_, parked == nullptr); }
+  auto ByUrgency() const { return std::tuple(urgency, (*job)->number_, parked == nullptr); }
+  auto ByAge() const { return std::tuple((*job)->number_, urgency, parked == nullptr); }
 };
 
 Scheduler::~Scheduler() {
@@ -72,9 +76,12 @@ void Scheduler::Reconsider() {
 Scheduler::Choice Scheduler::ChooseIn(const Lane& lane, Clock::time_point now) const {
   using enum Urgency;
   const bool thread_to_spare = !idle_.empty() || workers_.size() < kMaxThreads;
-  Choice best;
+  Choice most_urgent;
+  Choice oldest;
   const auto consider = [&](Choice choice) {
-    if (best.job == nullptr || choice.Rank() < best.Rank()) best = choice;
+    if (most_urgent.job == nullptr || choice.ByUrgency() < most_urgent.ByUrgency())
+      most_urgent = choice;
+    if (oldest.job == nullptr || choice.ByAge() < oldest.ByAge()) oldest = choice;
   };
   for (const std::shared_ptr<Job>& job : lane.jobs_) {
     const bool overdue = job->Overdue(now);
@@ -90,7 +97,9 @@ Scheduler::Choice Scheduler::ChooseIn(const Lane& lane, Clock::time_point now) c
     if (urgency == kOld && lane.long_searches_ >= kLongSearchesPerLane) continue;
     consider({&job, nullptr, urgency});
   }
-  return best;
+  oldest.oldest = true;
+  return most_urgent.job == oldest.job || lane.service_ >= lane.oldest_job_due_ ? oldest
+                                                                                : most_urgent;
 }
 
 Scheduler::Choice Scheduler::Choose(Clock::time_point now) const {
@@ -127,6 +136,7 @@ void Scheduler::Dispatch(Clock::time_point now) {
     // A lane that was waiting or paused has saved up no more than a quantum.
     job.lane_->service_ = std::max(job.lane_->service_, service_floor_ - kQuantum);
     service_floor_ = std::max(service_floor_, job.lane_->service_);
+    if (choice.oldest) job.lane_->oldest_job_due_ = job.lane_->service_ + kOldestJobPeriod;
     --free_permits_;
     ++job.running_;
     worker->has_permit_ = true;

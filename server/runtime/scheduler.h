@@ -21,7 +21,8 @@ using Clock = std::chrono::steady_clock;
 //
 // The lane that has had the least time goes next. Within it, jobs that have run for under a
 // quantum come first, then those under kLong, then the rest, then searches that alone have run
-// past kLong; each class is served oldest first, so only a few long searches grow at a time.
+// past kLong; each class is served oldest first, so only a few long searches grow at a time. The
+// lane's oldest job keeps a share of its time in any class, so no job starves.
 //
 // A search gives way by parking its thread and passing on its permit. It needs no way to save its
 // state, and the server needs no privilege to change priorities. Thread-safe.
@@ -88,7 +89,8 @@ class Scheduler::Lane {
 
   std::vector<std::shared_ptr<Job>> jobs_;  // Those with tasks or workers.
   Clock::duration service_{};
-  int long_searches_ = 0;  // Parked ones.
+  Clock::duration oldest_job_due_{};  // A value of `service_`.
+  int long_searches_ = 0;             // Parked ones.
   bool paused_ = false;
 };
 

@@ -34,6 +34,11 @@ std::shared_ptr<FunctionJob> AddJob(Scheduler& scheduler, const std::shared_ptr<
   return job;
 }
 
+void UseUpQuantum(const Worker& worker) {
+  while (!worker.QuantumOver(Clock::now())) {
+  }
+}
+
 // A search that ends only when told to. A test hangs, rather than fails, if it holds up the teller.
 void SearchUntil(const std::atomic<bool>& stop, Worker& worker) {
   const Clock::time_point start = Clock::now();
@@ -55,6 +60,33 @@ TEST(Scheduler, AQuickJobPassesEndlessOnesInItsOwnLaneAndInOthers) {
       AddJob(scheduler, same_lane ? lane : std::make_shared<Lane>(), [&](Worker&) { stop = true; });
     }
     EXPECT_TRUE(stop);
+  }
+}
+
+TEST(Scheduler, ALongJobEndsBesideQuickOnesThatNeverStopComing) {
+  constexpr int kEndless = 5000;
+  for (const Clock::duration search_time : {Clock::duration(), Clock::duration(Scheduler::kLong)}) {
+    bool ended = false;
+    int quick_jobs = 0;
+    std::function<void(Worker&)> quick;
+    {
+      const auto lane = std::make_shared<Lane>();
+      Scheduler scheduler(1);
+      quick = [&](Worker& worker) {
+        UseUpQuantum(worker);
+        if (!ended && ++quick_jobs < kEndless) AddJob(scheduler, lane, quick);
+      };
+      AddJob(scheduler, lane, [&](Worker& worker) {
+        AddJob(scheduler, lane, quick);
+        for (int i = 0; i < 50; ++i) {
+          UseUpQuantum(worker);
+          worker.GiveWay(search_time);
+        }
+        ended = true;
+      });
+    }
+    EXPECT_GT(quick_jobs, 0);
+    EXPECT_LT(quick_jobs, kEndless);
   }
 }
 
@@ -119,8 +151,7 @@ TEST(Scheduler, ALaneSavesUpNoCreditWhileItWaits) {
   {
     Scheduler scheduler(1);
     const auto use_quantum = [](Worker& worker) {
-      while (!worker.QuantumOver(Clock::now())) {
-      }
+      UseUpQuantum(worker);
       worker.GiveWay({});
     };
     AddJob(scheduler, std::make_shared<Lane>(), [&](Worker& worker) {
