@@ -26,6 +26,13 @@ if(WAYLINE_PROGRAMS)
   endforeach()
 endif()
 
+# File by file: the searches, so that what is inlined in one does not depend on the others, and the
+# SDK, because games build it that way.
+if(WAYLINE_PROGRAMS AND NOT WAYLINE_SANITIZE)
+  set_target_properties(wayline_grid wayline_index wayline_algorithms wayline_client
+                        PROPERTIES UNITY_BUILD OFF)
+endif()
+
 if(WAYLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)
