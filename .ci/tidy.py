@@ -44,13 +44,21 @@ def clang_flags(command: str) -> list[str]:
     return flags
 
 
+def our_sources(compiled: Path) -> list[str]:
+    """The project's files behind one compile command; CMake's unity files include several."""
+    sources = [str(compiled)]
+    if compiled.parent.name == "Unity":
+        sources = re.findall(r'^#include "(.+)"$', compiled.read_text(), re.MULTILINE)
+    return [source for source in sources if re.match(OUR_FILES, source)]
+
+
 def read_targets(build: Path) -> list[Target]:
     targets: dict[str, Target] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         owner = re.search(r"CMakeFiles/([^/]+)\.dir/", entry["command"])
-        if owner and re.match(OUR_FILES, entry["file"]):
+        if owner and (sources := our_sources(Path(entry["file"]))):
             target = targets.setdefault(owner[1], Target(owner[1], clang_flags(entry["command"])))
-            target.sources.append(entry["file"])
+            target.sources += sources
     return list(targets.values())
 
 
@@ -87,6 +95,8 @@ def main() -> int:
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     targets = read_targets(build)
+    if not targets:
+        parser.error(f"{build} compiles none of the project's files")
     if unknown := set(arguments.targets) - {target.name for target in targets}:
         parser.error(f"no such targets: {', '.join(sorted(unknown))}")
     chosen = [t for t in targets if t.name in arguments.targets or not arguments.targets]
