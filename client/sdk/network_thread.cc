@@ -20,6 +20,8 @@ namespace {
 // An unused stream is closed, so that a finished match's key holds nothing at either end.
 constexpr std::chrono::seconds kIdleStreamLifetime(20);
 
+}  // namespace
+
 // Carries one routing key's batches, over one RPC after another.
 class RouteStream {
  public:
@@ -135,8 +137,6 @@ class RouteStream {
   Tag read_tag_{this, Operation::kRead};
   Tag finish_tag_{this, Operation::kFinish};
 };
-
-}  // namespace
 
 class NetworkThread::Loop {
  public:
