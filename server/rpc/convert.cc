@@ -125,11 +125,6 @@ absl::Status RefuseUnknownFields(const Message& message) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<int> PageSize(int requested, int most) {
-  if (requested < 0) return absl::InvalidArgumentError("page_size must not be negative");
-  return requested == 0 ? most : std::min(requested, most);
-}
-
 std::string ValidUtf8(std::string text) {
   google::protobuf::internal::UTF8CoerceToStructurallyValid(text, text.data(), '?');
   return text;

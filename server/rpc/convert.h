@@ -34,9 +34,6 @@ void AppendPacked(std::span<const Cell> cells, PackedCells& out);
 // Refuses a field or an enum value, at any depth, that this server's proto does not have.
 absl::Status RefuseUnknownFields(const google::protobuf::Message& message);
 
-// The size of a page of a list, given what the request asked for.
-absl::StatusOr<int> PageSize(int requested, int most);
-
 // Replaces bytes that are not UTF-8, which protobuf would refuse to read.
 std::string ValidUtf8(std::string text);
 

@@ -137,7 +137,7 @@ void ToProto(const Obstacle& obstacle, v1::Obstacle& out) {
 }
 
 std::vector<Rect> ChunksOf(const CellTiles& cells) {
-  const int rows = static_cast<int>(kMapChunkBytes) / cells.width();
+  const int rows = static_cast<int>(kResponseBytes) / cells.width();
   std::vector<Rect> chunks;
   for (int y = 0; y < cells.height(); y += rows) {
     chunks.push_back({0, y, cells.width(), std::min(rows, cells.height() - y)});

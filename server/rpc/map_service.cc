@@ -4,27 +4,11 @@
 #include "server/rpc/gate.h"
 #include "server/rpc/map_convert.h"
 #include "server/rpc/map_upload.h"
+#include "server/rpc/paging.h"
 #include "wayline/v1/maps.grpc.pb.h"
 
 namespace wayline::server {
 namespace {
-
-constexpr int kMostMapsInPage = 1000;
-constexpr int kMostObstaclesInPage = 1000;
-
-// Moves items into a page until it is full by count or by size, and returns the next page's token:
-// the last name in this one. `items` holds one more than `size` if the list goes on.
-template <typename Item, typename Message, typename Convert>
-std::string FillNamedPage(const std::vector<Item>& items, int size,
-                          google::protobuf::RepeatedPtrField<Message>& page, Convert convert) {
-  std::size_t bytes = 0;
-  for (const Item& item : items) {
-    if (page.size() == size || bytes >= kMapChunkBytes) return page.rbegin()->name();
-    convert(item, *page.Add());
-    bytes += page.rbegin()->ByteSizeLong();
-  }
-  return "";
-}
 
 class MapService final : public v1::MapService::StreamedService {
  public:
@@ -77,16 +61,16 @@ class MapService final : public v1::MapService::StreamedService {
       grpc::ServerContext* call,
       grpc::ServerUnaryStreamer<v1::ListMapsRequest, v1::ListMapsResponse>* exchange) override {
     return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
-      const absl::StatusOr<int> size = PageSize(request.page_size(), kMostMapsInPage);
+      const absl::StatusOr<int> size = PageSize(request.page_size());
       if (!size.ok()) return size.status();
       if (!request.page_token().empty() && !CheckMapName(request.page_token()).ok()) {
         return absl::InvalidArgumentError("the page token is not from a list of maps");
       }
       const auto maps = catalog_.List(request.page_token(), *size + 1);
       if (!maps.ok()) return maps.status();
-      response.set_next_page_token(FillNamedPage(
-          *maps, *size, *response.mutable_maps(),
-          [&](const MapInfo& info, v1::MapInfo& out) { ToProto(info, catalog_, out); }));
+      response.set_next_page_token(
+          FillPage(*maps, *size, *response.mutable_maps(), &v1::MapInfo::name,
+                   [&](const MapInfo& info, v1::MapInfo& out) { ToProto(info, catalog_, out); }));
       return absl::OkStatus();
     });
   }
@@ -130,13 +114,13 @@ class MapService final : public v1::MapService::StreamedService {
       grpc::ServerUnaryStreamer<v1::ListObstaclesRequest, v1::ListObstaclesResponse>* exchange)
       override {
     return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
-      const absl::StatusOr<int> size = PageSize(request.page_size(), kMostObstaclesInPage);
+      const absl::StatusOr<int> size = PageSize(request.page_size());
       if (!size.ok()) return size.status();
       const auto page = catalog_.ListObstacles(request.name(), request.page_token(), *size + 1);
       if (!page.ok()) return page.status();
-      response.set_next_page_token(FillNamedPage(
-          *page, *size, *response.mutable_obstacles(),
-          [](const Obstacle& obstacle, v1::Obstacle& out) { ToProto(obstacle, out); }));
+      response.set_next_page_token(
+          FillPage(*page, *size, *response.mutable_obstacles(), &v1::Obstacle::name,
+                   [](const Obstacle& obstacle, v1::Obstacle& out) { ToProto(obstacle, out); }));
       return absl::OkStatus();
     });
   }

@@ -22,7 +22,7 @@ class VersionSender {
   // Both are false once the client has gone.
   bool Add(const Rect& rect, const std::vector<TerrainId>& cells) {
     constexpr std::size_t kPatchOverheadBytes = 32;
-    if (bytes_ >= kMapChunkBytes && !Send(/*continued=*/true)) return false;
+    if (bytes_ >= kResponseBytes && !Send(/*continued=*/true)) return false;
     v1::Patch& patch = *response_.add_patches();
     ToProto(rect, *patch.mutable_rect());
     patch.set_cells(cells.data(), cells.size());

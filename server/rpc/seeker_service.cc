@@ -2,6 +2,7 @@
 
 #include "server/rpc/convert.h"
 #include "server/rpc/gate.h"
+#include "server/rpc/paging.h"
 #include "server/rpc/result_writer.h"
 #include "server/rpc/services.h"
 #include "server/runtime/engine.h"
@@ -9,8 +10,6 @@
 
 namespace wayline::server {
 namespace {
-
-constexpr int kSeekersPerPage = 1000;
 
 void WriteInfo(const SeekerInfo& info, v1::SeekerInfo& out) {
   out.set_id(info.id);
@@ -54,14 +53,11 @@ class SeekerService : public v1::SeekerService::StreamedService {
       grpc::ServerUnaryStreamer<v1::ListSeekersRequest, v1::ListSeekersResponse>* exchange)
       override {
     return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
-      const absl::StatusOr<int> size = PageSize(request.page_size(), kSeekersPerPage);
+      const absl::StatusOr<int> size = PageSize(request.page_size());
       if (!size.ok()) return size.status();
-      auto page = seekers_.List(request.map(), request.page_token(), *size + 1, Clock::now());
-      if (std::ssize(page) > *size) {
-        page.pop_back();
-        response.set_next_page_token(page.back().id);
-      }
-      for (const SeekerInfo& info : page) WriteInfo(info, *response.add_seekers());
+      const auto page = seekers_.List(request.map(), request.page_token(), *size + 1, Clock::now());
+      response.set_next_page_token(
+          FillPage(page, *size, *response.mutable_seekers(), &v1::SeekerInfo::id, WriteInfo));
       return absl::OkStatus();
     });
   }

@@ -8,6 +8,7 @@
 
 #include "tests/support/server_process.h"
 #include "wayline/v1/maps.grpc.pb.h"
+#include "wayline/v1/seekers.grpc.pb.h"
 #include "wayline/v1/watch.grpc.pb.h"
 
 namespace wayline::test {
@@ -190,6 +191,28 @@ TEST_F(MapCalls, ListsComeInPagesThatFitAMessage) {
   ASSERT_TRUE(maps->ListObstacles(&call, all, &page).ok());
   EXPECT_NE(page.next_page_token(), "");
   EXPECT_EQ(client.ListObstacles("m").value().size(), 100);
+}
+
+TEST_F(MapCalls, AMapsSeekersComeInPages) {
+  server.PutMap("m", {"..."});
+  v1::Batch batch;
+  v1::Group& group = AddGroup(batch, "m");
+  for (const char* id : {"z", "a", "m", "b"}) AddPath(group, {0, 0}, {2, 0}).set_seeker(id);
+  client.Answer(std::move(batch));
+  const auto seekers = v1::SeekerService::NewStub(channel);
+  v1::ListSeekersRequest request;
+  request.set_map("m");
+  request.set_page_size(2);
+  std::string ids;
+  do {
+    grpc::ClientContext call;
+    v1::ListSeekersResponse page;
+    ASSERT_TRUE(seekers->ListSeekers(&call, request, &page).ok());
+    for (const v1::SeekerInfo& seeker : page.seekers()) ids += seeker.id();
+    ids += '|';
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  EXPECT_EQ(ids, "ab|mz|");
 }
 
 TEST_F(MapCalls, AnEditTakesPackedCellsAndRefusesWhatItCannotRead) {
