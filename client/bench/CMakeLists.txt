@@ -1,7 +1,3 @@
-if(NOT WAYLINE_PROGRAMS)
-  return()
-endif()
-
 wayline_library(wayline_load
   SOURCES benchmark.cc editors.cc histogram.cc load.cc measurement.cc options.cc ramp.cc region.cc
           report.cc workload.cc

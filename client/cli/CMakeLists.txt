@@ -1,7 +1,3 @@
-if(NOT WAYLINE_PROGRAMS)
-  return()
-endif()
-
 # What every client program's command line is made of.
 wayline_library(wayline_flags
   SOURCES command_line.cc connection_flags.cc flags.cc output.cc positions.cc query_flags.cc

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "tests/support/eventually.h"
