@@ -6,7 +6,8 @@
 
 namespace wayline::server {
 
-// A lock that several threads can hold at once.
+// A lock that several threads can hold at once. libstdc++'s own can lose a wake-up (GCC bug
+// 104928).
 class Semaphore {
  public:
   explicit Semaphore(int holders) : free_(holders) {}
