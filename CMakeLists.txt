@@ -19,9 +19,9 @@ add_subdirectory(client/sdk)
 
 if(WAYLINE_PROGRAMS)
   find_package(fmt CONFIG REQUIRED)
-  foreach(folder maps server/grid server/search server/index server/algorithms server/storage
-                 server/catalog server/runtime server/rpc server client/studies client/cli
-                 client/bench viewer deploy)
+  foreach(folder maps server/world server/spaces server/search server/index server/agents
+                 server/algorithms server/storage server/catalog server/runtime server/rpc server
+                 client/studies client/cli client/bench viewer deploy)
     add_subdirectory(${folder})
   endforeach()
 endif()
@@ -29,8 +29,8 @@ endif()
 # File by file: the searches, so that what is inlined in one does not depend on the others, and the
 # SDK, because games build it that way.
 if(WAYLINE_PROGRAMS AND NOT WAYLINE_SANITIZE)
-  set_target_properties(wayline_grid wayline_index wayline_algorithms wayline_client
-                        PROPERTIES UNITY_BUILD OFF)
+  set_target_properties(wayline_spaces wayline_index wayline_agents wayline_algorithms
+                        wayline_client PROPERTIES UNITY_BUILD OFF)
 endif()
 
 if(WAYLINE_TESTS)

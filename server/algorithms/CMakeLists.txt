@@ -1,34 +1,23 @@
 wayline_library(wayline_algorithms
   SOURCES
-    arrivals.cc
-    astar.cc
-    auto.cc
-    bidirectional.cc
-    bucket_astar.cc
-    endpoints.cc
-    find_path.cc
-    finish_path.cc
-    flee.cc
-    flow_field.cc
-    heuristic_param.cc
-    jps.cc
-    lines.cc
-    params.cc
-    reach.cc
+    paths/astar.cc
+    paths/auto/arrivals.cc
+    paths/auto/auto.cc
+    paths/auto/bucket_astar.cc
+    paths/auto/last_path.cc
+    paths/bidirectional.cc
+    paths/heuristic_param.cc
+    paths/jps/jps.cc
+    paths/theta_star.cc
+    paths/uninformed.cc
+    pipeline/endpoints.cc
+    pipeline/find_path.cc
+    pipeline/finish_path.cc
+    pipeline/smooth.cc
+    queries/flee.cc
+    queries/flow_field.cc
+    queries/lines.cc
+    queries/reach.cc
     registry.cc
-    seekers/aco.cc
-    seekers/cell_levels.cc
-    seekers/expedition.cc
-    seekers/last_path.cc
-    seekers/obstacles.cc
-    seekers/potential_field.cc
-    seekers/pso.cc
-    seekers/straightener.cc
-    seekers/trail.cc
-    seekers/virtual_obstacles.cc
-    smooth.cc
-    theta_star.cc
-    uninformed.cc
-    steer.cc
-  PUBLIC wayline_index wayline_search
-  PRIVATE absl::cleanup absl::flat_hash_map)
+  PUBLIC wayline_agents wayline_index
+  PRIVATE absl::cleanup)

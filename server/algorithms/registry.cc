@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "server/agents/specs.h"
 #include "server/algorithms/specs.h"
 
 namespace wayline::server {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "server/algorithms/algorithm.h"
+#include "server/search/algorithm.h"
 
 namespace wayline::server {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/algorithms/algorithm.h"
+#include "server/search/algorithm.h"
 
 // What registry.cc lists. Each is defined beside its algorithm.
 
@@ -21,8 +21,5 @@ AlgorithmSpec WeightedAStarSpec();
 AlgorithmSpec AStarMaxFSpec();
 AlgorithmSpec AStarRandomFSpec();
 AlgorithmSpec ThetaStarSpec();
-AlgorithmSpec AntColonySpec();
-AlgorithmSpec ParticleSwarmSpec();
-AlgorithmSpec PotentialFieldSpec();
 
 }  // namespace wayline::server

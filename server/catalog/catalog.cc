@@ -12,7 +12,7 @@
 #include "server/catalog/upkeep.h"
 #include "server/catalog/watch.h"
 #include "server/catalog/writer.h"
-#include "server/grid/map_view.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 

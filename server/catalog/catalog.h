@@ -9,9 +9,9 @@
 
 #include "absl/status/statusor.h"
 #include "server/catalog/types.h"
-#include "server/grid/snapshot.h"
 #include "server/index/index_builder.h"
 #include "server/storage/store.h"
+#include "server/world/snapshot.h"
 
 namespace wayline::server {
 

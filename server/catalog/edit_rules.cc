@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "server/catalog/draft.h"
-#include "server/grid/map_view.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 namespace {

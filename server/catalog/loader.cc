@@ -6,7 +6,7 @@
 #include <set>
 
 #include "server/catalog/draft.h"
-#include "server/grid/map_view.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 namespace {

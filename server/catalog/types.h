@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "server/grid/profile.h"
-#include "server/grid/snapshot.h"
+#include "server/spaces/profile.h"
 #include "server/storage/change.h"
+#include "server/world/snapshot.h"
 
 namespace wayline::server {
 

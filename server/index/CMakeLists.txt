@@ -1,4 +1,13 @@
 wayline_library(wayline_index
-  SOURCES block_labels.cc build_budget.cc corner_graph.cc hub_labels.cc index_builder.cc indexes.cc jump_table.cc
-          labelling.cc landmarks.cc large_vector.cc
-  PUBLIC wayline_grid)
+  SOURCES
+    build_budget.cc
+    corner_labels/block_labels.cc
+    corner_labels/corner_graph.cc
+    corner_labels/hub_labels.cc
+    corner_labels/labelling.cc
+    index_builder.cc
+    indexes.cc
+    jump_table/jump_table.cc
+    landmarks.cc
+    large_vector.cc
+  PUBLIC wayline_search)

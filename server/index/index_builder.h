@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "server/grid/map_view.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 

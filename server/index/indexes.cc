@@ -1,7 +1,7 @@
 #include "server/index/indexes.h"
 
-#include "server/index/hub_labels.h"
-#include "server/index/jump_table.h"
+#include "server/index/corner_labels/hub_labels.h"
+#include "server/index/jump_table/jump_table.h"
 #include "server/index/landmarks.h"
 
 namespace wayline::server {

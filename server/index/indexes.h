@@ -4,9 +4,9 @@
 #include <functional>
 #include <memory>
 
-#include "server/grid/derived_cache.h"
-#include "server/grid/map_view.h"
 #include "server/index/build_budget.h"
+#include "server/spaces/map_view.h"
+#include "server/world/derived_cache.h"
 
 namespace wayline::server {
 

@@ -6,9 +6,9 @@
 #include <memory>
 #include <span>
 
-#include "server/grid/map_view.h"
 #include "server/index/build_budget.h"
 #include "server/index/large_vector.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "server/grid/cell.h"
-#include "server/grid/profile.h"
+#include "server/spaces/profile.h"
+#include "server/world/cell.h"
 #include "wayline/v1/common.pb.h"
 
 // Between the types of common.proto and the server's own.

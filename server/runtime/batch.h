@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "server/grid/profile.h"
-#include "server/grid/snapshot.h"
 #include "server/search/query.h"
 #include "server/search/result.h"
+#include "server/spaces/profile.h"
+#include "server/world/snapshot.h"
 
 // What the engine takes in and gives out. Meanings are in proto/wayline/v1/paths.proto.
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "server/algorithms/auto.h"
-#include "server/algorithms/queries.h"
-#include "server/algorithms/steer.h"
+#include "server/agents/steering/steer.h"
+#include "server/algorithms/paths/auto/auto.h"
+#include "server/algorithms/queries/queries.h"
 #include "server/index/index_builder.h"
 
 namespace wayline::server {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "absl/status/status.h"
-#include "server/algorithms/find_path.h"
+#include "server/algorithms/pipeline/find_path.h"
 #include "server/runtime/batch.h"
 
 namespace wayline::server {

@@ -1,3 +1,7 @@
 wayline_library(wayline_search
-  SOURCES cell_tree.cc goal_set.cc open_cells.cc
-  PUBLIC wayline_grid absl::int128)
+  SOURCES
+    cell_tree.cc
+    goal_set.cc
+    open_cells.cc
+    params.cc
+  PUBLIC wayline_spaces absl::int128)

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/grid/cell.h"
+#include "server/world/cell.h"
 
 namespace wayline::server {
 

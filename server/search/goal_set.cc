@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "server/grid/sight.h"
+#include "server/spaces/square/sight.h"
 
 namespace wayline::server {
 namespace {

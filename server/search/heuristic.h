@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "server/grid/map_view.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "server/grid/cell_tiles.h"
+#include "server/world/cell_tiles.h"
 
 namespace wayline::server {
 

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "server/grid/map_view.h"
 #include "server/search/query.h"
 #include "server/search/workspace.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 

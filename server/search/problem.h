@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <span>
 
-#include "server/grid/bit_grid.h"
-#include "server/grid/map_view.h"
 #include "server/search/query.h"
+#include "server/spaces/bit_grid.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "server/grid/cell.h"
+#include "server/world/cell.h"
 
 // What can be asked. Meanings are in proto/wayline/v1/queries.proto. Cells are as the client sent
 // them, and may be anywhere; numbers are finite and not negative.

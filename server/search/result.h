@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "server/grid/cell.h"
 #include "server/search/query.h"
+#include "server/world/cell.h"
 
 // The answers. Meanings are in proto/wayline/v1/queries.proto; enums have its numbers.
 

@@ -6,13 +6,13 @@
 #include <optional>
 #include <vector>
 
-#include "server/grid/map_view.h"
 #include "server/search/node_table.h"
 #include "server/search/open_heap.h"
 #include "server/search/result.h"
-#include "server/search/steps.h"
 #include "server/search/tracer.h"
 #include "server/search/workspace.h"
+#include "server/spaces/map_view.h"
+#include "server/spaces/square/steps.h"
 
 namespace wayline::server {
 

@@ -7,5 +7,5 @@ find_package(zstd CONFIG REQUIRED)
 wayline_library(wayline_storage
   SOURCES backup.cc postgres_connection.cc postgres_database.cc records.cc sqlite_database.cc
           store.cc
-  PUBLIC wayline_grid
+  PUBLIC wayline_world
   PRIVATE SQLiteCpp SQLite::SQLite3 PostgreSQL::PostgreSQL ZLIB::ZLIB zstd::libzstd_shared)

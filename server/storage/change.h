@@ -4,8 +4,8 @@
 #include <variant>
 #include <vector>
 
-#include "server/grid/cell.h"
-#include "server/grid/legend.h"
+#include "server/world/cell.h"
+#include "server/world/legend.h"
 
 namespace wayline::server {
 

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "server/grid/snapshot.h"
 #include "server/storage/change.h"
 #include "server/storage/store.h"
+#include "server/world/snapshot.h"
 
 // The records that the store holds; docs/storage.md gives their bytes. Each is compressed and has a
 // checksum, and decoding fails with kDataLoss unless it is whole.

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "server/grid/map_view.h"
-#include "server/grid/snapshot.h"
+#include "server/spaces/map_view.h"
+#include "server/world/snapshot.h"
 
 namespace wayline::server {
 

@@ -2,7 +2,7 @@
 
 #include "maps/formats/generate.h"
 #include "maps/formats/grid_map.h"
-#include "server/grid/snapshot.h"
+#include "server/world/snapshot.h"
 
 namespace wayline::server {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/grid/profile.h"
+#include "server/spaces/profile.h"
 #include "tests/support/ascii_map.h"
 
 namespace wayline::server {

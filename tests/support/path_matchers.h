@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "server/algorithms/find_path.h"
+#include "server/algorithms/pipeline/find_path.h"
 #include "tests/support/oracle.h"
 
 namespace wayline::server {

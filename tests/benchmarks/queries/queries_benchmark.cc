@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "maps/formats/read.h"
-#include "server/algorithms/queries.h"
+#include "server/algorithms/queries/queries.h"
 #include "server/search/split_mix.h"
 #include "tests/support/generated_map.h"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "server/grid/map_view.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 

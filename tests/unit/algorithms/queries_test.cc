@@ -1,6 +1,6 @@
 // The queries other than for a path to a goal.
 
-#include "server/algorithms/queries.h"
+#include "server/algorithms/queries/queries.h"
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "server/algorithms/find_path.h"
+#include "server/algorithms/pipeline/find_path.h"
 #include "tests/support/generated_map.h"
 #include "tests/unit/index/indexed_view.h"
 

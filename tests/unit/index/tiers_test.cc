@@ -5,8 +5,8 @@
 #include <random>
 #include <set>
 
-#include "server/algorithms/auto.h"
-#include "server/index/jump_table.h"
+#include "server/algorithms/paths/auto/auto.h"
+#include "server/index/jump_table/jump_table.h"
 #include "tests/support/generated_map.h"
 #include "tests/support/path_matchers.h"
 #include "tests/unit/index/indexed_view.h"

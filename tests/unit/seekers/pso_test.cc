@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "server/algorithms/seekers/vectors.h"
+#include "server/agents/vectors.h"
 #include "tests/unit/seekers/test_seeker.h"
 
 namespace wayline::server {

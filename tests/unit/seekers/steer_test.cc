@@ -1,11 +1,11 @@
-#include "server/algorithms/steer.h"
+#include "server/agents/steering/steer.h"
 
 #include <gmock/gmock.h>
 
 #include <optional>
 #include <random>
 
-#include "server/algorithms/seekers/vectors.h"
+#include "server/agents/vectors.h"
 #include "tests/unit/seekers/test_seeker.h"
 
 namespace wayline::server {

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "server/algorithms/seekers/cell_levels.h"
+#include "server/agents/swarms/cell_levels.h"
 #include "tests/unit/seekers/test_seeker.h"
 
 namespace wayline::server {

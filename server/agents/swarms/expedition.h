@@ -1,0 +1,122 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "server/agents/swarms/straightener.h"
+#include "server/agents/swarms/trail.h"
+#include "server/search/algorithm.h"
+#include "server/search/goal_set.h"
+
+namespace wayline::server {
+
+// The parameters that Expedition reads, with `max_steps` explained for the method.
+std::vector<ParamSpec> WithExpeditionParams(std::vector<ParamSpec> params,
+                                            std::string_view max_steps_description);
+
+// One ant, particle or rolling unit, which only ever sees the cells beside it.
+struct Walker {
+  Cell cell;
+  int footprint = 0;
+  double nearest = 0;  // The least distance to the aim that it has had.
+  int steps_since_nearest = 0;
+};
+
+// What the three local methods share for one query. Walkers set out from the end of the seeker's
+// trail and leave footprints. They never step on a footprint, and at a dead end they back up along
+// their own. Which step to take is the method's business: there is no open list here, and no cost
+// so far.
+class Expedition {
+ public:
+  // Bit i stands for kSteps[i].
+  using Steps = unsigned;
+
+  Expedition(const Problem& problem, const Params& params, Trail& trail, SearchContext& context,
+             SearchResult& result);
+  Expedition(const Expedition&) = delete;
+  Expedition& operator=(const Expedition&) = delete;
+  ~Expedition();
+
+  // The cells that the seeker has left behind since its last query.
+  std::span<const Cell> walked() const { return scratch_.walked; }
+  // The goal that walkers head for. They stop at any.
+  Cell aim() const { return aim_; }
+  double DistanceToAim(Cell cell) const { return std::sqrt(SquaredDistance(cell, aim_)); }
+  bool Arrived(Cell cell) const { return goals_.Arrived(cell); }
+  // How many cells of distance the walker would give to keep off this cell's terrain.
+  double Surcharge(const Walker& walker, Cell cell) const;
+  // Differs from one of the seeker's queries to the next.
+  std::uint64_t seed() const { return seed_; }
+  std::int64_t max_steps() const { return max_steps_; }
+  // Whether the budget has refused. No walker moves after that.
+  bool stopped() const { return stopped_; }
+
+  // Wipes all footprints but the trail's, and returns a walker at its end.
+  Walker SetOut();
+  // Whether walkers set out from farther on than the seeker, and how to make them stop doing so.
+  bool on_trail() const { return scratch_.ahead.size() > 1; }
+  void LeaveTrail() { scratch_.ahead.resize(1); }
+  // The legal steps that lead to no footprint.
+  Steps FreeSteps(Cell from) const;
+  // Backs the walker up until it has free steps, and returns them. None if it has nowhere to go.
+  Steps BackUpToFreeSteps(Walker& walker);
+  // `step` must be free. False if the budget refused.
+  [[nodiscard]] bool Step(Walker& walker, int step);
+
+  // The path from the query's start to a footprint, its new part straightened.
+  void PathTo(int footprint, std::vector<Cell>& path);
+  // Takes the result's path as the answer: straightens the whole, keeps it as the seeker's trail,
+  // and sets the outcome.
+  void Finish();
+
+ private:
+  struct Footprint {
+    Cell cell;
+    int previous = -1;
+  };
+  struct Scratch {
+    BitGrid trodden;  // Clear between queries.
+    std::vector<Footprint> footprints;
+    std::vector<Cell> walked;
+    std::vector<Cell> ahead;
+    Straightener straightener;
+
+    void Trim() { TrimList(footprints); }
+  };
+
+  void TrimTrail(std::vector<Cell>& ahead) const;
+  void WipeFootprints(std::size_t keep);
+  void Record(Cell cell, TraceEvent event);
+
+  const Problem& problem_;
+  Trail& trail_;
+  Budget& budget_;
+  SearchResult& result_;
+  Scratch& scratch_;
+  GoalSet goals_;
+  Cell aim_;
+  std::uint64_t seed_;
+  std::int64_t max_steps_;
+  bool straighten_;
+  bool stopped_ = false;
+};
+
+// Of the steps, the first with the highest score. There must be one.
+template <typename Score>
+int BestStep(Expedition::Steps steps, Score score) {
+  int best = std::countr_zero(steps);
+  double best_score = score(best);
+  while ((steps &= steps - 1) != 0) {
+    const int step = std::countr_zero(steps);
+    if (const double step_score = score(step); step_score > best_score) {
+      best = step;
+      best_score = step_score;
+    }
+  }
+  return best;
+}
+
+}  // namespace wayline::server

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "server/world/cell.h"
+
+namespace wayline::server {
+
+// One bit a cell, set where it is open. A margin of zeros surrounds the grid, one row above and
+// below and at least one word to each side, so that a scan or a look at a neighbour needs no
+// bounds check.
+class BitGrid {
+ public:
+  BitGrid() = default;
+  BitGrid(int width, int height)
+      : width_(width),
+        height_(height),
+        stride_((width + 63) / 64 + 1),
+        words_(static_cast<std::size_t>(height + 2) * stride_ + 2) {}
+
+  int width() const { return width_; }
+  int height() const { return height_; }
+  std::size_t bytes() const { return words_.size() * sizeof(std::uint64_t); }
+
+  // Words from one row to the next.
+  int stride() const { return stride_; }
+  // Cell x is bit x % 64 of word x / 64. Rows -1 to height exist, and so does word -1 of each.
+  const std::uint64_t* Row(int y) const { return &words_[(y + 1) * stride_ + 1]; }
+  std::uint64_t* Row(int y) { return &words_[(y + 1) * stride_ + 1]; }
+
+  // The cell must be on the grid or beside it.
+  bool Test(Cell cell) const { return (Row(cell.y)[cell.x >> 6] >> (cell.x & 63) & 1) != 0; }
+  // For any cell at all.
+  bool TestAnywhere(Cell cell) const {
+    return Rect{0, 0, width_, height_}.Contains(cell) && Test(cell);
+  }
+
+  // The cell must be on the grid.
+  void Set(Cell cell, bool open) {
+    std::uint64_t& word = Row(cell.y)[cell.x >> 6];
+    const std::uint64_t bit = std::uint64_t{1} << (cell.x & 63);
+    word = open ? word | bit : word & ~bit;
+  }
+
+  bool operator==(const BitGrid&) const = default;
+
+ private:
+  int width_ = 0;
+  int height_ = 0;
+  std::ptrdiff_t stride_ = 0;
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace wayline::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "server/spaces/bit_grid.h"
+#include "server/world/cell.h"
+#include "server/world/legend.h"
+
+namespace wayline::server {
+
+// When a unit may step diagonally, by how many of the two positions beside the step are open.
+enum class Diagonal : std::uint8_t { kNone, kStrict, kOneSide, kAlways };
+
+inline constexpr int kMaxUnitSize = 32;
+
+struct CostOverride {
+  TerrainRef terrain;
+  std::optional<double> cost;  // Empty blocks the terrain.
+
+  bool operator==(const CostOverride&) const = default;
+};
+
+// How a kind of unit moves, as a request states it.
+struct Profile {
+  Diagonal diagonal = Diagonal::kStrict;
+  int size = 1;
+  std::vector<CostOverride> costs;
+
+  bool operator==(const Profile&) const = default;
+};
+
+// Whether `step`, one of kSteps, is legal from the open position `from`. The rule is symmetric.
+inline bool CanStep(const BitGrid& open, Diagonal rule, Cell from, Cell step) {
+  if (!open.Test(from + step)) return false;
+  if (step.x == 0 || step.y == 0 || rule == Diagonal::kAlways) return true;
+  if (rule == Diagonal::kNone) return false;
+  const bool beside_x = open.Test({from.x + step.x, from.y});
+  const bool beside_y = open.Test({from.x, from.y + step.y});
+  return rule == Diagonal::kStrict ? beside_x && beside_y : beside_x || beside_y;
+}
+
+}  // namespace wayline::server

@@ -1,0 +1,8 @@
+wayline_library(wayline_world
+  SOURCES
+    cell_tiles.cc
+    derived_cache.cc
+    legend.cc
+    snapshot.cc
+  PUBLIC absl::status absl::statusor absl::inlined_vector absl::flat_hash_map fmt::fmt
+         Threads::Threads)

@@ -1,0 +1,124 @@
+#include "server/world/cell_tiles.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace wayline::server {
+namespace {
+
+std::atomic<std::size_t> live_tiles = 0;
+
+struct CountedTile : CellTiles::Tile {
+  explicit CountedTile(const CellTiles::Tile& cells) : CellTiles::Tile(cells) { ++live_tiles; }
+  ~CountedTile() { --live_tiles; }
+};
+
+}  // namespace
+
+Rect Tiling::Area(int tile) const {
+  const int x = tile % across() * kTileSide;
+  const int y = tile / across() * kTileSide;
+  return {x, y, std::min(kTileSide, width - x), std::min(kTileSide, height - y)};
+}
+
+CellTiles::CellTiles(int width, int height, std::span<const TerrainId> cells)
+    : CellTiles({width, height}, Cut({width, height}, cells)) {}
+
+CellTiles::CellTiles(Tiling tiling, Table table)
+    : tiling_(tiling),
+      table_(std::make_shared<const Table>(std::move(table))),
+      tiles_(table_->tiles.data()) {}
+
+CellTiles::Table CellTiles::Cut(Tiling tiling, std::span<const TerrainId> cells) {
+  Table table;
+  for (const TerrainId terrain : cells) ++table.counts[terrain];
+  std::array<std::shared_ptr<const Tile>, kMaxTerrains> plain_tiles;
+  table.tiles.reserve(tiling.count());
+  for (int number = 0; number < tiling.count(); ++number) {
+    const Rect area = tiling.Area(number);
+    const TerrainId* corner = &cells[static_cast<std::size_t>(area.y) * tiling.width + area.x];
+    Tile tile;
+    tile.fill(*corner);
+    const Tile plain = tile;
+    for (int y = 0; y < area.height; ++y) {
+      std::copy_n(corner + y * tiling.width, area.width, &tile[y * kTileSide]);
+    }
+    if (tile != plain) {
+      table.tiles.push_back(std::make_shared<CountedTile>(tile));
+      continue;
+    }
+    if (!plain_tiles[*corner]) plain_tiles[*corner] = std::make_shared<CountedTile>(tile);
+    table.tiles.push_back(plain_tiles[*corner]);
+  }
+  return table;
+}
+
+std::vector<TerrainId> CellTiles::Read(Rect area) const {
+  std::vector<TerrainId> cells;
+  cells.reserve(static_cast<std::size_t>(area.width) * area.height);
+  const int end = area.x + area.width;
+  for (int y = area.y; y < area.y + area.height; ++y) {
+    for (int x = area.x; x < end;) {
+      const int run = std::min(kTileSide - x % kTileSide, end - x);
+      const TerrainId* first = &tile(tiling_.TileOf({x, y}))[Tiling::OffsetOf({x, y})];
+      cells.insert(cells.end(), first, first + run);
+      x += run;
+    }
+  }
+  return cells;
+}
+
+std::vector<int> CellTiles::TilesChangedSince(const CellTiles& other) const {
+  std::vector<int> changed;
+  for (int number = 0, count = tiling_.count(); number < count; ++number) {
+    if (tiles_[number] != other.tiles_[number]) changed.push_back(number);
+  }
+  return changed;
+}
+
+std::size_t CellTiles::TotalBytes() { return live_tiles * sizeof(Tile); }
+
+CellTiles::Editor::Editor(const CellTiles& original)
+    : tiling_(original.tiling_), table_(*original.table_), copies_(tiling_.count()) {}
+
+TerrainId CellTiles::Editor::At(Cell cell) const {
+  return (*table_.tiles[tiling_.TileOf(cell)])[Tiling::OffsetOf(cell)];
+}
+
+void CellTiles::Editor::Set(Cell cell, TerrainId terrain) {
+  const TerrainId before = At(cell);
+  if (before == terrain) return;
+  const int number = tiling_.TileOf(cell);
+  if (copies_[number] == nullptr) {
+    auto copy = std::make_shared<CountedTile>(*table_.tiles[number]);
+    copies_[number] = copy.get();
+    table_.tiles[number] = std::move(copy);
+  }
+  (*copies_[number])[Tiling::OffsetOf(cell)] = terrain;
+  --table_.counts[before];
+  ++table_.counts[terrain];
+}
+
+void CellTiles::Editor::Fill(Rect area, TerrainId terrain) {
+  for (int y = area.y; y < area.y + area.height; ++y) {
+    for (int x = area.x; x < area.x + area.width; ++x) Set({x, y}, terrain);
+  }
+}
+
+void CellTiles::Editor::Share(int number, std::shared_ptr<const Tile> tile) {
+  const Rect area = tiling_.Area(number);
+  const Tile& before = *table_.tiles[number];
+  for (int y = 0; y < area.height; ++y) {
+    for (int offset = y * kTileSide; offset < y * kTileSide + area.width; ++offset) {
+      if (before[offset] == (*tile)[offset]) continue;
+      --table_.counts[before[offset]];
+      ++table_.counts[(*tile)[offset]];
+    }
+  }
+  table_.tiles[number] = std::move(tile);
+  copies_[number] = nullptr;
+}
+
+CellTiles CellTiles::Editor::Finish() && { return {tiling_, std::move(table_)}; }
+
+}  // namespace wayline::server
