@@ -21,7 +21,7 @@ if(WAYLINE_PROGRAMS)
   find_package(fmt CONFIG REQUIRED)
   foreach(folder maps server/world server/spaces server/search server/index server/agents
                  server/algorithms server/storage server/catalog server/runtime server/rpc server
-                 client/studies client/cli client/bench viewer deploy)
+                 client/common client/studies client/cli client/bench viewer deploy)
     add_subdirectory(${folder})
   endforeach()
 endif()

@@ -9,4 +9,4 @@ add_subdirectory(app)
 
 wayline_program(wayline-viewer COMPONENT viewer
   SOURCES main.cc
-  LINK wayline_viewer_app wayline_flags absl::strings)
+  LINK wayline_viewer_app wayline_client_common absl::strings)

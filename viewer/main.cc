@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "client/cli/connection_flags.h"
-#include "client/cli/flags.h"
+#include "client/common/connection_flags.h"
+#include "client/common/flags.h"
 #include "viewer/app/app.h"
 #include "viewer/ui/window.h"
 

@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "client/bench/benchmark.h"
-#include "client/studies/report/text.h"
+#include "client/common/text.h"
 #include "maps/formats/status_macros.h"
 
 namespace wayline::bench {
@@ -19,7 +19,7 @@ absl::Status Run(const Options& options) {
     MAPS_RETURN_IF_ERROR(studies::WriteReport(FindingsReport(findings), options.out));
   }
   if (findings.missed.empty()) return absl::OkStatus();
-  return absl::AbortedError(studies::Printable(absl::StrJoin(findings.missed, "; ")));
+  return absl::AbortedError(Printable(absl::StrJoin(findings.missed, "; ")));
 }
 
 }  // namespace

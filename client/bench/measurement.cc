@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client/cli/output.h"
+#include "client/common/output.h"
 
 namespace wayline::bench {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/time/time.h"
-#include "client/cli/connection_flags.h"
-#include "client/cli/query_flags.h"
+#include "client/common/connection_flags.h"
+#include "client/common/query_flags.h"
 #include "client/studies/report/output.h"
 
 namespace wayline::bench {

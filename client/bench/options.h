@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "client/bench/measurement.h"
-#include "client/cli/flags.h"
+#include "client/common/flags.h"
 #include "wayline/options.h"
 #include "wayline/v1/paths.pb.h"
 

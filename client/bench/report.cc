@@ -98,12 +98,12 @@ LineChart RampChart(const Ramp& ramp, double target_p99_us) {
   return chart;
 }
 
-studies::Table TableOf(const Findings& findings) {
-  studies::Table table({{findings.ramp ? "rate" : "seconds"},
-                        {"paths_per_second"},
-                        {"p50_us"},
-                        {"p99_us"},
-                        {"errors"}});
+Table TableOf(const Findings& findings) {
+  Table table({{findings.ramp ? "rate" : "seconds"},
+               {"paths_per_second"},
+               {"p50_us"},
+               {"p99_us"},
+               {"errors"}});
   if (findings.ramp) {
     for (const Ramp::Step& step : findings.ramp->steps) {
       const Measurement& run = step.run;

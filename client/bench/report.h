@@ -7,7 +7,7 @@
 
 #include "client/bench/measurement.h"
 #include "client/bench/ramp.h"
-#include "client/cli/output.h"
+#include "client/common/output.h"
 #include "client/studies/report/output.h"
 
 namespace wayline::bench {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "client/cli/flags.h"
+#include "client/common/flags.h"
 #include "wayline/client.h"
 
 namespace wayline::cli {

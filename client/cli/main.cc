@@ -1,5 +1,5 @@
 #include "client/cli/commands.h"
-#include "client/cli/connection_flags.h"
+#include "client/common/connection_flags.h"
 
 int main(int argc, char** argv) {
   namespace cli = wayline::cli;

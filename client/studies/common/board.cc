@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "client/studies/report/text.h"
+#include "client/common/text.h"
 #include "wayline/requests.h"
 
 namespace wayline::studies {

@@ -1,5 +1,5 @@
 wayline_library(wayline_report
   SOURCES bar_chart.cc figure.cc grid_plot.cc line_chart.cc output.cc progress.cc scale.cc
-          summary.cc svg.cc table.cc text.cc
-  PUBLIC absl::status
+          summary.cc svg.cc
+  PUBLIC wayline_output absl::status
   PRIVATE fmt::fmt)

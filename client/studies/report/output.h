@@ -3,8 +3,8 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "client/common/table.h"
 #include "client/studies/report/figure.h"
-#include "client/studies/report/table.h"
 
 namespace wayline::studies {
 

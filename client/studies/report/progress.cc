@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "client/studies/report/text.h"
+#include "client/common/text.h"
 
 namespace wayline::studies {
 namespace {

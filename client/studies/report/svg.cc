@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client/studies/report/text.h"
+#include "client/common/text.h"
 
 namespace wayline::studies {
 namespace {

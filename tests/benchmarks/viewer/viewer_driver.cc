@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "client/cli/connection_flags.h"
+#include "client/common/connection_flags.h"
 #include "viewer/app/app.h"
 #include "viewer/ui/window.h"
 

@@ -1,1 +1,1 @@
-wayline_test(cli_test SOURCES flags_test.cc LINK wayline_flags)
+wayline_test(cli_test SOURCES flags_test.cc LINK wayline_client_common)

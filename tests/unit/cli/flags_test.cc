@@ -1,11 +1,11 @@
-#include "client/cli/flags.h"
+#include "client/common/flags.h"
 
 #include <gtest/gtest.h>
 
 #include <limits>
 
-#include "client/cli/output.h"
-#include "client/cli/positions.h"
+#include "client/common/output.h"
+#include "client/common/positions.h"
 
 namespace wayline::cli {
 namespace {
@@ -97,7 +97,13 @@ TEST(Json, KeepsAnyTextAndNumberWellFormed) {
                        .Set("a\"", "\\\n≈\xff")
                        .Set("b", Json::Pair(0.1 + 0.2, std::numeric_limits<double>::infinity()))
                        .Set("c", Json::ArrayOf(std::vector<int>{}));
-  EXPECT_EQ(row.text(), R"({"a\"":"\\\u000a≈�","b":[0.30000000000000004,null],"c":[]})");
+  EXPECT_EQ(row.text(), R"({"a\"":"\\\n≈�","b":[0.30000000000000004,null],"c":[]})");
+}
+
+TEST(Json, WritesWholeNumbersWithoutAFraction) {
+  EXPECT_EQ(Json::Array().PushNumbers({5, -2, 0.5, 1e15, 1e300}).text(),
+            "[[5,-2,0.5,1000000000000000,1e+300]]");
+  EXPECT_EQ(Json(std::numeric_limits<std::uint64_t>::max()).text(), "18446744073709551615");
 }
 
 }  // namespace

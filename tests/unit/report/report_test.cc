@@ -5,9 +5,9 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "client/common/text.h"
 #include "client/studies/report/output.h"
 #include "client/studies/report/scale.h"
-#include "client/studies/report/text.h"
 
 namespace wayline::studies {
 namespace {

@@ -1,0 +1,223 @@
+// wayline map put, get and generate: the commands that read and write map files.
+#include <fmt/core.h>
+
+#include "client/cli/maps/grid_maps.h"
+#include "client/cli/maps/map_commands.h"
+#include "client/common/positions.h"
+#include "client/common/text.h"
+#include "maps/formats/generate.h"
+#include "maps/formats/read.h"
+#include "maps/formats/status_macros.h"
+#include "maps/formats/write.h"
+
+namespace wayline::cli {
+namespace {
+
+struct PutFlags {
+  v1::PutMapHeader header;
+  std::string file;
+  maps::ReadOptions read;
+  bool replace = false;
+};
+
+struct GetFlags {
+  std::string name;
+  std::string out;
+  std::uint64_t min_version = 0;
+};
+
+struct GenerateFlags {
+  maps::GenerateOptions generate;
+  v1::PutMapHeader header;
+  std::string out;
+  bool replace = false;
+};
+
+absl::StatusOr<v1::MapInfo> Upload(const Client& client, v1::PutMapHeader header, bool replace,
+                                   const maps::GridMap& map) {
+  *header.mutable_layout() = LayoutOf(map);
+  header.set_replace(replace);
+  absl::StatusOr<v1::MapInfo> info = client.PutMap(header, map.cells);
+  if (replace || !absl::IsAlreadyExists(info.status())) return info;
+  return absl::AlreadyExistsError(
+      fmt::format("there is a map named '{}' already; --replace overwrites it", header.name()));
+}
+
+absl::Status Save(const maps::GridMap& map, const std::string& file, bool json) {
+  MAPS_ASSIGN_OR_RETURN(const maps::OutputFormat format, maps::OutputFormatOf(file));
+  MAPS_RETURN_IF_ERROR(maps::WriteMapFile(map, file));
+  if (const std::string loss = maps::DescribeLoss(map, format); !loss.empty()) PrintNote(loss);
+  if (json) {
+    PrintJson(Json::Object().Set("file", file).Set("width", map.width).Set("height", map.height));
+  } else {
+    PrintLine(fmt::format("wrote {}, {} x {}", file, map.width, map.height));
+  }
+  return absl::OkStatus();
+}
+
+Json RowsJson(std::string_view text) {
+  Json rows = Json::Array();
+  for (std::size_t end = 0; (end = text.find('\n')) != text.npos; text.remove_prefix(end + 1)) {
+    rows.Push(text.substr(0, end));
+  }
+  return rows;
+}
+
+// `row` holds the JSON keys that come before the cells.
+void PrintCells(const maps::GridMap& map, Json row, bool json) {
+  const std::string text = maps::CellsAsText(map);
+  json ? PrintJson(row.Set("rows", RowsJson(text))) : Print(text);
+}
+
+void AddMapOutFlag(Command& command, std::string* out) {
+  command.AddParsed("--out FILE", "Write a .map (Moving AI), .txt, .png or .json file",
+                    [out](std::string_view file) {
+                      *out = file;
+                      return maps::OutputFormatOf(*out).status();
+                    });
+}
+
+absl::Status RunPut(const Client& client, const PutFlags& flags, bool json) {
+  MAPS_ASSIGN_OR_RETURN(const maps::ImportedMap file, maps::ReadMapFile(flags.file, flags.read));
+  MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map,
+                        Upload(client, flags.header, flags.replace, file.map));
+  if (json) {
+    PrintJson(MapJson(map).Set("format", file.format).Set("rule", file.rule));
+  } else {
+    Print(
+        fmt::format("{}  read as   {}: {}\n", DescribeMap(map), file.format, Printable(file.rule)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RunGet(const Client& client, const GetFlags& flags, bool json) {
+  MAPS_ASSIGN_OR_RETURN(MapData data, client.ReadMap(flags.name, flags.min_version));
+  Json row = MapJson(data.info);
+  const maps::GridMap map = ToGridMap(std::move(data));
+  if (!flags.out.empty()) return Save(map, flags.out, json);
+  PrintCells(map, std::move(row), json);
+  return absl::OkStatus();
+}
+
+absl::Status RunGenerate(const Context& context, const GenerateFlags& flags) {
+  const bool upload = !flags.header.name().empty();
+  if (!upload && (flags.replace || flags.header.lifetime().ByteSizeLong() > 0)) {
+    return UsageError("--replace, --ephemeral and --lease need --put NAME");
+  }
+  MAPS_ASSIGN_OR_RETURN(const maps::GridMap map, maps::GenerateMap(flags.generate));
+  if (!flags.out.empty()) {
+    MAPS_RETURN_IF_ERROR(Save(map, flags.out, context.json));
+  } else if (!upload) {
+    PrintCells(map, Json::Object().Set("width", map.width).Set("height", map.height), context.json);
+  }
+  if (!upload) return absl::OkStatus();
+  return context.WithClient([&](const Client& client) {
+    const absl::StatusOr<v1::MapInfo> info = Upload(client, flags.header, flags.replace, map);
+    if (info.ok()) Print(context.json ? MapJson(*info).text() + '\n' : DescribeMap(*info));
+    return info.status();
+  });
+}
+
+void AddReadFlags(Command& command, maps::ReadOptions& read) {
+  command.Section("Reading the file");
+  command.Add("--blocked SYMBOLS", &read.blocked, "What blocks, in place of the format's own rule");
+  command
+      .AddParsed("--cost SYMBOL=COST", "A terrain's cost; the symbol need not occur yet",
+                 [&read](std::string_view text) { return read.AddCost(text); })
+      .Repeatable();
+  command.Add("--layer NAME", &read.layers, "Tiled: a layer that blocks. LDtk: the IntGrid layer");
+  command.Add("--level NAME", &read.level, "LDtk: the level");
+  command
+      .AddParsed("--color RRGGBB=SYMBOL", "Images: the terrain of a colour",
+                 [&read](std::string_view text) { return read.AddColor(text); })
+      .Repeatable();
+  command.Add("--threshold N", &read.threshold, "Images: pixels darker than this block")
+      .Range(1, 255)
+      .Default("128");
+  command.Add("--numbers-as-costs", &read.numbers_as_costs,
+              "Arrays: each number is a cost, and those at or below 0 block");
+  command.Add("--skip-rows N", &read.skip_rows, "Text and CSV: the lines before the first row");
+  command.Add("--format FORMAT", &read.format, "For a file that could be either")
+      .Choices({"text", "csv"});
+  command.Add("--max-side N", &read.max_side, "Refuse a wider or taller map").Range(1, 16'384);
+
+  command.Section("Its place in the world");
+  command.Add("--cell-size UNITS", &read.cell_size, "The side of a cell");
+  command.AddParsed("--origin X,Y", "The corner with the least world coordinates",
+                    [&read](std::string_view text) {
+                      const absl::StatusOr<WorldPosition> origin = ParsePoint(text);
+                      if (origin.ok()) read.origin = {origin->x, origin->y};
+                      return origin.status();
+                    });
+  command.Add("--y-up", &read.y_up, "World y grows toward the top row");
+  command.AddParsed("--y-down", "World y grows toward the bottom row", [&read](std::string_view) {
+    read.y_up = false;
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace
+
+void AddMapPutCommand(Command& map, const Context& context) {
+  Command& command = map.AddCommand("put", "Upload a map file");
+  auto& flags = command.Make<PutFlags>();
+  command.Add("NAME", flags.header.mutable_name(), "1 to 128 letters, digits, '.', '_' and '-'")
+      .Required();
+  command
+      .Add("FILE", &flags.file,
+           "A text grid, Moving AI, Tiled, LDtk, ROS, PNG, PGM, CSV or JSON file, told by content")
+      .Required();
+  command.Add("--replace", &flags.replace, "Overwrite a map of this name");
+  AddLifetimeFlags(command, flags.header.mutable_lifetime());
+  AddReadFlags(command, flags.read);
+  command.Example("wayline map put my-maze maps/samples/maze.txt");
+  command.Example("wayline map put swamp swamp.txt --blocked '#T' --cost '~=4' --replace");
+  command.Example("wayline map put town town.tmx --layer Walls");
+  OnRunConnected(command, context,
+                 [&](const Client& client) { return RunPut(client, flags, context.json); });
+}
+
+void AddMapGetCommand(Command& map, const Context& context) {
+  Command& command = map.AddCommand("get", "Print a map's cells, or write them to a file");
+  auto& flags = command.Make<GetFlags>();
+  command.Add("NAME", &flags.name, "A map on the server").Required();
+  AddMapOutFlag(command, &flags.out);
+  command.Add("--min-version N", &flags.min_version, "Wait briefly for this version");
+  command.Example("wayline map get outdoor --out outdoor.png");
+  OnRunConnected(command, context,
+                 [&](const Client& client) { return RunGet(client, flags, context.json); });
+}
+
+void AddMapGenerateCommand(Command& map, const Context& context) {
+  Command& command = map.AddCommand("generate", "Make a map from a seed");
+  auto& flags = command.Make<GenerateFlags>();
+  maps::GenerateOptions& options = flags.generate;
+  std::vector<std::string> kinds;
+  for (const maps::MapKind& kind : maps::MapKinds()) {
+    kinds.emplace_back(kind.name);
+    command.Note(fmt::format("{}: {}", kind.name, kind.summary));
+  }
+  command.Add("KIND", &options.kind, "The kind of map").Choices(kinds).Required();
+  command
+      .AddParsed("--size WIDTHxHEIGHT", "In cells; one number makes a square",
+                 [&options](std::string_view text) {
+                   const absl::StatusOr<Rect> size = ParseSize(text);
+                   if (size.ok()) options.width = size->width;
+                   if (size.ok()) options.height = size->height;
+                   return size.status();
+                 })
+      .Default("64");
+  command.Add("--seed N", &options.seed, "The same seed gives the same map");
+  command.Add("--feature-size N", &options.feature_size, "Of corridors, rooms or hills, in cells");
+  command.Add("--density SHARE", &options.density, "For noise, the share of blocked cells");
+  command.Section("Where it goes, in place of stdout");
+  AddMapOutFlag(command, &flags.out);
+  command.Add("--put NAME", flags.header.mutable_name(), "Upload it under this name");
+  command.Add("--replace", &flags.replace, "Overwrite a map of this name");
+  AddLifetimeFlags(command, flags.header.mutable_lifetime());
+  command.Example("wayline map generate maze --size 41x21 --seed 7");
+  command.Example("wayline map generate outdoor --size 512 --put world --out world.json");
+  command.OnRun([&] { return RunGenerate(context, flags); });
+}
+
+}  // namespace wayline::cli

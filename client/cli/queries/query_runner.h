@@ -1,0 +1,54 @@
+// What `path`, `sight` and their like share. Each asks about a list of positions: one list from its
+// arguments, or one from each line of a file.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "client/cli/commands.h"
+#include "client/common/query_flags.h"
+
+namespace wayline::cli {
+
+struct QueryShape {
+  static constexpr std::size_t kMany = std::numeric_limits<std::size_t>::max();
+
+  v1::Query::KindCase kind = v1::Query::kPath;
+  std::string positions;  // As in --help: "START GOAL".
+  std::size_t fewest = 2;
+  std::size_t most = 2;
+  // Adds the query to the group. `index` counts the command's queries from 0.
+  std::function<v1::Query&(v1::Group&, std::span<const Cell>, std::uint64_t index)> add;
+};
+
+class QueryRunner {
+ public:
+  // Sees each query that was sent, with its result, after it is printed.
+  using Observer = std::function<void(std::span<const Cell>, const v1::Result&)>;
+
+  // Adds the arguments. Add the command's own flags next, and then call AddSharedFlags.
+  void Declare(Command& command, QueryShape shape);
+  void AddSharedFlags(Command& command);
+
+  v1::Group& group() { return target_.group; }
+  bool single() const { return file_.empty(); }
+
+  // Prints a result for each query, in order. Fails if any is an error.
+  absl::Status Run(const Client& client, bool json, const Observer& observer = nullptr);
+
+ private:
+  class Session;
+
+  QueryShape shape_;
+  TargetFlags target_;
+  std::vector<std::string> words_;
+  std::string file_;
+  // Large, since the server pays far more for a message than for a query.
+  int batch_size_ = 4096;
+};
+
+}  // namespace wayline::cli

@@ -1,0 +1,117 @@
+#include "client/common/query_flags.h"
+
+#include <fmt/core.h>
+
+#include "maps/formats/status_macros.h"
+
+namespace wayline::cli {
+namespace {
+
+v1::Diagonal DiagonalNamed(std::string_view name) {
+  if (name == "none") return v1::DIAGONAL_NONE;
+  if (name == "one-side") return v1::DIAGONAL_ONE_SIDE;
+  return name == "always" ? v1::DIAGONAL_ALWAYS : v1::DIAGONAL_STRICT;
+}
+
+v1::Encoding EncodingNamed(std::string_view name) {
+  if (name == "cells") return v1::ENCODING_CELLS;
+  return name == "none" ? v1::ENCODING_NONE : v1::ENCODING_TURNS;
+}
+
+// The symbol may itself be "=".
+absl::Status AddCost(std::string_view text, v1::Profile& profile) {
+  const std::size_t equals = text.rfind('=');
+  if (equals != text.npos && equals > 0) {
+    const std::string_view symbol = text.substr(0, equals);
+    const std::string_view value = text.substr(equals + 1);
+    if (value == "blocked") {
+      BlockTerrain(profile, symbol);
+      return absl::OkStatus();
+    }
+    if (double cost = 0; ParseValue(value, cost).ok()) {
+      OverrideCost(profile, symbol, cost);
+      return absl::OkStatus();
+    }
+  }
+  return UsageError(
+      fmt::format("'{}' is not SYMBOL=COST, with a cost from 0.01 to 10000 or 'blocked'", text));
+}
+
+}  // namespace
+
+void AddProfileFlags(Command& command, v1::Profile* profile) {
+  command
+      .AddParsed("--diagonal RULE", "When a diagonal step is allowed",
+                 [profile](std::string_view name) {
+                   profile->set_diagonal(DiagonalNamed(name));
+                   return absl::OkStatus();
+                 })
+      .Choices({"none", "strict", "one-side", "always"})
+      .Default("strict");
+  AddField(command, "--size N", profile, &v1::Profile::set_size_cells,
+           "The unit covers N x N cells, with its position at the top left")
+      .Range(1, 32)
+      .Default("1");
+  command
+      .AddParsed("--cost SYMBOL=COST", "What a terrain costs this unit, or 'blocked'",
+                 [profile](std::string_view text) { return AddCost(text, *profile); })
+      .Repeatable();
+}
+
+void AddEncodingFlag(Command& command, v1::PathOptions* options) {
+  command
+      .AddParsed("--encoding KIND", "Which points of the path are sent",
+                 [options](std::string_view name) {
+                   options->set_encoding(EncodingNamed(name));
+                   return absl::OkStatus();
+                 })
+      .Choices({"cells", "turns", "none"})
+      .Default("turns");
+}
+
+void AddParamFlag(Command& command, v1::Group* group) {
+  const auto add = [group](std::string_view text) {
+    const std::size_t equals = text.find('=');
+    if (equals == text.npos || equals == 0) {
+      return UsageError(fmt::format("'{}' is not KEY=VALUE", text));
+    }
+    const std::string key(text.substr(0, equals));
+    if (group->params().contains(key)) return UsageError(fmt::format("'{}' is given twice", key));
+    (*group->mutable_params())[key] = text.substr(equals + 1);
+    return absl::OkStatus();
+  };
+  command.AddParsed("--param KEY=VALUE", "A parameter that 'wayline algorithms' lists", add)
+      .Repeatable();
+}
+
+absl::Status CheckReadOnlyFlag(const v1::Group& group, std::string_view seeker) {
+  return group.read_only() && seeker.empty() ? UsageError("--read-only needs --seeker")
+                                             : absl::OkStatus();
+}
+
+void TargetFlags::AddMapArgument(Command& command) {
+  command.Add("MAP", group.mutable_map(), "A map on the server").Required();
+}
+
+void TargetFlags::AddTo(Command& command) {
+  command.Section("The unit");
+  AddProfileFlags(command, group.mutable_profile());
+  command.Add("--avoid X,Y", &avoid, "A cell that is blocked for this request only");
+  command.Section("The map");
+  command.Add("--world", &world,
+              "Positions, given and printed, are in world units; distances stay in cells");
+  AddField(command, "--min-version N", &group, &v1::Group::set_min_version,
+           "Wait briefly for this version");
+  AddField(command, "--map-uid N", &group, &v1::Group::set_map_uid,
+           "Fail unless the map has this uid")
+      .Range(1, kLargestWhole);
+}
+
+absl::StatusOr<Positions> TargetFlags::ResolvePositions(const Client& client) {
+  if (!world) return Positions();
+  MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map, client.GetMap(group.map(), group.min_version()));
+  if (group.map_uid() == 0) group.set_map_uid(map.uid());  // The placement is that map's.
+  return Positions(map.layout());
+}
+
+}  // namespace wayline::cli
