@@ -187,9 +187,7 @@ absl::StatusOr<std::vector<Obstacle>> Catalog::ListObstacles(std::string_view na
 absl::StatusOr<MapInfo> Catalog::Put(std::string_view name, ContentPtr content,
                                      const PutOptions& options) {
   const CellTiles& cells = content->cells();
-  if (absl::Status status =
-          CheckMapSize(cells.width(), cells.height(), parts_->options.max_map_side);
-      !status.ok()) {
+  if (absl::Status status = content->floors().Check(parts_->options.max_map_side); !status.ok()) {
     return status;
   }
   auto image = std::make_shared<Image>(Image{NewStoreId(), content->WithCells(cells)});

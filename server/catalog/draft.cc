@@ -147,13 +147,8 @@ MapState Draft::Finish(std::uint64_t version) && {
 
   MapSnapshot snapshot = *base_.snapshot;
   snapshot.version = version;
-  CellTiles shown = obstacles_->empty() ? next.ground : CoverWithObstacles(next.ground);
-  // An edit that changes no cell keeps the content, and with it the index.
-  const CellTiles& before = base_.content().cells();
-  if (std::ranges::any_of(shown.TilesChangedSince(before),
-                          [&](int number) { return shown.tile(number) != before.tile(number); })) {
-    snapshot.content = base_.content().WithCells(std::move(shown));
-  }
+  const CellTiles shown = obstacles_->empty() ? next.ground : CoverWithObstacles(next.ground);
+  snapshot.content = base_.content().With(next.ground, shown, base_.content().links());
   next.snapshot = std::make_shared<MapSnapshot>(std::move(snapshot));
   return next;
 }

@@ -121,10 +121,10 @@ absl::StatusOr<MapState> Loader::Load(StoreReader& reader, const MapHead& head) 
   MapState state = *rebuilt;
   state.ground = interned(rebuilt->ground);
   if (rebuilt->snapshot->content != image->snapshot->content) {
-    CellTiles shown =
+    const CellTiles shown =
         state.obstacles->empty() ? state.ground : interned(rebuilt->content().cells());
     state.snapshot = std::make_shared<MapSnapshot>(
-        MapSnapshot{.content = image->content().WithCells(std::move(shown))});
+        MapSnapshot{.content = image->content().With(state.ground, shown, {})});
   }
   state.forked_from = head.forked_from;
   state.Rename(head.name, head.uid, head.version);

@@ -18,7 +18,7 @@ absl::StatusOr<std::size_t> CheckUploadHeader(const v1::PutMapRequest& first,
   }
   const v1::Layout& layout = first.header().layout();
   absl::Status status = CheckMapName(first.header().name());
-  if (status.ok()) status = CheckMapSize(layout.width(), layout.height(), options.max_map_side);
+  if (status.ok()) status = Floors(layout.width(), layout.height()).Check(options.max_map_side);
   if (!status.ok()) return status;
   const std::size_t cells = static_cast<std::size_t>(layout.width()) * layout.height();
   if (cells <= options.max_upload_bytes) return cells;

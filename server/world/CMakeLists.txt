@@ -2,7 +2,10 @@ wayline_library(wayline_world
   SOURCES
     cell_tiles.cc
     derived_cache.cc
+    floors.cc
+    footprint.cc
     legend.cc
+    links.cc
     snapshot.cc
   PUBLIC absl::status absl::statusor absl::inlined_vector absl::flat_hash_map fmt::fmt
          Threads::Threads)

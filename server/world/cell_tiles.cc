@@ -22,26 +22,38 @@ Rect Tiling::Area(int tile) const {
 }
 
 CellTiles::CellTiles(int width, int height, std::span<const TerrainId> cells)
-    : CellTiles({width, height}, Cut({width, height}, cells)) {}
+    : CellTiles(Floors(width, height), cells, 0) {}
+
+CellTiles::CellTiles(const Floors& floors, std::span<const TerrainId> cells, TerrainId gutter)
+    : CellTiles({floors.width(), floors.sheet_height()}, Cut(floors, cells, gutter)) {}
 
 CellTiles::CellTiles(Tiling tiling, Table table)
     : tiling_(tiling),
       table_(std::make_shared<const Table>(std::move(table))),
       tiles_(table_->tiles.data()) {}
 
-CellTiles::Table CellTiles::Cut(Tiling tiling, std::span<const TerrainId> cells) {
+CellTiles::Table CellTiles::Cut(const Floors& floors, std::span<const TerrainId> cells,
+                                TerrainId gutter) {
+  const Tiling tiling{floors.width(), floors.sheet_height()};
+  const std::vector<TerrainId> gutter_row(tiling.width, gutter);
+  const auto row = [&](int y) {
+    if (floors.IsGutter(y)) return gutter_row.data();
+    const auto [cell, floor] = floors.ToPlace({0, y});
+    return &cells[static_cast<std::size_t>(floor * floors.height() + cell.y) * tiling.width];
+  };
   Table table;
+  table.counts[gutter] = (tiling.height - floors.count() * floors.height()) * tiling.width;
   for (const TerrainId terrain : cells) ++table.counts[terrain];
   std::array<std::shared_ptr<const Tile>, kMaxTerrains> plain_tiles;
   table.tiles.reserve(tiling.count());
   for (int number = 0; number < tiling.count(); ++number) {
     const Rect area = tiling.Area(number);
-    const TerrainId* corner = &cells[static_cast<std::size_t>(area.y) * tiling.width + area.x];
+    const TerrainId* corner = row(area.y) + area.x;
     Tile tile;
     tile.fill(*corner);
     const Tile plain = tile;
     for (int y = 0; y < area.height; ++y) {
-      std::copy_n(corner + y * tiling.width, area.width, &tile[y * kTileSide]);
+      std::copy_n(row(area.y + y) + area.x, area.width, &tile[y * kTileSide]);
     }
     if (tile != plain) {
       table.tiles.push_back(std::make_shared<CountedTile>(tile));
@@ -74,6 +86,13 @@ std::vector<int> CellTiles::TilesChangedSince(const CellTiles& other) const {
     if (tiles_[number] != other.tiles_[number]) changed.push_back(number);
   }
   return changed;
+}
+
+bool CellTiles::SameCells(const CellTiles& other) const {
+  return table_ == other.table_ ||
+         (table_->counts == other.table_->counts &&
+          std::ranges::equal(table_->tiles, other.table_->tiles,
+                             [](const auto& a, const auto& b) { return a == b || *a == *b; }));
 }
 
 std::size_t CellTiles::TotalBytes() { return live_tiles * sizeof(Tile); }

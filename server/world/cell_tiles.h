@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/world/cell.h"
+#include "server/world/floors.h"
 #include "server/world/legend.h"
 
 namespace wayline::server {
@@ -38,6 +39,8 @@ class CellTiles {
 
   // `cells` holds width × height ids, row by row.
   CellTiles(int width, int height, std::span<const TerrainId> cells);
+  // The sheet of several floors, which `cells` holds in turn. The gutters get `gutter`.
+  CellTiles(const Floors& floors, std::span<const TerrainId> cells, TerrainId gutter);
 
   int width() const { return tiling_.width; }
   int height() const { return tiling_.height; }
@@ -55,6 +58,8 @@ class CellTiles {
 
   // The tiles not shared with `other`, which must be of the same size.
   std::vector<int> TilesChangedSince(const CellTiles& other) const;
+  // Whether every cell is as in `other`, likewise.
+  bool SameCells(const CellTiles& other) const;
 
   // The memory that all tiles in the process take; a shared one counts once.
   static std::size_t TotalBytes();
@@ -66,7 +71,7 @@ class CellTiles {
   };
 
   CellTiles(Tiling tiling, Table table);
-  static Table Cut(Tiling tiling, std::span<const TerrainId> cells);
+  static Table Cut(const Floors& floors, std::span<const TerrainId> cells, TerrainId gutter);
 
   Tiling tiling_;
   std::shared_ptr<const Table> table_;

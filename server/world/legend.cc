@@ -58,6 +58,7 @@ absl::StatusOr<Legend> Legend::Create(std::vector<Terrain> terrains) {
   }
   Legend legend;
   legend.terrains_ = std::move(terrains);
+  legend.wall_ = *legend.Find("#");
   return legend;
 }
 

@@ -37,6 +37,9 @@ class Legend {
   int size() const { return static_cast<int>(terrains_.size()); }
   const Terrain& operator[](TerrainId id) const { return terrains_[id]; }
 
+  // The id of "#".
+  TerrainId wall() const { return wall_; }
+
   // The error lists the legend's symbols.
   absl::StatusOr<TerrainId> Find(const TerrainRef& terrain) const;
 
@@ -46,6 +49,7 @@ class Legend {
   Legend() = default;
 
   std::vector<Terrain> terrains_;
+  TerrainId wall_ = 0;
 };
 
 absl::Status CheckCost(std::string_view symbol, double cost);

@@ -8,14 +8,12 @@
 #include "absl/status/statusor.h"
 #include "server/world/cell_tiles.h"
 #include "server/world/derived_cache.h"
+#include "server/world/floors.h"
 #include "server/world/legend.h"
+#include "server/world/links.h"
+#include "server/world/topology.h"
 
 namespace wayline::server {
-
-// Cells are packed into 16 bits a coordinate in places, so no flag can raise the limit past this.
-inline constexpr int kLargestMapSide = 16'384;
-
-enum class Topology : std::uint8_t { kSquareGrid = 1 };
 
 // Where the grid lies in the game's world. The server only keeps it for its clients.
 struct Placement {
@@ -32,29 +30,57 @@ using ContentPtr = std::shared_ptr<const MapContent>;
 
 // What a map holds at one moment, and what has been derived from that. Immutable. An unedited fork
 // shares its template's, and so shares its index.
-class MapContent {
+class MapContent : public std::enable_shared_from_this<MapContent> {
  public:
-  // Checks that the sizes agree and that each cell is in the legend.
+  // `cells` holds each floor in turn, row by row. Checks that the sizes agree and that each cell is
+  // in the legend.
+  static absl::StatusOr<ContentPtr> Create(Topology topology, const Floors& floors, Legend legend,
+                                           std::span<const TerrainId> cells,
+                                           const Placement& placement = {});
+  // One floor of squares.
   static absl::StatusOr<ContentPtr> Create(int width, int height, Legend legend,
                                            std::span<const TerrainId> cells,
                                            const Placement& placement = {});
-  // The next state. `cells` comes from an Editor of cells().
+
+  // The next state, in which obstacles make `bare` look like `shown`. Both come from Editors, and
+  // leave the gutters alone. It is this content if nothing differs, and keeps this ground if only
+  // `shown` does.
+  ContentPtr With(const CellTiles& bare, const CellTiles& shown, const Links& links) const;
+  ContentPtr WithLinks(const Links& links) const;
+  // A next state without obstacles. It is a new content even if nothing differs.
   ContentPtr WithCells(CellTiles cells) const;
 
-  Topology topology() const { return Topology::kSquareGrid; }
+  Topology topology() const { return topology_; }
+  const Floors& floors() const { return floors_; }
   const Legend& legend() const { return *legend_; }
   const Placement& placement() const { return placement_; }
+  // The whole sheet, with the obstacles painted in. Gutters hold "#", but stay closed even to a
+  // profile that opens "#".
   const CellTiles& cells() const { return cells_; }
+  const Links& links() const { return links_; }
   const DerivedCache& derived() const { return derived_; }
+
+  // This content without its named obstacles; itself if they hide nothing. Edits that only place,
+  // move or remove obstacles keep the same ground, and so all that was derived from it.
+  ContentPtr ground() const { return ground_ ? ground_ : shared_from_this(); }
+
+  // Neither counts the gutters.
+  std::int64_t Count(TerrainId terrain) const;
   std::int64_t BlockedCells() const;
 
  private:
-  MapContent(std::shared_ptr<const Legend> legend, const Placement& placement, CellTiles cells)
-      : legend_(std::move(legend)), placement_(placement), cells_(std::move(cells)) {}
+  MapContent(Topology topology, const Floors& floors, std::shared_ptr<const Legend> legend,
+             const Placement& placement, CellTiles cells);
 
+  ContentPtr Next(CellTiles cells, Links links, ContentPtr ground) const;
+
+  Topology topology_;
+  Floors floors_;
   std::shared_ptr<const Legend> legend_;
   Placement placement_;
   CellTiles cells_;
+  Links links_;
+  ContentPtr ground_;  // Null if this is its own.
   DerivedCache derived_;
 };
 
@@ -67,8 +93,5 @@ struct MapSnapshot {
   bool fork = false;
 };
 using SnapshotPtr = std::shared_ptr<const MapSnapshot>;
-
-// Refuses a size that is empty or has a side past `max_side`.
-absl::Status CheckMapSize(int width, int height, int max_side);
 
 }  // namespace wayline::server
