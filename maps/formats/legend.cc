@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -148,6 +146,12 @@ std::string SymbolForNumber(int number) {
   return ToUtf8(U'\u0100' + number - 62);
 }
 
+std::string SpareSymbol(const GridMap& map) {
+  int number = 36;
+  while (FindSymbol(map, SymbolForNumber(number))) ++number;
+  return SymbolForNumber(number);
+}
+
 bool NamesCollisions(std::string_view layer) {
   const std::string name = Lowercase(Trim(layer));
   return name == "collision" || name == "collisions";
@@ -163,43 +167,20 @@ absl::Status ApplyOptions(const Source& source, ImportedMap& imported) {
   for (const auto& [word, cost] : options.costs) {
     MAPS_RETURN_IF_ERROR(ApplyCost(source, word, cost, imported));
   }
+  if (options.topology) {
+    Topology& topology = imported.map.topology;
+    if (topology != Topology::kSquare && topology != *options.topology) {
+      return source.Refuse(fmt::format("--topology is {}, but the file says {}",
+                                       TopologyName(*options.topology), TopologyName(topology)));
+    }
+    topology = *options.topology;
+  }
   Placement& placement = imported.map.placement;
   placement.cell_size = options.cell_size.value_or(placement.cell_size);
   placement.y_up = options.y_up.value_or(placement.y_up);
   if (options.origin) {
     placement.origin_x = (*options.origin)[0];
     placement.origin_y = (*options.origin)[1];
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Validate(const GridMap& map) {
-  const auto invalid = [](const std::string& cause) { return absl::InvalidArgumentError(cause); };
-  if (map.width < 1 || map.height < 1 ||
-      map.cells.size() != static_cast<size_t>(map.width) * map.height) {
-    return invalid(fmt::format("{} cells do not make a map of {} x {}", map.cells.size(), map.width,
-                               map.height));
-  }
-  if (map.legend.size() > kMaxTerrains) return invalid("the legend has more than 256 terrains");
-  std::set<std::string_view> seen;
-  for (const Terrain& terrain : map.legend) {
-    const std::string symbol = Quoted(terrain.symbol);
-    if (!IsSymbol(terrain.symbol)) return invalid(symbol + " is not one printable character");
-    if (!seen.insert(terrain.symbol).second) return invalid(symbol + " is in the legend twice");
-    if (terrain.symbol == "#" && !terrain.blocked) return invalid("\"#\" must be blocked");
-    if (!IsValidCost(terrain.cost) && !(terrain.blocked && terrain.cost == 0)) {
-      return invalid(CostRangeComplaint("the cost of " + symbol, terrain.cost));
-    }
-  }
-  if (std::ranges::max(map.cells) >= map.legend.size()) {
-    return invalid("a cell's terrain is not in the legend");
-  }
-  const Placement& placement = map.placement;
-  if (!std::isfinite(placement.cell_size) || placement.cell_size <= 0) {
-    return invalid(fmt::format("the cell size is {}, but must be above 0", placement.cell_size));
-  }
-  if (!std::isfinite(placement.origin_x) || !std::isfinite(placement.origin_y)) {
-    return invalid("the origin is not a pair of finite numbers");
   }
   return absl::OkStatus();
 }

@@ -30,6 +30,9 @@ absl::StatusOr<std::uint8_t> FindOrAddTerrain(const Source& source, GridMap& map
 inline constexpr int kLastNumberedSymbol = 397;
 std::string SymbolForNumber(int number);
 
+// The first of A-Z and the accented letters that the legend lacks.
+std::string SpareSymbol(const GridMap& map);
+
 // Whether an editor's layer of this name holds the walls.
 bool NamesCollisions(std::string_view layer);
 
@@ -37,10 +40,7 @@ inline bool IsValidCost(double cost) { return cost >= 0.01 && cost <= 10'000; }
 // `what` begins the sentence: "the cost of mud".
 std::string CostRangeComplaint(std::string_view what, double cost);
 
-// Applies --blocked, --cost and the placement options, and amends the rule to match.
+// Applies --blocked, --cost, --topology and the placement options, and amends the rule to match.
 absl::Status ApplyOptions(const Source& source, ImportedMap& imported);
-
-// Whether the map keeps the contract of GridMap.
-absl::Status Validate(const GridMap& map);
 
 }  // namespace wayline::maps

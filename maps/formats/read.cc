@@ -5,13 +5,14 @@
 #include <charconv>
 
 #include "maps/formats/files.h"
-#include "maps/formats/image.h"
+#include "maps/formats/floors.h"
+#include "maps/formats/image/image.h"
 #include "maps/formats/legend.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/source.h"
 #include "maps/formats/status_macros.h"
-#include "maps/formats/symbol_grid.h"
 #include "maps/formats/text.h"
+#include "maps/formats/text/symbol_grid.h"
 
 namespace wayline::maps {
 namespace {
@@ -79,13 +80,20 @@ absl::StatusOr<ImportedMap> ReadByContent(Source& source) {
   return ReadTextGrid(source);
 }
 
-absl::StatusOr<ImportedMap> Import(Source source) {
+absl::Status CheckMap(const Source& source, const GridMap& map) {
+  const absl::Status valid = Validate(map);
+  return valid.ok() ? valid : source.Refuse(MessageOf(valid));
+}
+
+// The map by its format's own rule.
+absl::StatusOr<ImportedMap> ReadAsItIs(Source& source) {
   MAPS_RETURN_IF_ERROR(CheckOptions(source));
-  MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadByContent(source));
+  return ReadByContent(source);
+}
+
+absl::StatusOr<ImportedMap> Adjust(const Source& source, ImportedMap imported) {
   MAPS_RETURN_IF_ERROR(ApplyOptions(source, imported));
-  if (const absl::Status valid = Validate(imported.map); !valid.ok()) {
-    return source.Refuse(MessageOf(valid));
-  }
+  MAPS_RETURN_IF_ERROR(CheckMap(source, imported.map));
   return imported;
 }
 
@@ -141,14 +149,35 @@ absl::Status ReadOptions::AddColor(std::string_view assignment) {
 
 absl::StatusOr<ImportedMap> ReadMap(std::string_view bytes, std::string_view name,
                                     const ReadOptions& options, const CompanionReader& companions) {
-  return Import(Source(std::string(name), std::string(bytes), options, companions));
+  Source source(std::string(name), std::string(bytes), options, companions);
+  MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadAsItIs(source));
+  return Adjust(source, std::move(imported));
 }
 
 absl::StatusOr<ImportedMap> ReadMapFile(const std::filesystem::path& path,
                                         const ReadOptions& options) {
-  MAPS_ASSIGN_OR_RETURN(std::string bytes, ReadWholeFile(path));
-  const CompanionReader companions = FilesIn(path.parent_path());
-  return Import(Source(path.string(), std::move(bytes), options, companions));
+  return ReadMapFiles({&path, 1}, options);
+}
+
+absl::StatusOr<ImportedMap> ReadMapFiles(std::span<const std::filesystem::path> paths,
+                                         const ReadOptions& options) {
+  std::vector<Storey> storeys;
+  std::int64_t floors = 0;
+  for (const std::filesystem::path& path : paths) {
+    MAPS_ASSIGN_OR_RETURN(std::string bytes, ReadWholeFile(path));
+    const CompanionReader companions = FilesIn(path.parent_path());
+    Source source(path.string(), std::move(bytes), options, companions);
+    MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadAsItIs(source));
+    const GridMap& map = imported.map;
+    floors += map.floors;
+    MAPS_RETURN_IF_ERROR(source.CheckFloors(map.width, map.height, floors));
+    if (paths.size() > 1) MAPS_RETURN_IF_ERROR(CheckMap(source, map));
+    storeys.push_back({path.string(), std::move(imported)});
+  }
+  MAPS_ASSIGN_OR_RETURN(ImportedMap stacked, StackFloors(std::move(storeys)));
+  // Last, since an option may name a terrain that only some floors have.
+  const CompanionReader none;
+  return Adjust(Source(paths[0].string(), "", options, none), std::move(stacked));
 }
 
 }  // namespace wayline::maps

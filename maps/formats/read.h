@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,8 @@ struct ReadOptions {
   std::string format;
   // --max-side: a wider or taller map is refused before its cells are allocated.
   int max_side = 8192;
+  // --topology: for a file that does not say that its cells are hexes.
+  std::optional<Topology> topology;
 
   // Parse a flag's value, `SYMBOL=COST` or `RRGGBB=SYMBOL`, into `costs` or `colors`.
   absl::Status AddCost(std::string_view assignment);
@@ -60,6 +63,10 @@ struct ImportedMap {
 // gives the file, the line where there is one, the cause and the way out.
 absl::StatusOr<ImportedMap> ReadMapFile(const std::filesystem::path& path,
                                         const ReadOptions& options = {});
+
+// Reads grids of one size as the floors of one map, from 0, as StackFloors joins them.
+absl::StatusOr<ImportedMap> ReadMapFiles(std::span<const std::filesystem::path> paths,
+                                         const ReadOptions& options = {});
 
 // Gives the bytes of a file that a map refers to, such as a tileset, by its path from the map.
 using CompanionReader = std::function<absl::StatusOr<std::string>(const std::string& path)>;

@@ -33,6 +33,18 @@ absl::Status Source::CheckSize(std::int64_t width, std::int64_t height, int line
   return absl::OkStatus();
 }
 
+absl::Status Source::CheckFloors(std::int64_t width, std::int64_t height,
+                                 std::int64_t floors) const {
+  if (floors < 1 || floors > kMaxFloors) {
+    return Refuse(fmt::format("a map has 1 to {} floors, not {}", kMaxFloors, floors));
+  }
+  const std::int64_t side = options_.max_side;
+  if (width * height * floors <= side * side) return absl::OkStatus();
+  return Refuse(fmt::format(
+      "{0} floors of {1} x {2} are past the limit of {3} x {3} cells in all (--max-side)", floors,
+      width, height, side));
+}
+
 absl::Status Source::AcceptOnly(std::string_view format,
                                 std::initializer_list<Option> accepted) const {
   const struct {

@@ -38,6 +38,9 @@ class Source {
   // Refuses a size below 1 or past the limit.
   absl::Status CheckSize(std::int64_t width, std::int64_t height, int line = 0) const;
 
+  // Refuses too many floors, or more cells in all than one floor of the largest size has.
+  absl::Status CheckFloors(std::int64_t width, std::int64_t height, std::int64_t floors) const;
+
   // Refuses any option that was given but is not in `accepted`.
   absl::Status AcceptOnly(std::string_view format, std::initializer_list<Option> accepted) const;
 

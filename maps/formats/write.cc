@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "maps/formats/files.h"
-#include "maps/formats/image.h"
+#include "maps/formats/image/image.h"
+#include "maps/formats/image/palette.h"
 #include "maps/formats/legend.h"
-#include "maps/formats/picture.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "maps/formats/image.h"
+#include "maps/formats/image/image.h"
 #include "maps/formats/read.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/scenario.h"
-#include "maps/formats/symbol_grid.h"
 #include "maps/formats/text.h"
+#include "maps/formats/text/symbol_grid.h"
 #include "maps/formats/write.h"
 #include "tests/fuzz/targets.h"
 

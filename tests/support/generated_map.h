@@ -1,7 +1,7 @@
 #pragma once
 
-#include "maps/formats/generate.h"
 #include "maps/formats/grid_map.h"
+#include "maps/generate/generate.h"
 #include "server/world/snapshot.h"
 
 namespace wayline::server {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "maps/formats/picture.h"
+#include "maps/render/picture.h"
 
 namespace wayline::viewer {
 

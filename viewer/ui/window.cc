@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "maps/formats/files.h"
-#include "maps/formats/image.h"
+#include "maps/formats/image/image.h"
 #include "viewer/ui/theme.h"
 
 namespace wayline::viewer {

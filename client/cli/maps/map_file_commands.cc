@@ -5,10 +5,10 @@
 #include "client/cli/maps/map_commands.h"
 #include "client/common/positions.h"
 #include "client/common/text.h"
-#include "maps/formats/generate.h"
 #include "maps/formats/read.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/write.h"
+#include "maps/generate/generate.h"
 
 namespace wayline::cli {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "client/cli/maps/grid_maps.h"
 #include "client/cli/queries/query_runner.h"
-#include "maps/formats/picture.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
+#include "maps/render/picture.h"
 
 namespace wayline::cli {
 namespace {

@@ -15,7 +15,7 @@
 #include "absl/flags/flag.h"
 #include "absl/flags/parse.h"
 #include "absl/synchronization/mutex.h"
-#include "maps/formats/generate.h"
+#include "maps/generate/generate.h"
 #include "tests/support/server_process.h"
 
 ABSL_FLAG(std::string, only, "", "Run one part: latency, throughput or forks");

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "maps/formats/picture.h"
+#include "maps/render/picture.h"
 #include "tests/unit/formats/reading.h"
 
 namespace wayline::maps {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "maps/formats/picture.h"
+#include "maps/formats/image/palette.h"
 #include "maps/formats/source.h"
 
 namespace wayline::maps {

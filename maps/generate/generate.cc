@@ -1,4 +1,4 @@
-#include "maps/formats/generate.h"
+#include "maps/generate/generate.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "maps/formats/number_grid.h"
+#include "maps/formats/text/number_grid.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "maps/formats/tiled_objects.h"
+#include "maps/formats/tiled/objects.h"
 
 #include <filesystem>
 

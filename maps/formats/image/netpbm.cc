@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "maps/formats/image.h"
+#include "maps/formats/image/image.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 

@@ -1,11 +1,11 @@
-#include "maps/formats/tilesets.h"
+#include "maps/formats/tiled/tilesets.h"
 
 #include <cmath>
 #include <filesystem>
 
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
-#include "maps/formats/tmx.h"
+#include "maps/formats/tiled/tmx.h"
 
 namespace wayline::maps {
 namespace {

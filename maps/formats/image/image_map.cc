@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "maps/formats/image.h"
+#include "maps/formats/image/image.h"
 #include "maps/formats/legend.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/status_macros.h"

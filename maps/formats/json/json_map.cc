@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <vector>
 
-#include "maps/formats/json.h"
+#include "maps/formats/json/json.h"
 #include "maps/formats/legend.h"
-#include "maps/formats/number_grid.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/status_macros.h"
-#include "maps/formats/symbol_grid.h"
 #include "maps/formats/text.h"
+#include "maps/formats/text/number_grid.h"
+#include "maps/formats/text/symbol_grid.h"
 
 namespace wayline::maps {
 namespace {

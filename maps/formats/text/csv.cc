@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "maps/formats/number_grid.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/status_macros.h"
-#include "maps/formats/symbol_grid.h"
 #include "maps/formats/text.h"
+#include "maps/formats/text/number_grid.h"
+#include "maps/formats/text/symbol_grid.h"
 
 namespace wayline::maps {
 namespace {

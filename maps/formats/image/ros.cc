@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "maps/formats/image.h"
+#include "maps/formats/image/image.h"
 #include "maps/formats/legend.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/status_macros.h"

@@ -1,5 +1,5 @@
 // https://doc.mapeditor.org/en/stable/reference/tmx-map-format/
-#include "maps/formats/tmx.h"
+#include "maps/formats/tiled/tmx.h"
 
 #include <fmt/format.h>
 

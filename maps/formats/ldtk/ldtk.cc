@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "maps/formats/json.h"
+#include "maps/formats/json/json.h"
 #include "maps/formats/legend.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/status_macros.h"

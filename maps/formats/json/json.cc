@@ -1,4 +1,4 @@
-#include "maps/formats/json.h"
+#include "maps/formats/json/json.h"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "maps/formats/json.h"
+#include "maps/formats/json/json.h"
 #include "maps/formats/source.h"
 
 namespace wayline::maps {

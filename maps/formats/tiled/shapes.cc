@@ -1,4 +1,4 @@
-#include "maps/formats/shapes.h"
+#include "maps/formats/tiled/shapes.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "maps/formats/tile_data.h"
+#include "maps/formats/tiled/tile_data.h"
 
 #include <fmt/format.h>
 #define ZLIB_CONST

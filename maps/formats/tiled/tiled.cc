@@ -14,10 +14,10 @@
 #include "maps/formats/readers.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
-#include "maps/formats/tile_data.h"
-#include "maps/formats/tiled_objects.h"
-#include "maps/formats/tilesets.h"
-#include "maps/formats/tmx.h"
+#include "maps/formats/tiled/objects.h"
+#include "maps/formats/tiled/tile_data.h"
+#include "maps/formats/tiled/tilesets.h"
+#include "maps/formats/tiled/tmx.h"
 
 namespace wayline::maps {
 namespace {

@@ -1,4 +1,4 @@
-#include "maps/formats/symbol_grid.h"
+#include "maps/formats/text/symbol_grid.h"
 
 #include <fmt/format.h>
 

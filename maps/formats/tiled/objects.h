@@ -5,10 +5,10 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "maps/formats/json.h"
-#include "maps/formats/shapes.h"
+#include "maps/formats/json/json.h"
 #include "maps/formats/source.h"
-#include "maps/formats/tilesets.h"
+#include "maps/formats/tiled/shapes.h"
+#include "maps/formats/tiled/tilesets.h"
 
 namespace wayline::maps {
 

@@ -3,7 +3,7 @@
 #include <csetjmp>
 #include <cstring>
 
-#include "maps/formats/image.h"
+#include "maps/formats/image/image.h"
 #include "maps/formats/status_macros.h"
 
 namespace wayline::maps {

@@ -9,20 +9,9 @@
 #include "absl/status/statusor.h"
 #include "maps/formats/cell.h"
 #include "maps/formats/grid_map.h"
+#include "maps/formats/image/palette.h"
 
 namespace wayline::maps {
-
-struct Color {
-  std::uint8_t red = 0;
-  std::uint8_t green = 0;
-  std::uint8_t blue = 0;
-
-  bool operator==(const Color&) const = default;
-};
-
-// Blocked terrain is dark and passable terrain light: near white at cost 1, a deeper blue the
-// dearer, sand when cheaper. Nothing rests on telling red from green.
-Color TerrainColor(const Terrain& terrain);
 
 // From the Okabe-Ito palette, which colour-blind people can tell apart.
 inline constexpr Color kPathColor{213, 94, 0};
