@@ -37,6 +37,7 @@ void BatchJob::Runner::Run() {
     reply.compute_time = now - started_;
     tally_.Add(reply);
     job_.sink_->Encode(reply, buffers_.encoded);
+    claim_.Release();
     ++replies_;
     if (worker_.QuantumOver(now)) break;
   }
@@ -92,6 +93,19 @@ absl::Status BatchJob::Runner::Poll() {
     started_ = now - search_time;
   }
   return job_.Overdue(now) ? job_.OverdueError() : absl::OkStatus();
+}
+
+absl::Status BatchJob::Runner::Reserve(std::size_t bytes) {
+  if (claim_.TryGrow(bytes)) return absl::OkStatus();
+  HandBack(/*send_now=*/true);
+  const Clock::time_point began = Clock::now();
+  absl::Status status;
+  worker_.WithoutPermit([&] {
+    status = claim_.Grow(
+        bytes, [&] { return job_.Overdue(Clock::now()) ? job_.OverdueError() : absl::OkStatus(); });
+  });
+  started_ += Clock::now() - began;
+  return status;
 }
 
 void BatchJob::Runner::HandBack(bool send_now) {

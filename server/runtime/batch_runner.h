@@ -14,6 +14,7 @@ class BatchJob::Runner : public Pacer {
 
   void Run();
   absl::Status Poll() override;
+  absl::Status Reserve(std::size_t bytes) override;
 
  private:
   // Kept by the worker from task to task.
@@ -33,6 +34,7 @@ class BatchJob::Runner : public Pacer {
   const Group& group_;
   const PinnedGroup& pinned_;
   Buffers& buffers_;
+  MemoryClaim claim_;  // Of the query in hand.
   std::size_t replies_ = 0;
   Metrics::Tally tally_;
   Clock::time_point started_;  // Of the query in hand, moved on by the time that it was parked.

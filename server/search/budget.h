@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 
@@ -14,6 +15,8 @@ class Pacer {
   // An error ends the search: it was cancelled or is out of time. May block, to let quicker work
   // go first, so no lock may be held.
   virtual absl::Status Poll() = 0;
+  // Sets memory aside until the query has been answered. May block likewise.
+  virtual absl::Status Reserve(std::size_t /*bytes*/) { return absl::OkStatus(); }
 };
 
 // Bounds the work of one query. Every loop that can run long must call it.
@@ -38,6 +41,15 @@ class Budget {
 
   // Notes other work, in units of about one expansion. On false the caller must stop.
   [[nodiscard]] bool Work(std::int64_t units = 1) { return (until_poll_ -= units) > 0 || Poll(); }
+
+  // Call before allocating anything large that is not workspace scratch, such as the answer. It
+  // waits its turn for that much of the memory budget, which is then the query's until its answer
+  // is encoded. No lock may be held. On false the caller must stop, and interruption() says why.
+  [[nodiscard]] bool Reserve(std::size_t bytes) {
+    if (pacer_ != nullptr && interruption_.ok()) interruption_ = pacer_->Reserve(bytes);
+    if (!interruption_.ok()) until_poll_ = 0;
+    return interruption_.ok();
+  }
 
   std::uint64_t expanded() const { return expanded_; }
   // Whether Expand refused because `max_expansions` had run out.

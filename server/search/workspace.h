@@ -8,7 +8,8 @@
 namespace wayline::server {
 
 // A worker's scratch, kept from one query to the next: one object of each type, made on first use.
-// It serves one query at a time, on any map.
+// It serves one query at a time, on any map. A scratch that can grow has a `bytes()`, by which a
+// running search is charged to the memory budget each time that it polls.
 class Workspace {
  public:
   template <typename Scratch>
@@ -21,6 +22,11 @@ class Workspace {
       if constexpr (requires(Scratch & scratch) { scratch.Trim(); }) {
         slot.trim = [](void* scratch) { static_cast<Scratch*>(scratch)->Trim(); };
       }
+      if constexpr (requires(const Scratch& scratch) { scratch.bytes(); }) {
+        slot.bytes = [](const void* scratch) -> std::size_t {
+          return static_cast<const Scratch*>(scratch)->bytes();
+        };
+      }
     }
     return *static_cast<Scratch*>(slot.scratch.get());
   }
@@ -32,16 +38,31 @@ class Workspace {
     }
   }
 
+  std::size_t bytes() const {
+    std::size_t sum = 0;
+    for (const Slot& slot : slots_) {
+      if (slot.bytes != nullptr) sum += slot.bytes(slot.scratch.get());
+    }
+    return sum;
+  }
+
  private:
   struct Slot {
     std::shared_ptr<void> scratch;
     void (*trim)(void*) = nullptr;
+    std::size_t (*bytes)(const void*) = nullptr;
   };
 
   static inline std::atomic<std::size_t> next_slot = 0;
 
   std::vector<Slot> slots_;
 };
+
+// The memory that these vectors hold.
+template <typename... Lists>
+std::size_t BytesOf(const Lists&... lists) {
+  return (... + (lists.capacity() * sizeof(typename Lists::value_type)));
+}
 
 // Frees a scratch list that has grown past what ordinary queries need.
 template <typename T>

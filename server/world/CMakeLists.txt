@@ -6,6 +6,7 @@ wayline_library(wayline_world
     footprint.cc
     legend.cc
     links.cc
+    memory_budget.cc
     snapshot.cc
   PUBLIC absl::status absl::statusor absl::inlined_vector absl::flat_hash_map fmt::fmt
          Threads::Threads)

@@ -1,5 +1,7 @@
 #include "server/world/derived_cache.h"
 
+#include <algorithm>
+#include <atomic>
 #include <list>
 #include <mutex>
 #include <vector>
@@ -18,12 +20,13 @@ struct DerivedCache::Slot {
   std::shared_ptr<const Derived> value;
   std::shared_ptr<Slot> earlier;  // Until `value` is built.
   bool inheritable = true;
-  std::size_t bytes = 0;
   std::list<Slot*>::iterator place;  // In the ledger, while there is a value.
 };
 
 // Every value in the process, least recently used first.
 struct DerivedCache::Ledger {
+  Ledger() { MemoryBudget::SetCache(&DropOne); }
+
   static Ledger& Get() {
     static auto* ledger = new Ledger;  // Outlives every cache, static ones too.
     return *ledger;
@@ -36,26 +39,45 @@ struct DerivedCache::Ledger {
 
   void Drop(Slot& slot, Garbage& garbage) {
     if (!slot.value) return;
-    by_use.erase(slot.place);
-    bytes -= slot.bytes;
     garbage.push_back(std::move(slot.value));
+    by_use.erase(slot.place);
   }
 
-  void Store(Slot& slot, std::shared_ptr<const Derived> value, Garbage& garbage) {
-    Drop(slot, garbage);
-    garbage.push_back(std::move(slot.earlier));
-    slot.bytes = value->bytes() + sizeof(Slot);
-    slot.value = std::move(value);
-    slot.place = by_use.insert(by_use.end(), &slot);
-    bytes += slot.bytes;
-    // The newest stays even if it is over the cap alone, or each query would build it again.
-    while (bytes > cap && by_use.size() > 1) Drop(*by_use.front(), garbage);
+  // Dropping an entry that is in use would free nothing, and it would be built again.
+  static bool DropOne() {
+    Ledger& ledger = Get();
+    Garbage garbage;
+    const std::lock_guard lock(ledger.mutex);
+    const auto unused = std::ranges::find_if(
+        ledger.by_use, [](const Slot* slot) { return slot->value.use_count() == 1; });
+    if (unused == ledger.by_use.end()) return false;
+    ledger.Drop(**unused, garbage);
+    return true;
+  }
+
+  // The caller holds `value`, so it stays even if it is over the cap alone.
+  void Store(Slot& slot, const std::shared_ptr<const Derived>& value, bool inheritable) {
+    {
+      std::list<Slot*> newest = {&slot};
+      Garbage garbage;
+      garbage.reserve(2);  // So that nothing can fail half-way.
+      const std::lock_guard lock(mutex);
+      Drop(slot, garbage);
+      garbage.push_back(std::move(slot.earlier));
+      value->cached_charge_.Resize(value->own_bytes() + sizeof(Slot));
+      slot.value = value;
+      slot.inheritable = inheritable;
+      slot.place = newest.begin();
+      by_use.splice(by_use.end(), newest);
+    }
+    // What an entry frees shows only once it is gone, since it may share pieces with others.
+    while ((TotalBytes() > cap || MemoryBudget::Free() == 0) && DropOne()) {
+    }
   }
 
   std::mutex mutex;
   std::list<Slot*> by_use;
-  std::size_t bytes = 0;
-  std::size_t cap = std::size_t{2} << 30;
+  std::atomic<std::size_t> cap = std::size_t{2} << 30;
 };
 
 DerivedCache::Slot::~Slot() {
@@ -93,7 +115,6 @@ std::shared_ptr<const Derived> DerivedCache::GetOrBuildAny(const std::string& ke
                                                            const BuildAny& build) const {
   if (auto value = FindAny(key)) return value;
   Ledger& ledger = Ledger::Get();
-  Garbage garbage;
   const std::shared_ptr<Slot> slot = SlotFor(key);
   const std::lock_guard building(slot->building);
   std::shared_ptr<const Derived> earlier;
@@ -103,8 +124,8 @@ std::shared_ptr<const Derived> DerivedCache::GetOrBuildAny(const std::string& ke
     if (slot->earlier) earlier = slot->earlier->value;
   }
   std::shared_ptr<const Derived> value = build(earlier.get());
-  const std::lock_guard lock(ledger.mutex);
-  ledger.Store(*slot, value, garbage);
+  earlier.reset();
+  ledger.Store(*slot, value, /*inheritable=*/true);
   return value;
 }
 
@@ -114,12 +135,8 @@ bool DerivedCache::HasEarlier(const std::string& key) const {
   return found != slots_.end() && found->second->earlier && found->second->earlier->value;
 }
 
-void DerivedCache::Put(const std::string& key, std::shared_ptr<const Derived> value) const {
-  Garbage garbage;
-  const std::shared_ptr<Slot> slot = SlotFor(key);
-  const std::lock_guard lock(Ledger::Get().mutex);
-  slot->inheritable = false;
-  Ledger::Get().Store(*slot, std::move(value), garbage);
+void DerivedCache::Put(const std::string& key, const std::shared_ptr<const Derived>& value) const {
+  Ledger::Get().Store(*SlotFor(key), value, /*inheritable=*/false);
 }
 
 void DerivedCache::InheritFrom(const DerivedCache& parent) {
@@ -131,14 +148,6 @@ void DerivedCache::InheritFrom(const DerivedCache& parent) {
   }
 }
 
-void DerivedCache::SetTotalCap(std::size_t bytes) {
-  const std::lock_guard lock(Ledger::Get().mutex);
-  Ledger::Get().cap = bytes;
-}
-
-std::size_t DerivedCache::TotalBytes() {
-  const std::lock_guard lock(Ledger::Get().mutex);
-  return Ledger::Get().bytes;
-}
+void DerivedCache::SetTotalCap(std::size_t bytes) { Ledger::Get().cap = bytes; }
 
 }  // namespace wayline::server

@@ -6,18 +6,30 @@
 #include <string>
 #include <unordered_map>
 
+#include "server/world/memory_budget.h"
+
 namespace wayline::server {
 
 // Something computed from a map's cells, which can be dropped and computed again.
 class Derived {
  public:
   virtual ~Derived() = default;
+  // All that it holds.
   virtual std::size_t bytes() const = 0;
+  // The same without the pieces that carry a MemoryCharge of their own, as those must that are
+  // shared with other entries. This much is charged from when it enters a cache until it dies.
+  virtual std::size_t own_bytes() const { return bytes(); }
+
+ private:
+  friend class DerivedCache;
+
+  mutable MemoryCharge cached_charge_{MemoryUse::kDerived};  // Guarded by the ledger's mutex.
 };
 
 // What has been derived from one state of a map's cells, by key. A key always holds one type.
-// All caches in the process share one memory cap, past which the least recently used entries are
-// dropped; whoever holds one keeps it alive. Thread-safe.
+// All caches in the process share one cap on the derived data that is alive. Past it, or when the
+// memory budget is short, the least recently used entries that nobody holds are dropped.
+// Thread-safe.
 class DerivedCache {
  public:
   DerivedCache() = default;
@@ -42,14 +54,14 @@ class DerivedCache {
   bool HasEarlier(const std::string& key) const;
 
   // Adds or replaces an entry that is never offered to later states.
-  void Put(const std::string& key, std::shared_ptr<const Derived> value) const;
+  void Put(const std::string& key, const std::shared_ptr<const Derived>& value) const;
 
   // Offers the built entries of `parent`, an earlier state of these cells, to GetOrBuild. Call it
   // before any other method.
   void InheritFrom(const DerivedCache& parent);
 
   static void SetTotalCap(std::size_t bytes);
-  static std::size_t TotalBytes();
+  static std::size_t TotalBytes() { return MemoryBudget::Used(MemoryUse::kDerived); }
 
  private:
   struct Slot;
