@@ -40,6 +40,13 @@ absl::Status RefuseUnknownValues(const Message& message, const FieldDescriptor& 
 
 }  // namespace
 
+Features FeaturesFromProto(const google::protobuf::RepeatedField<int>& listed) {
+  const auto has = [&](v1::Feature feature) {
+    return std::find(listed.begin(), listed.end(), feature) != listed.end();
+  };
+  return {has(v1::FEATURE_LINKS), has(v1::FEATURE_FLOORS), has(v1::FEATURE_HEXES)};
+}
+
 absl::StatusOr<TerrainRef> FromProto(const v1::TerrainRef& terrain) {
   if (terrain.has_id()) return TerrainRef(terrain.id());
   if (terrain.has_symbol()) return TerrainRef(terrain.symbol());
@@ -82,6 +89,11 @@ absl::StatusOr<std::vector<Cell>> FromPacked(const PackedCells& xy, std::string_
 void ToProto(Cell cell, v1::Cell& out) {
   out.set_x(cell.x);
   out.set_y(cell.y);
+}
+
+void PlaceToProto(Place place, v1::Cell& out) {
+  ToProto(place.cell, out);
+  out.set_floor(place.floor);
 }
 
 void ToProto(const Rect& rect, v1::Rect& out) {

@@ -9,6 +9,8 @@
 #include "absl/status/statusor.h"
 #include "server/spaces/profile.h"
 #include "server/world/cell.h"
+#include "server/world/features.h"
+#include "server/world/floors.h"
 #include "wayline/v1/common.pb.h"
 
 // Between the types of common.proto and the server's own.
@@ -21,12 +23,16 @@ inline Cell FromProto(const v1::Cell& cell) { return {cell.x(), cell.y()}; }
 inline Rect FromProto(const v1::Rect& rect) {
   return {rect.x(), rect.y(), rect.width(), rect.height()};
 }
+inline Place PlaceFromProto(const v1::Cell& cell) { return {FromProto(cell), cell.floor()}; }
+// From a request's `features`.
+Features FeaturesFromProto(const google::protobuf::RepeatedField<int>& listed);
 absl::StatusOr<TerrainRef> FromProto(const v1::TerrainRef& terrain);
 absl::StatusOr<Profile> FromProto(const v1::Profile& profile);
 // `field` names the list in the error.
 absl::StatusOr<std::vector<Cell>> FromPacked(const PackedCells& xy, std::string_view field);
 
 void ToProto(Cell cell, v1::Cell& out);
+void PlaceToProto(Place place, v1::Cell& out);
 void ToProto(const Rect& rect, v1::Rect& out);
 void ToProto(const absl::Status& status, v1::Error& out);
 void AppendPacked(std::span<const Cell> cells, PackedCells& out);

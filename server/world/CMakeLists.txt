@@ -2,6 +2,7 @@ wayline_library(wayline_world
   SOURCES
     cell_tiles.cc
     derived_cache.cc
+    features.cc
     floors.cc
     footprint.cc
     legend.cc

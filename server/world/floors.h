@@ -22,6 +22,17 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+// A rectangle as users name it.
+struct FloorRect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+  int floor = 0;
+
+  bool operator==(const FloorRect&) const = default;
+};
+
 // A map's floors, which are grids of one size, and how they lie on its sheet.
 //
 // The sheet is one tall grid with the floors stacked from the top, so that bitmaps, tiles and
@@ -64,6 +75,9 @@ class Floors {
   constexpr Cell ToSheet(Place place) const {
     return {place.cell.x, place.cell.y + place.floor * pitch()};
   }
+  constexpr Rect RectOnSheet(const FloorRect& rect) const {
+    return {rect.x, rect.y + rect.floor * pitch(), rect.width, rect.height};
+  }
   // `what` names the place in the error, as in "the goal".
   absl::StatusOr<Cell> Locate(Place place, std::string_view what) const;
   // The same for a rectangle, which must not be empty and must lie wholly on its floor.
@@ -78,6 +92,11 @@ class Floors {
   constexpr Place ToPlace(Cell cell) const {
     const int floor = FloorOf(cell);
     return {{cell.x, cell.y - floor * pitch()}, floor};
+  }
+  // The rectangle must lie on one floor.
+  constexpr FloorRect RectOnFloor(const Rect& rect) const {
+    const auto [corner, floor] = ToPlace({rect.x, rect.y});
+    return {corner.x, corner.y, rect.width, rect.height, floor};
   }
 
   // For messages: "3,4", or "3,4@1" where the floor matters.
