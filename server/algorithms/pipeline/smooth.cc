@@ -10,6 +10,9 @@
 namespace wayline::server {
 namespace {
 
+// A point may see a later one though not those between, so every pair this near is tried.
+constexpr std::size_t kCornersAhead = 32;
+
 // One pass of string pulling.
 class StringPuller {
  public:
@@ -17,18 +20,29 @@ class StringPuller {
                const std::vector<Cell>& path)
       : view_(view), open_(open), budget_(budget), path_(path) {}
 
-  std::vector<Cell> Pull() {
+  std::vector<Cell> PullQuickly() { return Pull(&StringPuller::LastBeforeABreak); }
+  std::vector<Cell> PullThoroughly() { return Pull(&StringPuller::FarthestInReach); }
+
+ private:
+  std::vector<Cell> Pull(std::size_t (StringPuller::*next_after)(std::size_t)) {
     std::vector<Cell> kept = {path_.front()};
     for (std::size_t anchor = 0; anchor + 1 < path_.size();) {
-      anchor = FarthestFrom(anchor);
+      anchor = (this->*next_after)(anchor);
       kept.push_back(path_[anchor]);
     }
     return kept;
   }
 
- private:
+  std::size_t FarthestInReach(std::size_t anchor) {
+    const std::size_t last = path_.size() - 1;
+    if (anchor + kCornersAhead < last && CanSkip(anchor, last)) return last;
+    std::size_t next = std::min(anchor + kCornersAhead, last);
+    while (next > anchor + 1 && !CanSkip(anchor, next)) --next;
+    return next;
+  }
+
   // Doubles its stride and then halves it, so a stretch of n points takes log n lines, not n.
-  std::size_t FarthestFrom(std::size_t anchor) {
+  std::size_t LastBeforeABreak(std::size_t anchor) {
     std::size_t good = anchor + 1;
     std::size_t bad = path_.size();
     for (std::size_t stride = 1; good + 1 < bad; stride *= 2) {
@@ -64,12 +78,11 @@ class StringPuller {
 }  // namespace
 
 void Smooth(const MapView& view, const BitGrid& open, Budget& budget, std::vector<Cell>& path) {
-  // Dropping points brings others into line. Few are left to drop after a handful of passes.
-  constexpr int kMaxPasses = 8;
-  for (int pass = 0; pass < kMaxPasses; ++pass) {
-    const std::size_t before = path.size();
-    path = StringPuller(view, open, budget, path).Pull();
-    if (path.size() == before) return;
+  // The quick pass leaves little but corners. Dropping some of those brings others into reach.
+  path = StringPuller(view, open, budget, path).PullQuickly();
+  for (std::size_t before = 0; path.size() != before;) {
+    before = path.size();
+    path = StringPuller(view, open, budget, path).PullThoroughly();
   }
 }
 

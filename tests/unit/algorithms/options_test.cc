@@ -4,6 +4,7 @@
 
 #include <climits>
 #include <numbers>
+#include <random>
 
 #include "tests/support/path_matchers.h"
 
@@ -186,6 +187,31 @@ TEST(AnyAngle, IsOneLineOnOpenGround) {
     EXPECT_THAT(answer.path, ElementsAre(map['S'], map['G']));
     EXPECT_FALSE(answer.optimal);
   }
+}
+
+TEST(AnyAngle, SmoothingLeavesNoCornerBetweenPointsThatSeeEachOther) {
+  const AsciiMap slalom({"S.",
+                         "#.",
+                         "..",
+                         ".#",
+                         ".G"});
+  const Asking smooth = {"auto", {}, {}, {.smooth = true}};
+  EXPECT_THAT(Find(slalom, {{1, 0}, {{0, 4}}}, smooth), IsLegalPathCosting(std::hypot(1, 4)));
+
+  std::mt19937 random(3);
+  int pairs = 0;
+  for (int trip = 0; trip < 200; ++trip) {
+    const AsciiMap map(RandomRows(random, "."));
+    const std::vector<Cell> cells = Oracle(map).Cells();
+    const Answered answer = Find(map, {PickFrom(cells, random), {PickFrom(cells, random)}}, smooth);
+    for (std::size_t from = 0; from < answer.path.size(); ++from) {
+      for (std::size_t to = from + 2; to < answer.path.size(); ++to, ++pairs) {
+        const std::vector<Cell> line = {answer.path[from], answer.path[to]};
+        EXPECT_FALSE(answer.oracle.WalkAnyAngle(line)) << testing::PrintToString(answer);
+      }
+    }
+  }
+  EXPECT_GT(pairs, 100);
 }
 
 TEST(AnyAngle, StaysOutOfTheSwamp) {
