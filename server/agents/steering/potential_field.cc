@@ -64,7 +64,8 @@ void SearchByField(const Problem& problem, const Params& params, SearchContext& 
                           Repulsion(walls, position, reach) * repulsion;
     const int step = BestStep(free, [&](int candidate) {
       const Cell cell = unit.cell + kSteps[candidate];
-      return Dot(force, DirectionOf(candidate)) - escape_strength * state.stalls.At(cell) -
+      return Dot(force, DirectionOf(candidate)) -
+             expedition.Recall(escape_strength * state.stalls.At(cell)) -
              attraction * expedition.Surcharge(unit, cell);
     });
     if (Dot(force, DirectionOf(step)) <= 0) {  // A local minimum: every way on is uphill.

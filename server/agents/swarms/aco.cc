@@ -74,6 +74,7 @@ class Colony {
 
   // The global update.
   void ReinforceBest() {
+    reinforced_ = true;
     const double deposit = decay_ * BestDirectness();
     const std::size_t cells = std::min(best_tour_.size(), CellLevels::kMaxCells / 2);
     for (std::size_t i = 0; i < cells; ++i) laid_.Blend(best_tour_[i], 1 - decay_, deposit);
@@ -127,6 +128,7 @@ class Colony {
       pheromone[step] = initial_ + (alpha == 0 ? 0 : laid_.At(ant.cell + kSteps[step]));
     }
     const double strongest = std::ranges::max(pheromone);
+    if (!reinforced_) expedition_.Recall(strongest - initial_);
     const auto log_appeal = [&](int step) {
       const Cell cell = ant.cell + kSteps[step];
       const double distance = expedition_.DistanceToAim(cell) + expedition_.Surcharge(ant, cell);
@@ -160,6 +162,7 @@ class Colony {
   std::vector<Cell>& tour_;
   std::vector<Cell>& best_tour_;
   Score best_;
+  bool reinforced_ = false;  // Until then, all pheromone is from earlier queries.
 };
 
 void SearchByAnts(const Problem& problem, const Params& params, SearchContext& context,

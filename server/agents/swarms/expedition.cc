@@ -52,15 +52,15 @@ Expedition::Expedition(const Problem& problem, const Params& params, Trail& trai
       seed_(problem.seed + trail.plans() * 0xd1342543de82ef95),
       max_steps_(static_cast<std::int64_t>(params.Number("max_steps"))),
       straighten_(params.Choice("straighten") == "on") {
-  result.resumed = trail.plans() > 0;
   BitGrid& trodden = scratch_.trodden;
   if (trodden.width() < problem.view.width() || trodden.height() < problem.view.height()) {
     trodden = BitGrid(std::max(trodden.width(), problem.view.width()),
                       std::max(trodden.height(), problem.view.height()));
   }
-  trail.Resume(problem, scratch_.walked, scratch_.ahead);
-  if (params.Choice("keep_trail") == "off") scratch_.ahead.resize(1);
-  TrimTrail(scratch_.ahead);
+  const bool on_course = trail.Resume(problem, scratch_.walked, scratch_.ahead) &&
+                         params.Choice("keep_trail") == "on" && TrimTrail(scratch_.ahead);
+  if (!on_course) scratch_.ahead.resize(1);
+  result.resumed = on_course && (on_trail() || !scratch_.walked.empty());
   for (const Cell cell : scratch_.ahead) {
     scratch_.footprints.push_back({cell, static_cast<int>(scratch_.footprints.size()) - 1});
     trodden.Set(cell, true);
@@ -69,20 +69,18 @@ Expedition::Expedition(const Problem& problem, const Params& params, Trail& trai
 
 Expedition::~Expedition() { WipeFootprints(0); }
 
-void Expedition::TrimTrail(std::vector<Cell>& ahead) const {
+bool Expedition::TrimTrail(std::vector<Cell>& ahead) const {
   const auto arrival = std::ranges::find_if(ahead, [&](Cell cell) { return Arrived(cell); });
   if (arrival != ahead.end()) {
     ahead.erase(arrival + 1, ahead.end());
-    return;
+    return true;
   }
   while (ahead.size() > 1 && DistanceToAim(ahead[ahead.size() - 2]) < DistanceToAim(ahead.back())) {
     ahead.pop_back();
   }
   // A full trail is the beginning of a longer one, and may well lead away from the goal.
-  if (trail_.cells().size() < Trail::kMaxCells &&
-      DistanceToAim(ahead.back()) > std::max(DistanceToAim(ahead.front()), kSameTargetCells)) {
-    ahead.resize(1);
-  }
+  return trail_.cells().size() == Trail::kMaxCells ||
+         DistanceToAim(ahead.back()) <= std::max(DistanceToAim(ahead.front()), kSameTargetCells);
 }
 
 double Expedition::Surcharge(const Walker& walker, Cell cell) const {

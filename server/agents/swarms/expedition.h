@@ -54,6 +54,12 @@ class Expedition {
   // Whether the budget has refused. No walker moves after that.
   bool stopped() const { return stopped_; }
 
+  // Passes on a level that an earlier query left. One that is not 0 makes the result `resumed`.
+  double Recall(double level) {
+    result_.resumed |= level != 0;
+    return level;
+  }
+
   // Wipes all footprints but the trail's, and returns a walker at its end.
   Walker SetOut();
   // Whether walkers set out from farther on than the seeker, and how to make them stop doing so.
@@ -87,7 +93,8 @@ class Expedition {
     void Trim() { TrimList(footprints); }
   };
 
-  void TrimTrail(std::vector<Cell>& ahead) const;
+  // Cuts off what leads past the goal. False if the trail was for another target.
+  bool TrimTrail(std::vector<Cell>& ahead) const;
   void WipeFootprints(std::size_t keep);
   void Record(Cell cell, TraceEvent event);
 

@@ -92,7 +92,8 @@ class Swarm {
   bool Flying() const { return !arrived_ && steps_left_ > 0 && !expedition_.stopped(); }
 
   double Fitness(const Walker& walker) const {
-    return expedition_.DistanceToAim(walker.cell) + crossing_penalty_ * crossings_.At(walker.cell);
+    return expedition_.DistanceToAim(walker.cell) +
+           expedition_.Recall(crossing_penalty_ * crossings_.At(walker.cell));
   }
 
   // False if the particle has nowhere left to go.
@@ -170,7 +171,8 @@ void SearchByParticles(const Problem& problem, const Params& params, SearchConte
   Expedition expedition(problem, params, state.trail, context, result);
   for (const Cell cell : expedition.walked()) state.crossings.Add(cell, 1);
   // Standing still counts too, so that the end of a blind alley loses its appeal.
-  if (result.resumed && expedition.walked().empty()) state.crossings.Add(problem.start, 1);
+  if (!state.trail.cells().empty() && state.trail.cells().front() == problem.start)
+    state.crossings.Add(problem.start, 1);
   expedition.PathTo(Swarm(problem, params, expedition, state).Fly(), result.path);
   expedition.Finish();
 }

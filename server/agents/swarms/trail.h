@@ -18,8 +18,8 @@ class Trail {
 
   // Divides the trail where the seeker now stands, or at the nearest cell if a line leads there.
   // `walked` gets the cells behind. `ahead` gets a legal path from the start, which is the start
-  // alone if the seeker has lost the trail or the trail is broken.
-  void Resume(const Problem& problem, std::vector<Cell>& walked, std::vector<Cell>& ahead) const;
+  // alone if the seeker has lost the trail or the trail is broken; then it returns false.
+  bool Resume(const Problem& problem, std::vector<Cell>& walked, std::vector<Cell>& ahead) const;
   // Keeps the beginning of a path that is too long.
   void Keep(std::span<const Cell> path);
 

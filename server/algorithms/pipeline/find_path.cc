@@ -99,7 +99,7 @@ class PathFinder {
   void FindExactly() {
     const auto is_open = [&](Cell goal) { return open_.rows().Test(goal); };
     const auto in_region = [&](Cell goal) { return InRegion(goal); };
-    if (std::ranges::find(goals_.cells, start_) != goals_.cells.end()) return Stay(Reason::kNone);
+    if (std::ranges::find(goals_.cells, start_) != goals_.cells.end()) return Arrive();
     if (std::ranges::none_of(goals_.cells, in_region)) {
       const bool any_open = std::ranges::any_of(goals_.cells, is_open);
       const Reason reason = any_open ? Reason::kUnreachable : Reason::kGoalBlocked;
@@ -115,7 +115,7 @@ class PathFinder {
   void FindWithinRange() {
     const Problem problem = WholeProblem();
     const GoalSet goals(problem, Heuristic::kZero);
-    if (goals.Arrived(start_)) return Stay(Reason::kNone);
+    if (goals.Arrived(start_)) return Arrive();
     if (std::ranges::none_of(goals_.cells, [&](Cell goal) { return InRegion(goal); })) {
       const std::vector<Cell> nearest = NearestPositions();
       if (!nearest.empty() && goals.Remoteness(nearest[0]) > SquaredReach(query_.range)) {
@@ -171,15 +171,18 @@ class PathFinder {
     plan_.algorithm->search(problem, plan_.params, context_, result_);
   }
 
+  // The start is an arrival. A walking method's seeker still has to learn that its trail ends here.
+  void Arrive() {
+    if (plan_.algorithm->complete || !plan_.algorithm->stateful || context_.seeker == nullptr) {
+      return Stay(Reason::kNone);
+    }
+    Search(WholeProblem());
+  }
+
   // These two answer without a search.
   void Refuse(Reason reason) {
     result_.algorithm = plan_.algorithm->name == "auto" ? "lookup" : plan_.algorithm->name;
     result_.reason = reason;
-    // A swarm's seeker keeps its state through such an answer, and must not seem to have lost it.
-    result_.resumed = !plan_.algorithm->complete && context_.seeker != nullptr &&
-                      std::ranges::any_of(context_.seeker->states(), [&](const auto& state) {
-                        return state->method() == plan_.algorithm->name;
-                      });
   }
   void Stay(Reason reason) {
     Refuse(reason);

@@ -57,8 +57,23 @@ TEST_P(Walking, IsStillResumedWhenTheTargetStepsOntoIt) {
   const AsciiMap map = OpenField();
   TestSeeker seeker(GetParam());
   EXPECT_FALSE(seeker.Ask(map, {map['S'], {map['S']}}).resumed);
+  const Cell on_the_way = seeker.Ask(map).path[5];
+  const Answered met = seeker.Ask(map, {on_the_way, {on_the_way}});
+  EXPECT_THAT(met, IsLegalPathCosting(0));
+  EXPECT_TRUE(met.resumed);
+  EXPECT_THAT(seeker.Report().trail, testing::ElementsAre(on_the_way));
+}
+
+TEST_P(Walking, IsNotResumedWhenNothingThatItKeptBearsOnTheAnswer) {
+  const AsciiMap map({"S......G",  //
+                      "########",  //
+                      "a......b"});
+  TestSeeker seeker(GetParam());
   seeker.Ask(map);
-  EXPECT_TRUE(seeker.Ask(map, {map['S'], {map['S']}}).resumed);
+  EXPECT_FALSE(seeker.Ask(map, {map['S'], {map['a']}}).resumed);
+  EXPECT_FALSE(seeker.Ask(map, {map['S'], {{99, 0}}}).resumed);
+  EXPECT_TRUE(seeker.Ask(map).resumed);
+  EXPECT_FALSE(seeker.Ask(map, {map['a'], {map['b']}}).resumed);
 }
 
 TEST_P(Walking, StraighteningShortensThePath) {
