@@ -1,6 +1,22 @@
 add_library(wayline_client STATIC
-  batch_queue.cc batch_state.cc call.cc cells.cc channel.cc client.cc map_data.cc
-  network_thread.cc options.cc requests.cc results.cc retry.cc watch.cc)
+  ask.cc
+  batch_queue.cc
+  batch_state.cc
+  call.cc
+  cells.cc
+  channel.cc
+  client.cc
+  features.cc
+  hexes.cc
+  map_calls.cc
+  map_data.cc
+  network_thread.cc
+  options.cc
+  requests.cc
+  results.cc
+  retry.cc
+  watch.cc
+  world_positions.cc)
 add_library(wayline::client ALIAS wayline_client)
 target_compile_features(wayline_client PUBLIC cxx_std_20)
 target_include_directories(wayline_client

@@ -12,6 +12,12 @@ namespace {
 
 bool IsAscii(const std::string& text) { return std::ranges::all_of(text, absl::ascii_isascii); }
 
+bool IsAscii(const v1::Query& query) {
+  return IsAscii(query.seeker()) &&
+         std::ranges::all_of(query.validate().links(),
+                             [](const auto& link) { return IsAscii(link.name()); });
+}
+
 bool IsAscii(const v1::Group& group) {
   return IsAscii(group.map()) && IsAscii(group.algorithm()) &&
          std::all_of(
@@ -19,8 +25,9 @@ bool IsAscii(const v1::Group& group) {
              [](const auto& pair) { return IsAscii(pair.first) && IsAscii(pair.second); }) &&
          std::ranges::all_of(group.profile().costs(),
                              [](const auto& cost) { return IsAscii(cost.terrain().symbol()); }) &&
-         std::ranges::all_of(group.queries(),
-                             [](const auto& query) { return IsAscii(query.seeker()); });
+         std::ranges::all_of(group.profile().without_link_kinds(),
+                             [](const auto& kind) { return IsAscii(kind); }) &&
+         std::ranges::all_of(group.queries(), [](const auto& query) { return IsAscii(query); });
 }
 
 // A message that the server cannot read would end the stream, and other batches with it.

@@ -20,6 +20,7 @@ struct Call::Rpc {
   std::unique_ptr<GrpcStream> stream;
   bool started = false;
   bool needs_finish = false;
+  bool unreadable = false;
 };
 
 Call::Call(const Channel& channel, std::string_view route, std::string_view method,
@@ -46,18 +47,23 @@ bool Call::Start() {
 }
 
 bool Call::Write(const Message& message) {
-  rpc_->stream->Write(message, this);
+  rpc_->stream->Write(ToBytes(message), this);
   return rpc_->Await();
 }
 
 bool Call::WriteLast(const Message& message) {
-  rpc_->stream->WriteLast(message, grpc::WriteOptions(), this);
+  rpc_->stream->WriteLast(ToBytes(message), grpc::WriteOptions(), this);
   return rpc_->Await();
 }
 
 bool Call::Read(Message& message) {
-  rpc_->stream->Read(&message, this);
-  return rpc_->Await();
+  grpc::ByteBuffer bytes;
+  rpc_->stream->Read(&bytes, this);
+  if (!rpc_->Await()) return false;
+  if (TakeMessage(bytes, message)) return true;
+  rpc_->unreadable = true;
+  Cancel();
+  return false;
 }
 
 absl::Status Call::Finish() {
@@ -65,7 +71,7 @@ absl::Status Call::Finish() {
   rpc_->needs_finish = false;
   rpc_->stream->Finish(&status, this);
   rpc_->Await();
-  return rpc_->channel.Explain(status, rpc_->started);
+  return rpc_->channel.Explain(rpc_->unreadable ? UnreadableResponse() : status, rpc_->started);
 }
 
 void Call::Cancel() { rpc_->context.TryCancel(); }

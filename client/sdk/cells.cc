@@ -5,33 +5,67 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdlib>
-#include <limits>
+
+#include "wayline/hexes.h"
 
 namespace wayline {
 namespace {
 
-double CellSize(const v1::Placement& placement) {
-  return placement.cell_size() > 0 ? placement.cell_size() : 1;
+// Each calls `visit` with the cells after `from` on the line to `to`.
+
+template <typename Visit>
+void WalkSquares(Cell from, Cell to, Visit visit) {
+  const int steps = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  for (int step = 1; step <= steps; ++step) {
+    const double share = static_cast<double>(step) / steps;
+    visit({from.x + static_cast<int>(std::lround(share * (to.x - from.x))),
+           from.y + static_cast<int>(std::lround(share * (to.y - from.y))), to.floor});
+  }
 }
 
-// How many whole cells lie between `origin` and `position`. A position on a border belongs to the
-// cell that begins there, also where division falls a hair short, as 0.3 / 0.1 does.
-double WholeCells(double position, double origin, double cell_size) {
-  constexpr double kRoundingSlack = 1e-9;
-  return std::floor((position - origin) / cell_size + kRoundingSlack);
+template <typename Visit>
+void WalkHexes(v1::Topology topology, Cell from, Cell to, Visit visit) {
+  // Moves a line that runs along edges off them, so that it keeps to one side.
+  constexpr double kNudge = 1e-7;
+  const Axial start = ToAxial(topology, from);
+  const Axial end = ToAxial(topology, to);
+  const std::int64_t steps = HexDistance(topology, from, to);
+  for (std::int64_t step = 1; step <= steps; ++step) {
+    const double share = static_cast<double>(step) / static_cast<double>(steps);
+    const Axial hex = NearestHex(start.q + share * (end.q - start.q) + kNudge,
+                                 start.r + share * (end.r - start.r) + 2 * kNudge);
+    visit(ToOffset(topology, hex, to.floor));
+  }
 }
 
-int ToCoordinate(double value) {
-  constexpr double kLimit = std::numeric_limits<int>::max();
-  return static_cast<int>(std::isnan(value) ? -kLimit : std::clamp(value, -kLimit, kLimit));
+// Calls `visit` with each cell of the path, and the link that leads there, if one does.
+template <typename Visit>
+void WalkPath(v1::Topology topology, const v1::PathAnswer& path, Visit visit) {
+  const auto on_foot = [&](Cell cell) { visit(cell, nullptr); };
+  const std::vector<Cell> points = Waypoints(path);
+  if (!points.empty()) on_foot(points.front());
+  auto link = path.links().begin();
+  for (std::size_t leg = 0; leg + 1 < points.size(); ++leg) {
+    if (link != path.links().end() && link->index() == leg) {
+      visit(points[leg + 1], &*link++);
+    } else if (IsHex(topology)) {
+      WalkHexes(topology, points[leg], points[leg + 1], on_foot);
+    } else {
+      WalkSquares(points[leg], points[leg + 1], on_foot);
+    }
+  }
 }
 
 }  // namespace
 
-std::vector<Cell> UnpackCells(const PackedCells& xy) {
+std::vector<Cell> UnpackCells(const PackedCells& xy) { return UnpackCells(xy, {}); }
+
+std::vector<Cell> UnpackCells(const PackedCells& xy, const PackedCells& floors) {
   std::vector<Cell> cells;
   cells.reserve(xy.size() / 2);
-  for (int i = 0; i + 1 < xy.size(); i += 2) cells.push_back({xy[i], xy[i + 1]});
+  for (int i = 0; i < xy.size() / 2; ++i) {
+    cells.push_back({xy[2 * i], xy[2 * i + 1], i < floors.size() ? floors[i] : 0});
+  }
   return cells;
 }
 
@@ -43,22 +77,30 @@ void AppendCells(PackedCells* xy, std::span<const Cell> cells) {
   }
 }
 
-std::vector<Cell> PathCells(const v1::PathAnswer& path) {
-  std::vector<Cell> cells;
-  for (const Cell to : Waypoints(path)) {
-    if (cells.empty()) {
-      cells.push_back(to);
-      continue;
-    }
-    const Cell from = cells.back();
-    const int steps = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
-    for (int step = 1; step <= steps; ++step) {
-      const double share = static_cast<double>(step) / steps;
-      cells.push_back({from.x + static_cast<int>(std::lround(share * (to.x - from.x))),
-                       from.y + static_cast<int>(std::lround(share * (to.y - from.y)))});
-    }
+void AppendCells(PackedCells* xy, PackedCells* floors, std::span<const Cell> cells) {
+  if (!floors->empty() || std::ranges::any_of(cells, [](Cell cell) { return cell.floor != 0; })) {
+    floors->Resize(xy->size() / 2, 0);
+    for (const Cell cell : cells) floors->Add(cell.floor);
   }
+  AppendCells(xy, cells);
+}
+
+std::vector<Cell> PathCells(const v1::PathAnswer& path) {
+  return PathCells(v1::Layout::default_instance(), path);
+}
+
+std::vector<Cell> PathCells(const v1::Layout& layout, const v1::PathAnswer& path) {
+  std::vector<Cell> cells;
+  WalkPath(layout.topology(), path, [&](Cell cell, const v1::LinkUse*) { cells.push_back(cell); });
   return cells;
+}
+
+std::vector<PathStep> PathSteps(const v1::Layout& layout, const v1::PathAnswer& path) {
+  std::vector<PathStep> steps;
+  WalkPath(layout.topology(), path, [&](Cell cell, const v1::LinkUse* link) {
+    steps.push_back({cell, link});
+  });
+  return steps;
 }
 
 Cell StepOf(v1::Direction direction) {
@@ -66,26 +108,6 @@ Cell StepOf(v1::Direction direction) {
       {{0, 0}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}}};
   const auto index = static_cast<std::size_t>(direction);
   return index < kSteps.size() ? kSteps[index] : Cell{};
-}
-
-Cell WorldToCell(const v1::Layout& layout, WorldPosition position) {
-  const v1::Placement& placement = layout.placement();
-  const double column = WholeCells(position.x, placement.origin_x(), CellSize(placement));
-  const double row = WholeCells(position.y, placement.origin_y(), CellSize(placement));
-  return {ToCoordinate(column), ToCoordinate(placement.y_up() ? layout.height() - 1 - row : row)};
-}
-
-WorldPosition CellToWorld(const v1::Layout& layout, Cell cell) {
-  const v1::Placement& placement = layout.placement();
-  const double row = placement.y_up() ? layout.height() - 1.0 - cell.y : cell.y;
-  return {placement.origin_x() + (cell.x + 0.5) * CellSize(placement),
-          placement.origin_y() + (row + 0.5) * CellSize(placement)};
-}
-
-std::vector<WorldPosition> WorldWaypoints(const v1::Layout& layout, const v1::PathAnswer& path) {
-  std::vector<WorldPosition> positions;
-  for (const Cell cell : Waypoints(path)) positions.push_back(CellToWorld(layout, cell));
-  return positions;
 }
 
 }  // namespace wayline

@@ -3,28 +3,50 @@
 
 #include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/support/byte_buffer.h>
+#include <grpcpp/support/proto_buffer_reader.h>
+#include <grpcpp/support/slice.h>
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "client/sdk/channel.h"
 #include "client/sdk/retry.h"
+#include "google/protobuf/message_lite.h"
 
 namespace wayline::internal {
 
-using GrpcStream =
-    grpc::ClientAsyncReaderWriter<google::protobuf::MessageLite, google::protobuf::MessageLite>;
+using GrpcStream = grpc::GenericClientAsyncReaderWriter;
+
+inline grpc::ByteBuffer ToBytes(const google::protobuf::MessageLite& message) {
+  grpc::Slice slice(message.ByteSizeLong());
+  // The slice is new and not yet shared, though it offers no way to write.
+  message.SerializeWithCachedSizesToArray(const_cast<std::uint8_t*>(slice.begin()));
+  return {&slice, 1};
+}
+
+// Empties `bytes`. False if they are no such message.
+inline bool TakeMessage(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {
+  grpc::ByteBuffer taken;
+  taken.Swap(&bytes);
+  grpc::ProtoBufferReader reader(&taken);
+  return message.ParseFromZeroCopyStream(&reader);
+}
+
+// What a call ends with after TakeMessage has failed.
+inline grpc::Status UnreadableResponse() {
+  return {grpc::INTERNAL, "the server sent a message that cannot be read"};
+}
 
 // `method` is "Service/Method". `context` must outlive the stream.
 inline std::unique_ptr<GrpcStream> PrepareStream(const Channel& channel, std::string_view route,
                                                  std::string_view method,
                                                  grpc::ClientContext& context,
                                                  grpc::CompletionQueue& completions) {
-  using Message = google::protobuf::MessageLite;
   channel.Label(context, route);
-  return grpc::TemplatedGenericStub<Message, Message>(channel.grpc())
+  return grpc::GenericStub(channel.grpc())
       .PrepareCall(&context, "/wayline.v1." + std::string(method), &completions);
 }
 

@@ -8,8 +8,9 @@ namespace {
 
 bool PatchFits(const v1::Patch& patch, const v1::Layout& layout) {
   const v1::Rect& rect = patch.rect();
-  return rect.x() >= 0 && rect.y() >= 0 && rect.width() >= 0 && rect.height() >= 0 &&
-         rect.width() <= layout.width() - rect.x() && rect.height() <= layout.height() - rect.y() &&
+  return rect.floor() >= 0 && rect.floor() < FloorCount(layout) && rect.x() >= 0 && rect.y() >= 0 &&
+         rect.width() >= 0 && rect.height() >= 0 && rect.width() <= layout.width() - rect.x() &&
+         rect.height() <= layout.height() - rect.y() &&
          patch.cells().size() == static_cast<std::size_t>(rect.width()) * rect.height() &&
          std::ranges::all_of(patch.cells(), [&](char terrain) {
            return static_cast<std::uint8_t>(terrain) < layout.legend_size();
@@ -30,7 +31,8 @@ absl::Status MapData::Apply(const v1::WatchMapResponse& update) {
   if (layout.width() <= 0 || layout.height() <= 0 || layout.legend().empty()) {
     return absl::InvalidArgumentError("a map update has no layout");
   }
-  const std::size_t area = static_cast<std::size_t>(layout.width()) * layout.height();
+  const std::size_t area =
+      static_cast<std::size_t>(layout.width()) * layout.height() * FloorCount(layout);
   std::size_t covered = 0;
   for (const v1::Patch& patch : update.patches()) {
     if (!PatchFits(patch, layout)) {
@@ -42,18 +44,24 @@ absl::Status MapData::Apply(const v1::WatchMapResponse& update) {
     if (covered < area) return absl::InvalidArgumentError("a snapshot does not cover its map");
     info = update.snapshot();
     cells.assign(area, 0);
+    links.clear();
     info.set_blocked_cells(layout.legend(0).blocked() ? area : 0);
   }
 
   for (const v1::Patch& patch : update.patches()) {
     const v1::Rect& rect = patch.rect();
-    for (std::size_t y = 0; y < static_cast<std::size_t>(rect.height()); ++y) {
-      const auto row = std::span(cells).subspan((rect.y() + y) * width() + rect.x(), rect.width());
+    for (int y = 0; y < rect.height(); ++y) {
+      const auto row =
+          std::span(cells).subspan(IndexOf({rect.x(), rect.y() + y, rect.floor()}), rect.width());
       const std::uint64_t before = CountBlocked(row, layout);
       std::memcpy(row.data(), patch.cells().data() + y * row.size(), row.size());
       info.set_blocked_cells(info.blocked_cells() + CountBlocked(row, layout) - before);
     }
   }
+  for (const std::string& name : update.removed_links()) links.erase(name);
+  for (const v1::Link& link : update.placed_links()) links[link.name()] = link;
+  if (!update.removed_links().empty() || !update.placed_links().empty())
+    info.set_links(links.size());
   info.set_uid(update.uid());
   info.set_version(update.version());
   return absl::OkStatus();

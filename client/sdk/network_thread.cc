@@ -65,11 +65,7 @@ class RouteStream {
         rpc_->closing |= !ok;
         break;
       case Operation::kRead:
-        if (ok) {
-          backoff_.Reset();
-          batches_.OnResponse(rpc_->response);
-        }
-        ReadOrFinish(ok);
+        ReadOrFinish(ok && TakeResponse());
         break;
       case Operation::kFinish:
         rpc_->finished = true;
@@ -88,12 +84,14 @@ class RouteStream {
   struct Rpc {
     grpc::ClientContext context;
     std::unique_ptr<GrpcStream> stream;
+    grpc::ByteBuffer incoming;
     v1::StreamBatchesResponse response;
     grpc::Status status;
     bool started = false;
     bool writing = false;
     bool closing = false;
     bool finished = false;
+    bool unreadable = false;
   };
 
   void Open() {
@@ -106,17 +104,29 @@ class RouteStream {
   void WriteNext(Clock::time_point now) {
     if (const v1::StreamBatchesRequest* request = batches_.NextRequest(now)) {
       rpc_->writing = true;
-      rpc_->stream->Write(*request, &write_tag_);
+      rpc_->stream->Write(ToBytes(*request), &write_tag_);
     }
   }
 
+  bool TakeResponse() {
+    rpc_->unreadable = !TakeMessage(rpc_->incoming, rpc_->response);
+    if (rpc_->unreadable) {
+      Close();
+      return false;
+    }
+    backoff_.Reset();
+    batches_.OnResponse(rpc_->response);
+    return true;
+  }
+
   void ReadOrFinish(bool open) {
-    if (open) return rpc_->stream->Read(&rpc_->response, &read_tag_);
+    if (open) return rpc_->stream->Read(&rpc_->incoming, &read_tag_);
     rpc_->closing = true;
     rpc_->stream->Finish(&rpc_->status, &finish_tag_);
   }
 
   void OnEnd(Clock::time_point now) {
+    if (rpc_->unreadable) rpc_->status = UnreadableResponse();
     if (rpc_->status.ok()) rpc_->status = {grpc::UNAVAILABLE, "it closed the stream"};
     const absl::Status status = channel_.Explain(rpc_->status, rpc_->started);
     rpc_.reset();

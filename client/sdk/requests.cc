@@ -5,13 +5,6 @@
 namespace wayline {
 namespace {
 
-void SetRect(v1::Rect* message, Rect rect) {
-  message->set_x(rect.x);
-  message->set_y(rect.y);
-  message->set_width(rect.width);
-  message->set_height(rect.height);
-}
-
 void AddCells(google::protobuf::RepeatedPtrField<v1::Cell>* list, std::span<const Cell> cells) {
   for (const Cell cell : cells) SetCell(list->Add(), cell);
 }
@@ -82,8 +75,20 @@ v1::Query& AddFlee(v1::Group& group, Cell start, std::span<const Cell> threats,
 
 v1::Query& AddValidate(v1::Group& group, std::span<const Cell> path) {
   v1::Query& query = *group.add_queries();
-  AppendCells(query.mutable_validate()->mutable_xy(), path);
+  v1::ValidateQuery& validate = *query.mutable_validate();
+  AppendCells(validate.mutable_xy(), validate.mutable_floors(), path);
   return query;
+}
+
+v1::Query& AddValidateAnswer(v1::Group& group, const v1::PathAnswer& path) {
+  v1::Query& query = AddValidate(group, Waypoints(path));
+  query.mutable_validate()->set_any_angle(path.any_angle());
+  *query.mutable_validate()->mutable_links() = path.links();
+  return query;
+}
+
+void AddAvoidedCells(v1::Query& query, std::span<const Cell> cells) {
+  AppendCells(query.mutable_avoid_xy(), query.mutable_avoid_floors(), cells);
 }
 
 void OverrideCost(v1::Profile& profile, std::string_view symbol, double cost) {
@@ -92,6 +97,18 @@ void OverrideCost(v1::Profile& profile, std::string_view symbol, double cost) {
 
 void BlockTerrain(v1::Profile& profile, std::string_view symbol) {
   AddOverride(profile, symbol).set_blocked(true);
+}
+
+Rect ToRect(const v1::Rect& rect) {
+  return {rect.x(), rect.y(), rect.width(), rect.height(), rect.floor()};
+}
+
+void SetRect(v1::Rect* message, Rect rect) {
+  message->set_x(rect.x);
+  message->set_y(rect.y);
+  message->set_width(rect.width);
+  message->set_height(rect.height);
+  message->set_floor(rect.floor);
 }
 
 v1::Paint& AddPaint(v1::EditMapRequest& edit, Rect rect, std::string_view symbol) {
@@ -110,6 +127,27 @@ v1::Obstacle& AddObstacle(v1::EditMapRequest& edit, std::string_view name, Rect 
 
 void AddObstacleRemoval(v1::EditMapRequest& edit, std::string_view name) {
   edit.add_changes()->set_remove_obstacle(std::string(name));
+}
+
+v1::Link& AddLink(v1::EditMapRequest& edit, std::string_view name, Cell from, Cell to,
+                  double cost) {
+  v1::Link& link = *edit.add_changes()->mutable_place_link();
+  link.set_name(std::string(name));
+  SetCell(link.mutable_from(), from);
+  SetCell(link.mutable_to(), to);
+  link.set_cost(cost);
+  return link;
+}
+
+v1::Link& AddTwoWayLink(v1::EditMapRequest& edit, std::string_view name, Cell from, Cell to,
+                        double cost) {
+  v1::Link& link = AddLink(edit, name, from, to, cost);
+  link.set_two_way(true);
+  return link;
+}
+
+void AddLinkRemoval(v1::EditMapRequest& edit, std::string_view name) {
+  edit.add_changes()->set_remove_link(std::string(name));
 }
 
 v1::Connection& AddKeepConnected(v1::EditMapRequest& edit, Cell from, Cell to) {

@@ -87,6 +87,24 @@ std::string_view NameOf(v1::Reason reason) {
   }
 }
 
+std::string_view NameOf(v1::Topology topology) {
+  switch (topology) {
+    case v1::TOPOLOGY_UNSPECIFIED:
+    case v1::TOPOLOGY_SQUARE_GRID:
+      return "square-grid";
+    case v1::TOPOLOGY_HEX_ODD_R:
+      return "hex-odd-r";
+    case v1::TOPOLOGY_HEX_EVEN_R:
+      return "hex-even-r";
+    case v1::TOPOLOGY_HEX_ODD_Q:
+      return "hex-odd-q";
+    case v1::TOPOLOGY_HEX_EVEN_Q:
+      return "hex-even-q";
+    default:
+      return "unknown";
+  }
+}
+
 std::string_view NameOf(v1::IndexState state) {
   switch (state) {
     case v1::INDEX_STATE_UNSPECIFIED:

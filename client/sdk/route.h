@@ -11,6 +11,14 @@ namespace wayline::internal {
 // What a Client refers to: a routing key, and what it shares with the client that it came from.
 class Route {
  public:
+  // Gives the client's features to a request that lists none.
+  template <typename Request>
+  void OptIn(Request& request) const {
+    if (request.features().empty()) {
+      request.mutable_features()->Add(options.features.begin(), options.features.end());
+    }
+  }
+
   // Their `route` is this key.
   ClientOptions options;
   Channel channel;

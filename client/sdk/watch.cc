@@ -114,14 +114,17 @@ MapWatch Client::WatchMap(std::string_view name, std::uint64_t uid, std::uint64_
   request.set_name(std::string(name));
   request.set_uid(uid);
   request.set_version(version);
+  route_->OptIn(request);
   return MapWatch(std::make_shared<ResumingWatch<v1::WatchMapRequest, v1::WatchMapResponse>>(
       *route_, "WatchService/WatchMap", std::move(request)));
 }
 
 QueryWatch Client::WatchQueries(const v1::WatchQueriesRequest& filter) const {
+  v1::WatchQueriesRequest request = filter;
+  route_->OptIn(request);
   return QueryWatch(
       std::make_shared<ResumingWatch<v1::WatchQueriesRequest, v1::WatchQueriesResponse>>(
-          *route_, "WatchService/WatchQueries", filter));
+          *route_, "WatchService/WatchQueries", std::move(request)));
 }
 
 }  // namespace wayline

@@ -20,9 +20,6 @@ Rect BoundingBox(Rect a, Rect b);
 // The cells of `xy` must not be negative. Of no width or height if there are none.
 Rect BoundingBox(const PackedCells& xy);
 inline bool IsEmpty(Rect rect) { return rect.width <= 0 || rect.height <= 0; }
-inline Rect ToRect(const v1::Rect& rect) {
-  return {rect.x(), rect.y(), rect.width(), rect.height()};
-}
 
 using TerrainColors = std::array<Rgba, 256>;
 TerrainColors ColorsOf(const v1::Layout& layout);

@@ -46,6 +46,32 @@ TEST(MapData, FollowsUpdatesAndCountsBlockedCells) {
   EXPECT_FALSE(map.IsOpen({3, 0}));
 }
 
+TEST(MapData, FollowsFloorsAndLinks) {
+  MapData map = Snapshot("111111");
+  v1::WatchMapResponse snapshot = Update(2, 0, 0, 3, "111111");
+  *snapshot.mutable_snapshot() = map.info;
+  snapshot.mutable_snapshot()->mutable_layout()->set_floors(2);
+  snapshot.add_placed_links()->set_name("stairs");
+  EXPECT_FALSE(map.Apply(snapshot).ok()) << "the upper floor is missing";
+  (*snapshot.add_patches() = Update(2, 0, 0, 3, "110111").patches(0)).mutable_rect()->set_floor(1);
+  ASSERT_TRUE(map.Apply(snapshot).ok());
+  EXPECT_TRUE(map.IsOpen({2, 0}));
+  EXPECT_FALSE(map.IsOpen({2, 0, 1}));
+  EXPECT_FALSE(map.Contains({0, 0, 2}));
+  EXPECT_TRUE(map.links.contains("stairs"));
+
+  v1::WatchMapResponse update = Update(3, 0, 0, 1, "0");
+  update.add_removed_links("stairs");
+  update.add_placed_links()->set_name("rope");
+  update.mutable_patches(0)->mutable_rect()->set_floor(2);
+  EXPECT_FALSE(map.Apply(update).ok());
+  update.mutable_patches(0)->mutable_rect()->set_floor(1);
+  ASSERT_TRUE(map.Apply(update).ok());
+  EXPECT_FALSE(map.IsOpen({0, 0, 1}));
+  ASSERT_EQ(map.links.size(), 1U);
+  EXPECT_EQ(map.links.begin()->first, "rope");
+}
+
 TEST(MapData, RefusesAnUpdateThatDoesNotFit) {
   MapData map = Snapshot("111111");
   v1::WatchMapResponse other_map = Update(2, 0, 0, 1, "0");

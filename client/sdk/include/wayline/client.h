@@ -18,6 +18,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "wayline/cells.h"
+#include "wayline/features.h"
+#include "wayline/hexes.h"
 #include "wayline/map_data.h"
 #include "wayline/options.h"
 #include "wayline/pending_batch.h"
@@ -40,7 +42,7 @@ enum class ConnectionState { kConnecting, kConnected, kDisconnected };
 // A handle to one server, or to one proxy before many. Thread-safe, and cheap to copy: copies share
 // their connections. When the last one goes, its unanswered queries end as `cancelled`.
 //
-// Only Submit, WithRoute, state and the two Watch functions return without waiting for the server.
+// Only Submit, state, and the With and Watch functions return without waiting for the server.
 class Client {
  public:
   // Fails only on bad options. The connection is made in the background, and remade with backoff.
@@ -49,6 +51,8 @@ class Client {
   // A client whose calls carry another routing key and whose batches have their own stream. Use one
   // key for each zone or match.
   Client WithRoute(std::string_view key) const;
+  // A client that opts into these features in place of this one's. It shares the stream.
+  Client WithFeatures(Features features) const;
 
   const ClientOptions& options() const;
   ConnectionState state() const;
@@ -65,18 +69,24 @@ class Client {
   // One path by `auto`. "There is no path" is an answer, not a failure.
   absl::StatusOr<v1::PathAnswer> FindPath(std::string_view map, Cell start, Cell goal) const;
 
-  // The whole field, its chunks merged.
+  // The whole field, or its window, with the chunks merged.
   absl::StatusOr<v1::GetFlowFieldResponse> GetFlowField(
       const v1::GetFlowFieldRequest& request) const;
   absl::StatusOr<std::vector<v1::Algorithm>> ListAlgorithms() const;
 
   // Maps.
 
-  // `cells` holds the terrain ids row by row, and travels in chunks.
+  // `cells` holds the terrain ids row by row and floor by floor, and travels in chunks.
   absl::StatusOr<v1::MapInfo> PutMap(const v1::PutMapHeader& header,
                                      std::span<const std::uint8_t> cells) const;
+  // The map appears with its obstacles and links, or not at all.
+  absl::StatusOr<v1::MapInfo> PutMap(const v1::PutMapHeader& header,
+                                     std::span<const std::uint8_t> cells,
+                                     const v1::Furnishings& furnishings) const;
   absl::StatusOr<v1::MapInfo> GetMap(std::string_view name, std::uint64_t min_version = 0) const;
   absl::StatusOr<MapData> ReadMap(std::string_view name, std::uint64_t min_version = 0) const;
+  // What PutMap takes to make the same map again.
+  absl::StatusOr<MapParts> ExportMap(std::string_view name, std::uint64_t min_version = 0) const;
   absl::StatusOr<std::vector<v1::MapInfo>> ListMaps() const;
   absl::Status DeleteMap(std::string_view name, std::uint64_t if_uid = 0) const;
   // An edit without a request id is given one, so that it applies once however often it is resent.
@@ -86,6 +96,7 @@ class Client {
                                       const v1::Lifetime& lifetime = {},
                                       std::uint64_t min_version = 0) const;
   absl::StatusOr<std::vector<v1::Obstacle>> ListObstacles(std::string_view map) const;
+  absl::StatusOr<std::vector<v1::Link>> ListLinks(std::string_view map) const;
 
   // Seekers. An empty `map` means those that steer without one.
 

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <string>
 
+#include "wayline/features.h"
+
 namespace wayline {
 
 struct ClientOptions {
@@ -41,6 +43,11 @@ struct ClientOptions {
   std::size_t max_batches_in_flight = 31;
   // A larger batch fails here, since the server would end the whole stream over it.
   std::size_t max_batch_bytes = std::size_t{4} << 20;
+
+  // What the program understands, sent with each request that lists no features of its own. With
+  // none, units take no links, and maps of hexes or of several floors are `unsupported`. No
+  // environment variable sets it, since only the program can know.
+  Features features;
 };
 
 }  // namespace wayline

@@ -2,9 +2,12 @@
 // the caller can set the rest of its fields.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <tuple>
+#include <type_traits>
 
 #include "wayline/cells.h"
 
@@ -23,6 +26,11 @@ v1::Query& AddRandomCell(v1::Group& group, Cell start, double radius_cells, std:
 v1::Query& AddFlee(v1::Group& group, Cell start, std::span<const Cell> threats,
                    double distance_cells);
 v1::Query& AddValidate(v1::Group& group, std::span<const Cell> path);
+// Whether an earlier answer can still be walked, by the same links.
+v1::Query& AddValidateAnswer(v1::Group& group, const v1::PathAnswer& path);
+
+// Blocks the cells for this query only.
+void AddAvoidedCells(v1::Query& query, std::span<const Cell> cells);
 
 // For this kind of unit, the terrain costs `cost`, even if the legend blocks it.
 void OverrideCost(v1::Profile& profile, std::string_view symbol, double cost);
@@ -34,15 +42,35 @@ struct Rect {
   int y = 0;
   int width = 1;
   int height = 1;
+  int floor = 0;
 
   friend bool operator==(const Rect&, const Rect&) = default;
+
+  // `auto [x, y, width, height] = rect` binds those four, and leaves the floor out.
+  template <std::size_t kIndex>
+  constexpr int& get() {
+    return std::get<kIndex>(std::tie(x, y, width, height));
+  }
+  template <std::size_t kIndex>
+  constexpr const int& get() const {
+    return std::get<kIndex>(std::tie(x, y, width, height));
+  }
 };
+
+Rect ToRect(const v1::Rect& rect);
+void SetRect(v1::Rect* message, Rect rect);
 
 // Gives the rectangle a terrain: "#" blocks it and "." opens it.
 v1::Paint& AddPaint(v1::EditMapRequest& edit, Rect rect, std::string_view symbol);
 // Blocks the rectangle until the obstacle is removed or placed elsewhere.
 v1::Obstacle& AddObstacle(v1::EditMapRequest& edit, std::string_view name, Rect rect);
 void AddObstacleRemoval(v1::EditMapRequest& edit, std::string_view name);
+// A one-way step that costs `cost` in all. A name in use moves that link.
+v1::Link& AddLink(v1::EditMapRequest& edit, std::string_view name, Cell from, Cell to,
+                  double cost = 1);
+v1::Link& AddTwoWayLink(v1::EditMapRequest& edit, std::string_view name, Cell from, Cell to,
+                        double cost = 1);
+void AddLinkRemoval(v1::EditMapRequest& edit, std::string_view name);
 // The edit commits only if `to` can still be reached from `from`.
 v1::Connection& AddKeepConnected(v1::EditMapRequest& edit, Cell from, Cell to);
 
@@ -50,3 +78,8 @@ v1::Connection& AddKeepConnected(v1::EditMapRequest& edit, Cell from, Cell to);
 v1::Lifetime Ephemeral(std::uint32_t idle_lease_seconds = 0);
 
 }  // namespace wayline
+
+template <>
+struct std::tuple_size<wayline::Rect> : std::integral_constant<std::size_t, 4> {};
+template <std::size_t kIndex>
+struct std::tuple_element<kIndex, wayline::Rect> : std::type_identity<int> {};

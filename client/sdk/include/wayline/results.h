@@ -21,5 +21,7 @@ std::string_view NameOf(v1::Outcome outcome);
 std::string_view NameOf(v1::Reason reason);
 // "none", "building", "ready" or "over_budget".
 std::string_view NameOf(v1::IndexState state);
+// "square-grid", "hex-odd-r", "hex-even-r", "hex-odd-q" or "hex-even-q".
+std::string_view NameOf(v1::Topology topology);
 
 }  // namespace wayline
