@@ -97,7 +97,7 @@ absl::Status CheckConnected(const SnapshotPtr& snapshot, const Connection& conne
         fmt::format("the cell {},{} to keep connected is outside the {} x {} map", end.x, end.y,
                     view->width(), view->height()));
   }
-  if (view->open().Test(from) && view->open().Test(to) && view->Connected(from, to)) {
+  if (view->open().Test(from) && view->open().Test(to) && view->Reaches(from, to)) {
     return absl::OkStatus();
   }
   return absl::AbortedError(

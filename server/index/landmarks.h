@@ -32,7 +32,7 @@ class Landmarks {
 
   // Whether estimates from this open position are any better than 0.
   bool Covers(const MapView& view, Cell position) const {
-    return view.Connected(position, first_landmark_);
+    return view.Reaches(position, first_landmark_);
   }
 
   Destination Toward(std::span<const Cell> goals) const;

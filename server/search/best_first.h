@@ -62,7 +62,7 @@ template <typename Target, typename Frontier, typename Expand>
 void BestFirst(const Problem& problem, const Target& target, Frontier frontier, Expand expand,
                SearchContext& context, SearchResult& result) {
   WithTracer(problem.options, result, [&](auto tracer) {
-    Wave wave(problem.view, problem.rows, context.workspace, frontier, tracer);
+    Wave wave(problem.space(), context.workspace, frontier, tracer);
     Ending ending(problem, target, result);
     wave.AddSource(problem.start);
     while (const std::optional<Cell> position = wave.Peek()) {

@@ -46,6 +46,21 @@ struct CostSoFar {
   double operator()(Cell /*cell*/, double cost) const { return cost; }
 };
 
+// Dijkstra's order up to a limit, on prices that are not rounded. Equal ways then differ in their
+// last bits, which is no reason to prefer one.
+class CheapestWithin : public LowestFirst<CostSoFar> {
+ public:
+  explicit CheapestWithin(double max_cost)
+      : LowestFirst(CostSoFar{}), limit_(WithRoundingMargin(max_cost)) {}
+
+  bool Prefers(double cost, double known) const {
+    return cost <= limit_ && WithRoundingMargin(cost) < known;
+  }
+
+ private:
+  double limit_;
+};
+
 // Breadth-first.
 class OldestFirst {
  public:
@@ -54,11 +69,11 @@ class OldestFirst {
   static double PriorityOf(Cell /*cell*/, double steps) { return steps; }
 
   static void Push(WaveScratch& scratch, Cell cell, double /*cost*/, bool /*is_new*/) {
-    scratch.list.push_back(PackCell(cell));
+    scratch.list.emplace_back(cell);
   }
   std::optional<Cell> Peek(const WaveScratch& scratch) const {
     if (next_ == scratch.list.size()) return std::nullopt;
-    return UnpackCell(scratch.list[next_]);
+    return scratch.list[next_].Unpack();
   }
   void Pop(WaveScratch& /*scratch*/) { ++next_; }
 
@@ -73,11 +88,11 @@ class NewestFirst {
   static bool Prefers(double /*cost*/, double known) { return known == kUnreached; }
 
   static void Push(WaveScratch& scratch, Cell cell, double /*cost*/, bool /*is_new*/) {
-    scratch.list.push_back(PackCell(cell));
+    scratch.list.emplace_back(cell);
   }
   static std::optional<Cell> Peek(const WaveScratch& scratch) {
     if (scratch.list.empty()) return std::nullopt;
-    return UnpackCell(scratch.list.back());
+    return scratch.list.back().Unpack();
   }
   static void Pop(WaveScratch& scratch) { scratch.list.pop_back(); }
 };
@@ -91,13 +106,13 @@ class RandomFirst {
   explicit RandomFirst(std::uint64_t seed) : random_(seed) {}
 
   static void Push(WaveScratch& scratch, Cell cell, double /*cost*/, bool is_new) {
-    if (is_new) scratch.list.push_back(PackCell(cell));
+    if (is_new) scratch.list.emplace_back(cell);
   }
   std::optional<Cell> Peek(WaveScratch& scratch) {
     auto& list = scratch.list;
     if (list.empty()) return std::nullopt;
     std::swap(list[random_.Below(list.size())], list.back());
-    return UnpackCell(list.back());
+    return list.back().Unpack();
   }
   static void Pop(WaveScratch& scratch) { scratch.list.pop_back(); }
 

@@ -10,12 +10,6 @@
 
 namespace wayline::server {
 
-// A cell of the map in 30 bits.
-constexpr std::uint32_t PackCell(Cell cell) { return cell.y << 16 | cell.x; }
-constexpr Cell UnpackCell(std::uint32_t bits) {
-  return {static_cast<int>(bits & 0xffff), static_cast<int>(bits >> 16)};
-}
-
 // One Node for each cell that a search reaches. A tile of the map borrows a page from a pool when
 // it is first reached, and stamps tell this search's entries from older ones. So nothing is cleared
 // between searches, and memory follows the largest search, not the size or number of maps.

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/numeric/int128.h"
-#include "server/search/node_table.h"
 #include "server/search/workspace.h"
+#include "server/spaces/packed_cell.h"
 
 namespace wayline::server {
 
@@ -23,12 +23,13 @@ class OpenHeap {
   void Trim() { TrimList(keys_); }
 
   void Push(Cell cell, double priority, double cost) {
-    const Key key = absl::MakeUint128(Ordered(priority), Rank(cost) << 32 | PackCell(cell));
+    const Key key =
+        absl::MakeUint128(Ordered(priority), Rank(cost) << 32 | PackedCell(cell).bits());
     keys_.push_back(key);
     Raise(keys_.size() - 1, key);
   }
 
-  Cell top() const { return UnpackCell(static_cast<std::uint32_t>(keys_[0])); }
+  Cell top() const { return PackedCell::FromBits(static_cast<std::uint32_t>(keys_[0])).Unpack(); }
   // Whether the top entry was pushed with this cost, as far as a float can tell.
   bool TopHasCost(double cost) const { return absl::Uint128Low64(keys_[0]) >> 32 == Rank(cost); }
 

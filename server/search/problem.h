@@ -6,12 +6,13 @@
 #include "server/search/query.h"
 #include "server/spaces/bit_grid.h"
 #include "server/spaces/map_view.h"
+#include "server/spaces/space.h"
 
 namespace wayline::server {
 
 // A path query as an algorithm meets it: checked, snapped, and with its avoided cells applied.
-// The start is open and is not yet an arrival. At range 0 and without `partial`, every goal is in
-// the start's region.
+// The start is open and is not yet an arrival. At range 0 and without `partial`, the start reaches
+// every goal, if no cell is avoided.
 struct Problem {
   const MapView& view;
   // Open positions, less those that touch an avoided cell. Search these, not the view's.
@@ -29,6 +30,8 @@ struct Problem {
   const PathOptions& options;
   // Passable cells, less the avoided ones: what sight needs. Null stands for the view's.
   const BitGrid* passable_cells = nullptr;
+
+  Space space() const { return {view, rows}; }
 
   // The common case: to one open position, exactly.
   bool PointToPoint() const { return goals.size() == 1 && range == 0 && rows.Test(goals[0]); }

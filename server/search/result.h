@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/search/query.h"
+#include "server/spaces/hops.h"
 #include "server/world/cell.h"
 
 // The answers. Meanings are in proto/wayline/v1/queries.proto; enums have its numbers.
@@ -81,10 +82,11 @@ struct ValidateAnswer {
   double cost = 0;
 };
 
-// Both lists have one entry a cell, row by row.
+// Two lists with an entry for each cell of the sheet, row by row.
 struct FlowField {
   std::vector<double> costs;             // Infinite where no goal can be reached.
   std::vector<std::uint8_t> directions;  // 1 + a position in kSteps, or 0 for no step.
+  std::vector<Hop> links;                // The first moves that are not steps.
 };
 
 struct SteerAnswer {

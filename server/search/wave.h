@@ -11,17 +11,21 @@
 #include "server/search/result.h"
 #include "server/search/tracer.h"
 #include "server/search/workspace.h"
-#include "server/spaces/map_view.h"
-#include "server/spaces/square/steps.h"
+#include "server/spaces/packed_cell.h"
+#include "server/spaces/space.h"
 
 namespace wayline::server {
 
 inline constexpr double kUnreached = std::numeric_limits<double>::infinity();
 
 struct SearchNode {
+  // A source is its own parent.
+  Cell parent() const { return PackedCell::FromBits(parent_bits).Unpack(); }
+  void set_parent(Cell cell) { parent_bits = PackedCell(cell).bits(); }
+
   double cost = kUnreached;  // Of the best way known from a source.
   std::uint32_t stamp = 0;
-  std::uint32_t parent : 31 = 0;  // A packed cell. A source is its own parent.
+  std::uint32_t parent_bits : 31 = 0;
   std::uint32_t closed : 1 = 0;
 };
 
@@ -31,7 +35,7 @@ enum class Side : std::uint8_t { kForward, kBackward };
 struct WaveScratch {
   NodeTable<SearchNode> nodes;
   OpenHeap heap;
-  std::vector<std::uint32_t> list;
+  std::vector<PackedCell> list;
 
   // The worker's scratch for one side, emptied.
   static WaveScratch& Fresh(Workspace& workspace, const MapView& view, Side side = Side::kForward) {
@@ -54,21 +58,20 @@ struct WaveScratch {
 // Appends `cell`, its parent and so on, up to a source.
 inline void AppendAncestry(NodeTable<SearchNode>& nodes, Cell cell, std::vector<Cell>& path) {
   path.push_back(cell);
-  for (Cell parent; (parent = UnpackCell(nodes[cell].parent)) != cell; cell = parent) {
+  for (Cell parent; (parent = nodes[cell].parent()) != cell; cell = parent) {
     path.push_back(parent);
   }
 }
 
 // A search that spreads from its sources and closes each position once. Its Frontier (see
-// frontiers.h) chooses which open position comes next, and so which algorithm this is.
+// frontiers.h) chooses which open position comes next, and so which algorithm this is. A parent is
+// always closed before its child, so even links that cost nothing make no cycle of parents.
 template <typename Frontier, typename Tracer = NullTracer, Side kSide = Side::kForward>
 class Wave {
  public:
-  Wave(const MapView& view, const BitGrid& open, Workspace& workspace, Frontier frontier,
-       Tracer tracer = {})
-      : view_(view),
-        open_(open),
-        scratch_(WaveScratch::Fresh(workspace, view, kSide)),
+  Wave(const Space& space, Workspace& workspace, Frontier frontier, Tracer tracer = {})
+      : space_(space),
+        scratch_(WaveScratch::Fresh(workspace, space.view(), kSide)),
         frontier_(frontier),
         tracer_(tracer) {}
 
@@ -77,10 +80,10 @@ class Wave {
   // Proposes a way to `cell`. True if it was taken.
   bool Offer(Cell cell, double cost, Cell parent) {
     SearchNode& node = scratch_.nodes[cell];
-    if (node.closed || !Frontier::Prefers(cost, node.cost)) return false;
+    if (node.closed || !frontier_.Prefers(cost, node.cost)) return false;
     const bool is_new = node.cost == kUnreached;
     node.cost = cost;
-    node.parent = PackCell(parent);
+    node.set_parent(parent);
     frontier_.Push(scratch_, cell, cost, is_new);
     if (is_new) tracer_.Record(cell, kForward ? TraceEvent::kOpened : TraceEvent::kOpenedBackward);
     return true;
@@ -100,10 +103,18 @@ class Wave {
   template <typename Taken>
   void Expand(Cell cell, Taken taken) {
     const double so_far = scratch_.nodes[cell].cost;
-    ForEachStep(open_, view_.diagonal(), cell, [&](Cell next, bool diagonal) {
-      const double cost = so_far + Price(kForward ? next : cell, diagonal);
+    const auto offer = [&](Cell next, double price) {
+      const double cost = so_far + (Frontier::kCountsSteps ? 1 : price);
       if (Offer(next, cost, cell)) taken(next, cost);
+    };
+    space_.ForEachStep(cell, [&](Cell next, int direction) {
+      offer(next, space_.Price(kForward ? next : cell, direction));
     });
+    if constexpr (kForward) {
+      space_.ForEachHopFrom(cell, [&](const Hop& hop) { offer(hop.to, space_.Price(hop)); });
+    } else {
+      space_.ForEachHopInto(cell, [&](const Hop& hop) { offer(hop.from, space_.Price(hop)); });
+    }
   }
   void Expand(Cell cell) {
     Expand(cell, [](Cell, double) {});
@@ -119,14 +130,7 @@ class Wave {
  private:
   static constexpr bool kForward = kSide == Side::kForward;
 
-  double Price(Cell entered, bool diagonal) const {
-    if constexpr (Frontier::kCountsSteps) return 1;
-    const StepCost& step = view_.uniform() ? view_.cheapest_step() : view_.StepCostInto(entered);
-    return diagonal ? step.diagonal : step.straight;
-  }
-
-  const MapView& view_;
-  const BitGrid& open_;
+  Space space_;
   WaveScratch& scratch_;
   Frontier frontier_;
   Tracer tracer_;

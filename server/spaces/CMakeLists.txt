@@ -1,7 +1,11 @@
 wayline_library(wayline_spaces
   SOURCES
+    hex/footprint.cc
+    hops.cc
+    lattice.cc
     map_view.cc
     passability.cc
+    reachability.cc
     regions.cc
     square/sight.cc
   PUBLIC wayline_world)

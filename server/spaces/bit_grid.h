@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "server/world/cell.h"
@@ -37,6 +39,12 @@ class BitGrid {
     return Rect{0, 0, width_, height_}.Contains(cell) && Test(cell);
   }
 
+  // A bit for each of the 3 × 3 cells around one on the grid, row by row, from three loads.
+  unsigned NineCellsAround(Cell cell) const {
+    return ThreeCells(cell.x - 1, cell.y - 1) | ThreeCells(cell.x - 1, cell.y) << 3 |
+           ThreeCells(cell.x - 1, cell.y + 1) << 6;
+  }
+
   // The cell must be on the grid.
   void Set(Cell cell, bool open) {
     std::uint64_t& word = Row(cell.y)[cell.x >> 6];
@@ -47,6 +55,13 @@ class BitGrid {
   bool operator==(const BitGrid&) const = default;
 
  private:
+  unsigned ThreeCells(int first_x, int y) const {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint16_t bits = 0;
+    std::memcpy(&bits, reinterpret_cast<const char*>(Row(y)) + (first_x >> 3), sizeof bits);
+    return bits >> (first_x & 7) & 7;
+  }
+
   int width_ = 0;
   int height_ = 0;
   std::ptrdiff_t stride_ = 0;

@@ -2,16 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <limits>
-#include <numbers>
+#include <utility>
 
 namespace wayline::server {
 namespace {
 
 constexpr double kImpassable = std::numeric_limits<double>::infinity();
-
-double ToExactlyAddable(double cost) { return std::round(cost * 0x1p32) * 0x1p-32; }
 
 absl::StatusOr<std::vector<double>> CostsByTerrain(const Legend& legend, const Profile& profile) {
   std::vector<double> costs;
@@ -48,6 +45,10 @@ KeyedRule RuleFor(const Profile& profile, const std::vector<double>& costs) {
   return keyed;
 }
 
+bool MayTakeLinks(const MapContent& content, const Profile& profile) {
+  return profile.takes_links && !content.links().empty();
+}
+
 }  // namespace
 
 MapView::Work MapView::WorkToCreate(const MapSnapshot& snapshot, const Profile& profile) {
@@ -55,7 +56,11 @@ MapView::Work MapView::WorkToCreate(const MapSnapshot& snapshot, const Profile& 
   const absl::StatusOr<std::vector<double>> costs = CostsByTerrain(content.legend(), profile);
   if (!costs.ok()) return Work::kNothing;
   const std::string key = RuleFor(profile, *costs).key;
-  if (content.derived().Find<Passability>(key)) return Work::kNothing;
+  if (content.derived().Find<Passability>(key)) {
+    const bool links_wait = MayTakeLinks(content, profile) &&
+                            !content.derived().Find<Reachability>(Hops::KeyOf(profile) + key);
+    return links_wait ? Work::kChangedTiles : Work::kNothing;
+  }
   return content.derived().HasEarlier(key) ? Work::kChangedTiles : Work::kEverything;
 }
 
@@ -65,14 +70,14 @@ absl::StatusOr<MapView> MapView::Create(SnapshotPtr snapshot, const Profile& pro
         fmt::format("the unit size is {}, but must be 1 to {}", profile.size, kMaxUnitSize));
   }
   const MapContent& content = *snapshot->content;
+  if (IsHex(content.topology()) && profile.diagonal != Diagonal::kStrict) {
+    return absl::UnimplementedError(
+        "a map of hexes has no diagonals, so it takes no diagonal rule");
+  }
   absl::StatusOr<std::vector<double>> costs = CostsByTerrain(content.legend(), profile);
   if (!costs.ok()) return costs.status();
 
-  MapView view;
-  view.snapshot_ = std::move(snapshot);
-  view.cells_ = &content.cells();
-  view.diagonal_ = profile.diagonal;
-  view.unit_size_ = profile.size;
+  MapView view(std::move(snapshot), profile);
   view.costs_ = *std::move(costs);
   view.step_costs_.reserve(view.costs_.size());
 
@@ -80,19 +85,43 @@ absl::StatusOr<MapView> MapView::Create(SnapshotPtr snapshot, const Profile& pro
   bool any_present = false;
   for (std::size_t id = 0; id < view.costs_.size(); ++id) {
     const double cost = view.costs_[id];
-    view.step_costs_.push_back(
-        {ToExactlyAddable(cost), ToExactlyAddable(cost * std::numbers::sqrt2)});
-    if (cost == kImpassable || content.cells().Count(id) == 0) continue;
+    view.step_costs_.push_back({ToPrice(cost), ToPrice(cost * view.lattice_.Length(1))});
+    if (cost == kImpassable || content.Count(id) == 0) continue;
     if (any_present && cost != view.cheapest_cost()) view.uniform_ = false;
     if (!any_present || cost < view.cheapest_cost()) view.cheapest_ = id;
     any_present = true;
   }
   view.passability_ =
       content.derived().GetOrBuild<Passability>(keyed.key, [&](const Passability* earlier) {
-        return std::make_shared<const Passability>(content.cells(), keyed.rule, earlier);
+        return std::make_shared<const Passability>(content, keyed.rule, earlier);
       });
   view.movement_key_ = keyed.key + static_cast<char>(profile.diagonal);
+  if (MayTakeLinks(content, profile)) {
+    const std::string links_key = Hops::KeyOf(profile);
+    auto reachability = content.derived().GetOrBuild<Reachability>(
+        links_key + keyed.key, [&](const Reachability* earlier) {
+          return std::make_shared<const Reachability>(*view.passability_, content.links(), profile,
+                                                      earlier);
+        });
+    if (!reachability->hops()->empty()) {
+      view.reachability_ = std::move(reachability);
+      view.movement_key_ += links_key;
+    }
+  }
   return view;
+}
+
+MapView::MapView(SnapshotPtr snapshot, const Profile& profile)
+    : snapshot_(std::move(snapshot)),
+      cells_(&snapshot_->content->cells()),
+      floors_(snapshot_->content->floors()),
+      lattice_(snapshot_->content->topology(), profile.diagonal),
+      diagonal_(profile.diagonal),
+      unit_size_(profile.size) {}
+
+const std::shared_ptr<const Hops>& MapView::shared_hops() const {
+  static const auto* const kNone = new std::shared_ptr<const Hops>(std::make_shared<Hops>());
+  return has_links() ? reachability_->hops() : *kNone;
 }
 
 std::string MapView::CostKey() const {

@@ -5,14 +5,24 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/spaces/hops.h"
+#include "server/spaces/lattice.h"
 #include "server/spaces/passability.h"
 #include "server/spaces/profile.h"
+#include "server/spaces/reachability.h"
 #include "server/world/snapshot.h"
 
 namespace wayline::server {
 
-// What a search adds up for entering a cell. Both are multiples of 2^-32, so sums below 2^21 are
-// exact and equal paths tie, in whatever order their steps are added.
+// What a search adds up for a cost: the nearest multiple of 2^-32, which is the last bit of a
+// double as large as kPriceRounder. Sums below 2^21 are then exact, so equal paths tie in whatever
+// order their steps are added.
+inline constexpr double kPriceRounder = 0x1p20;
+constexpr double ToPrice(double cost, double rounder = kPriceRounder) {
+  return (cost + rounder) - rounder;
+}
+
+// The prices of the steps into one terrain. On hexes the two are equal.
 struct StepCost {
   double straight = 0;
   double diagonal = 0;
@@ -29,6 +39,9 @@ class MapView {
 
   const SnapshotPtr& snapshot() const { return snapshot_; }
   const CellTiles& cells() const { return *cells_; }
+  const Floors& floors() const { return floors_; }
+  const Lattice& lattice() const { return lattice_; }
+  // These three speak of the sheet.
   int width() const { return cells_->width(); }
   int height() const { return cells_->height(); }
   bool Contains(Cell cell) const { return cells_->Contains(cell); }
@@ -39,15 +52,26 @@ class MapView {
   const Passability& passability() const { return *passability_; }
   // The positions where the unit can stand.
   const BitGrid& open() const { return passability_->rows(); }
-  // Both must be open.
-  bool Connected(Cell a, Cell b) const {
-    return passability_->regions().Of(a) == passability_->regions().Of(b);
+
+  // Whether the profile may take any link, be its ends open or not.
+  bool has_links() const { return reachability_ != nullptr; }
+  const Hops& hops() const { return *shared_hops(); }
+  // The same object for as long as a map's links stay the same, unless the cache drops it.
+  const std::shared_ptr<const Hops>& shared_hops() const;
+  // Whether every move is a step between squares, as the square-only searches need.
+  bool IsFlatSquare() const { return !lattice_.hex() && !has_links(); }
+
+  // Whether a path leads from one open position to another, if no cell is avoided. With one-way
+  // links there may be no way back.
+  bool Reaches(Cell from, Cell to) const {
+    const Regions::Id source = passability_->regions().Of(from);
+    const Regions::Id target = passability_->regions().Of(to);
+    return source == target || (has_links() && reachability_->Leads(source, target));
   }
 
-  // The cost of the cell's terrain, as given. Infinite if it is blocked.
+  // The cost of the cell's terrain, as given. Infinite if it is blocked. Searches ask a Space.
   double CostAt(Cell cell) const { return costs_[cells_->At(cell)]; }
   double CostOf(TerrainId terrain) const { return costs_[terrain]; }
-  const StepCost& StepCostInto(Cell cell) const { return step_costs_[cells_->At(cell)]; }
   const StepCost& StepCostOf(TerrainId terrain) const { return step_costs_[terrain]; }
 
   // These three speak of the passable terrains that occur on the map.
@@ -55,19 +79,22 @@ class MapView {
   double cheapest_cost() const { return costs_[cheapest_]; }
   const StepCost& cheapest_step() const { return step_costs_[cheapest_]; }
 
-  // Equal for two views of one content exactly when they allow the same steps.
+  // Equal for two views of one content exactly when they allow the same steps and links.
   const std::string& movement_key() const { return movement_key_; }
   // Likewise, when those steps also cost the same.
   std::string CostKey() const;
 
  private:
-  MapView() = default;
+  MapView(SnapshotPtr snapshot, const Profile& profile);
 
   SnapshotPtr snapshot_;
-  const CellTiles* cells_ = nullptr;
+  const CellTiles* cells_;
+  Floors floors_;
+  Lattice lattice_;
   std::shared_ptr<const Passability> passability_;
-  Diagonal diagonal_ = Diagonal::kStrict;
-  int unit_size_ = 1;
+  std::shared_ptr<const Reachability> reachability_;  // Null without links.
+  Diagonal diagonal_;
+  int unit_size_;
   bool uniform_ = true;
   TerrainId cheapest_ = 0;
   std::string movement_key_;

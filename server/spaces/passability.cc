@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "server/spaces/hex/footprint.h"
 #include "server/spaces/profile.h"
 
 namespace wayline::server {
@@ -10,10 +11,30 @@ namespace {
 
 static_assert(kMaxUnitSize <= kTileSide, "a unit must reach no further than the next tile");
 
-// The 64 cells from a tile's left edge.
-std::uint64_t LoadFromTileEdge(const BitGrid& grid, int x, int y) {
-  const std::uint64_t* word = &grid.Row(y)[x / 64];
-  return x % 64 == 0 ? word[0] : word[0] >> 32 | word[1] << 32;
+// The 64 cells from `x`, which is on the grid or in the word of margin to its left.
+std::uint64_t LoadFrom(const BitGrid& grid, int x, int y) {
+  const std::uint64_t* word = &grid.Row(y)[x >> 6];
+  const int shift = x & 63;
+  return shift == 0 ? word[0] : word[0] >> shift | word[1] << (64 - shift);
+}
+
+// Keeps the bits that begin a run of `length` set bits.
+std::uint64_t StartsOfRuns(std::uint64_t bits, int length) {
+  for (int known = 1; known < length; known *= 2) bits &= bits >> std::min(known, length - known);
+  return bits;
+}
+
+// For each of the 32 positions from `first`: whether all of the footprint there is passable.
+std::uint32_t WhereFootprintFits(const BitGrid& passable, std::span<const FootprintRow> footprint,
+                                 Cell first) {
+  std::uint32_t fits = ~0U;
+  for (const auto [dy, first_dx, last_dx] : footprint) {
+    const int y = first.y + dy;
+    if (fits == 0 || y < 0 || y >= passable.height()) return 0;
+    fits &= StartsOfRuns(LoadFrom(passable, first.x + first_dx, y), 1 - first_dx) &
+            StartsOfRuns(LoadFrom(passable, first.x, y), 1 + last_dx);
+  }
+  return fits;
 }
 
 void StoreTileRow(BitGrid& grid, int x, int y, std::uint32_t bits) {
@@ -34,14 +55,18 @@ void TransposeTile(std::array<std::uint32_t, kTileSide>& bits) {
   }
 }
 
-// A large unit's position depends on cells to its right and below.
-std::vector<int> WithTilesLeftAndAbove(const std::vector<int>& tiles, int across) {
+// The tiles whose positions depend on these tiles' cells. A large unit covers cells to its right
+// and below, and on hexes all around.
+std::vector<int> TilesThatDependOn(const std::vector<int>& tiles, const Tiling& tiling, bool hex) {
+  const Rect all = {0, 0, tiling.across(), tiling.down()};
+  const int last = hex ? 1 : 0;
   std::vector<int> wider;
   for (const int tile : tiles) {
-    for (const int in_row : {tile, tile - across}) {
-      if (in_row < 0) continue;
-      wider.push_back(in_row);
-      if (in_row % across > 0) wider.push_back(in_row - 1);
+    for (int dy = -1; dy <= last; ++dy) {
+      for (int dx = -1; dx <= last; ++dx) {
+        const Cell beside = {tile % all.width + dx, tile / all.width + dy};
+        if (all.Contains(beside)) wider.push_back(beside.y * all.width + beside.x);
+      }
     }
   }
   std::ranges::sort(wider);
@@ -51,8 +76,12 @@ std::vector<int> WithTilesLeftAndAbove(const std::vector<int>& tiles, int across
 
 }  // namespace
 
-Passability::Passability(const CellTiles& cells, const Rule& rule, const Passability* earlier)
-    : cells_(cells), size_(rule.size) {
+Passability::Passability(const MapContent& content, const Rule& rule, const Passability* earlier)
+    : cells_(content.cells()), size_(rule.size) {
+  const CellTiles& cells = content.cells();
+  // A diagonal step that needs an open cell beside it joins nothing that is not joined already.
+  const Lattice touching(content.topology(),
+                         rule.through_corners ? Diagonal::kAlways : Diagonal::kNone);
   std::vector<int> tiles;
   if (earlier != nullptr) {
     tiles = cells.TilesChangedSince(earlier->cells_);
@@ -66,20 +95,25 @@ Passability::Passability(const CellTiles& cells, const Rule& rule, const Passabi
     columns_ = BitGrid(cells.height(), cells.width());
     if (size_ > 1) passable_cells_ = rows_;
   }
-  for (const int tile : tiles) MarkPassable(rule, tile);
+  for (const int tile : tiles) MarkPassable(rule, content.floors(), tile);
   if (size_ > 1) {
-    tiles = WithTilesLeftAndAbove(tiles, cells.tiling().across());
-    for (const int tile : tiles) MarkWhereUnitFits(tile);
+    tiles = TilesThatDependOn(tiles, cells.tiling(), touching.hex());
+    if (touching.hex()) {
+      MarkWhereHexUnitFits(touching, tiles);
+    } else {
+      for (const int tile : tiles) MarkWhereSquareUnitFits(tile);
+    }
   }
   for (const int tile : tiles) CopyToColumns(tile);
   regions_ = earlier != nullptr ? std::make_unique<Regions>(rows_, earlier->regions(), tiles)
-                                : std::make_unique<Regions>(rows_, rule.through_corners);
+                                : std::make_unique<Regions>(rows_, touching);
 }
 
-void Passability::MarkPassable(const Rule& rule, int tile) {
+void Passability::MarkPassable(const Rule& rule, const Floors& floors, int tile) {
   const Rect area = cells_.tiling().Area(tile);
   const CellTiles::Tile& terrain = cells_.tile(tile);
-  for (int y = 0; y < area.height; ++y) {
+  // A floor begins with a tile, so only a tile's last rows can be a gutter. They stay closed.
+  for (int y = 0; y < area.height && !floors.IsGutter(area.y + y); ++y) {
     std::uint32_t bits = 0;
     for (int x = 0; x < area.width; ++x) {
       bits |= static_cast<std::uint32_t>(rule.passable[terrain[y * kTileSide + x]]) << x;
@@ -88,23 +122,39 @@ void Passability::MarkPassable(const Rule& rule, int tile) {
   }
 }
 
-void Passability::MarkWhereUnitFits(int tile) {
+void Passability::MarkWhereSquareUnitFits(int tile) {
   const Rect area = cells_.tiling().Area(tile);
   for (int y = area.y; y < area.y + area.height; ++y) {
     std::uint64_t tall_enough = y + size_ <= cells_.height() ? ~std::uint64_t{0} : 0;
     for (int i = 0; i < size_ && tall_enough != 0; ++i) {
-      tall_enough &= LoadFromTileEdge(passable_cells_, area.x, y + i);
+      tall_enough &= LoadFrom(passable_cells_, area.x, y + i);
     }
-    std::uint64_t fits = tall_enough;
-    for (int i = 1; i < size_; ++i) fits &= tall_enough >> i;
-    StoreTileRow(rows_, area.x, y, fits);
+    StoreTileRow(rows_, area.x, y, StartsOfRuns(tall_enough, size_));
+  }
+}
+
+void Passability::MarkWhereHexUnitFits(const Lattice& lattice, std::span<const int> tiles) {
+  constexpr std::uint32_t kEvenColumns = 0x55555555;
+  // (0, 0) and (1, 1) differ in whether they are shifted, in every layout.
+  const std::array footprints = {HexFootprint(lattice, size_, {0, 0}),
+                                 HexFootprint(lattice, size_, {1, 1})};
+  for (const int tile : tiles) {
+    const Rect area = cells_.tiling().Area(tile);
+    for (int y = area.y; y < area.y + area.height; ++y) {
+      const auto fits = [&](int parity) {
+        return WhereFootprintFits(passable_cells_, footprints[parity], {area.x, y});
+      };
+      StoreTileRow(rows_, area.x, y,
+                   lattice.shifts_columns() ? (fits(0) & kEvenColumns) | (fits(1) & ~kEvenColumns)
+                                            : fits(y % 2));
+    }
   }
 }
 
 void Passability::CopyToColumns(int tile) {
   const Rect area = cells_.tiling().Area(tile);
   std::array<std::uint32_t, kTileSide> bits = {};
-  for (int y = 0; y < area.height; ++y) bits[y] = LoadFromTileEdge(rows_, area.x, area.y + y);
+  for (int y = 0; y < area.height; ++y) bits[y] = LoadFrom(rows_, area.x, area.y + y);
   TransposeTile(bits);
   for (int x = 0; x < area.width; ++x) StoreTileRow(columns_, area.y, area.x + x, bits[x]);
 }

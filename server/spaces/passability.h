@@ -2,12 +2,13 @@
 
 #include <array>
 #include <memory>
-#include <vector>
+#include <span>
 
 #include "server/spaces/bit_grid.h"
 #include "server/spaces/regions.h"
 #include "server/world/cell_tiles.h"
 #include "server/world/derived_cache.h"
+#include "server/world/snapshot.h"
 
 namespace wayline::server {
 
@@ -21,8 +22,8 @@ class Passability : public Derived {
     bool through_corners = false;
   };
 
-  // `earlier`, if not null, was built by the same rule for an earlier state of `cells`.
-  Passability(const CellTiles& cells, const Rule& rule, const Passability* earlier);
+  // `earlier`, if not null, was built by the same rule for an earlier state of `content`.
+  Passability(const MapContent& content, const Rule& rule, const Passability* earlier);
 
   // Open positions.
   const BitGrid& rows() const { return rows_; }
@@ -35,8 +36,9 @@ class Passability : public Derived {
   std::size_t bytes() const override;
 
  private:
-  void MarkPassable(const Rule& rule, int tile);
-  void MarkWhereUnitFits(int tile);
+  void MarkPassable(const Rule& rule, const Floors& floors, int tile);
+  void MarkWhereSquareUnitFits(int tile);
+  void MarkWhereHexUnitFits(const Lattice& lattice, std::span<const int> tiles);
   void CopyToColumns(int tile);
 
   CellTiles cells_;

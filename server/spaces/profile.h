@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "server/spaces/bit_grid.h"
@@ -27,11 +28,14 @@ struct Profile {
   Diagonal diagonal = Diagonal::kStrict;
   int size = 1;
   std::vector<CostOverride> costs;
+  bool takes_links = false;
+  std::vector<std::string> without_link_kinds;
 
   bool operator==(const Profile&) const = default;
 };
 
-// Whether `step`, one of kSteps, is legal from the open position `from`. The rule is symmetric.
+// On squares: whether `step`, one of kSteps, is legal from the open position `from`. The rule is
+// symmetric.
 inline bool CanStep(const BitGrid& open, Diagonal rule, Cell from, Cell step) {
   if (!open.Test(from + step)) return false;
   if (step.x == 0 || step.y == 0 || rule == Diagonal::kAlways) return true;

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <numeric>
+#include <utility>
+
+#include "server/spaces/disjoint_sets.h"
 
 namespace wayline::server {
 namespace {
@@ -14,7 +16,7 @@ constexpr int kLast = kTileSide - 1;
 using TileBits = std::array<std::uint32_t, kTileSide>;
 
 // Moves the part around `seed` from `unlabelled` to `labels`.
-void FloodPart(Cell seed, std::uint16_t label, bool through_corners, TileBits& unlabelled,
+void FloodPart(Cell seed, std::uint16_t label, const Lattice& touching, TileBits& unlabelled,
                std::vector<std::uint16_t>& labels) {
   std::array<Cell, kTileCells> stack;
   int depth = 0;
@@ -27,7 +29,7 @@ void FloodPart(Cell seed, std::uint16_t label, bool through_corners, TileBits& u
   claim(seed);
   while (depth > 0) {
     const Cell cell = stack[--depth];
-    for (int way = 0; way < 8; way += through_corners ? 1 : 2) claim(cell + kSteps[way]);
+    ForEachDirection(touching.Neighbours(cell), [&](int way) { claim(cell + kSteps[way]); });
   }
 }
 
@@ -49,16 +51,11 @@ std::uint32_t RunStarts(const std::array<std::uint8_t, kTileSide>& edge) {
   return starts;
 }
 
-Regions::Id RootOf(std::vector<Regions::Id>& parent, Regions::Id part) {
-  while (parent[part] != part) part = parent[part] = parent[parent[part]];
-  return part;
-}
-
 }  // namespace
 
-Regions::Regions(const BitGrid& open, bool through_corners)
+Regions::Regions(const BitGrid& open, const Lattice& touching)
     : tiling_{open.width(), open.height()},
-      through_corners_(through_corners),
+      touching_(touching),
       tiles_(tiling_.count()),
       bytes_(tiles_.size() * sizeof(tiles_[0])) {
   for (int number = 0; number < tiling_.count(); ++number) Relabel(open, number);
@@ -76,13 +73,13 @@ Regions::Regions(const BitGrid& open, const Regions& earlier, std::span<const in
   if (edges_differ) Join();
 }
 
-Regions::Tile Regions::Label(TileBits unlabelled, bool through_corners) {
+Regions::Tile Regions::Label(TileBits unlabelled, const Lattice& touching) {
   Tile tile;
   std::vector<std::uint16_t> labels(kTileCells);
   std::uint16_t parts = 0;
   const auto label_of = [&](Cell cell) {
     if ((unlabelled[cell.y] >> cell.x & 1) != 0) {
-      FloodPart(cell, ++parts, through_corners, unlabelled, labels);
+      FloodPart(cell, ++parts, touching, unlabelled, labels);
     }
     return labels[Tiling::OffsetOf(cell)];
   };
@@ -106,7 +103,7 @@ void Regions::Relabel(const BitGrid& open, int number) {
     bits.fill(~0U);
     return bits;
   }();
-  static const auto kOpenTile = std::make_shared<const Tile>(Label(kAllOpen, false));
+  static const auto kOpenTile = std::make_shared<const Tile>(Label(kAllOpen, touching_));
   static const auto kBlockedTile = std::make_shared<const Tile>();
 
   const Rect area = tiling_.Area(number);
@@ -117,7 +114,7 @@ void Regions::Relabel(const BitGrid& open, int number) {
   } else if (bits == TileBits{}) {
     tiles_[number] = kBlockedTile;
   } else {
-    tiles_[number] = std::make_shared<const Tile>(Label(bits, through_corners_));
+    tiles_[number] = std::make_shared<const Tile>(Label(bits, touching_));
     bytes_ += sizeof(Tile) + tiles_[number]->labels.size() * sizeof(std::uint16_t);
   }
 }
@@ -130,26 +127,31 @@ void Regions::Join() {
     joins.first.push_back(parts);
     parts += tile->edge_parts;
   }
-  joins.root.resize(parts);
-  std::iota(joins.root.begin(), joins.root.end(), 0);
+  DisjointSets joined;
+  joined.Add(parts);
 
   const auto unite = [&](int tile, Id label, int other_tile, Id other_label) {
     if (label == 0 || other_label == 0) return;
-    const Id a = RootOf(joins.root, joins.first[tile] + label - 1);
-    const Id b = RootOf(joins.root, joins.first[other_tile] + other_label - 1);
-    joins.root[std::max(a, b)] = std::min(a, b);
+    joined.Unite(joins.first[tile] + label - 1, joins.first[other_tile] + other_label - 1);
   };
+  // `cell` is within a tile. All tiles begin at even coordinates, so it does not matter which.
+  const auto touches = [&](Cell cell, Cell step) {
+    return (touching_.Neighbours(cell) >> DirectionOf(step) & 1) != 0;
+  };
+  const bool any_diagonals = std::popcount(touching_.Neighbours({})) > 4;
   const auto unite_edges = [&](int tile, Side side, int other_tile, Side other_side) {
     const auto& ours = tiles_[tile]->edges[side];
     const auto& theirs = tiles_[other_tile]->edges[other_side];
+    const Cell along = side == kRight ? Cell{0, 1} : Cell{1, 0};
+    const Cell outward = {along.y, along.x};
     for (std::uint32_t starts = RunStarts(ours) | RunStarts(theirs); starts != 0;
          starts &= starts - 1) {
       const int i = std::countr_zero(starts);
       unite(tile, ours[i], other_tile, theirs[i]);
-      if (through_corners_ && i > 0) {
-        unite(tile, ours[i], other_tile, theirs[i - 1]);
-        unite(tile, ours[i - 1], other_tile, theirs[i]);
-      }
+      if (i == 0 || !any_diagonals) continue;
+      const Cell cell = outward * kLast + along * i;
+      if (touches(cell, outward - along)) unite(tile, ours[i], other_tile, theirs[i - 1]);
+      if (touches(cell - along, outward + along)) unite(tile, ours[i - 1], other_tile, theirs[i]);
     }
   };
   const int across = tiling_.across();
@@ -162,14 +164,16 @@ void Regions::Join() {
     if (column + 1 < across) unite_edges(tile, kRight, tile + 1, kLeft);
     if (below >= count) continue;
     unite_edges(tile, kBottom, below, kTop);
-    if (!through_corners_) continue;
+    if (!any_diagonals) continue;
     const auto& bottom = tiles_[tile]->edges[kBottom];
-    if (column > 0) unite(tile, bottom[0], below - 1, tiles_[below - 1]->edges[kTop][kLast]);
-    if (column + 1 < across) {
+    if (column > 0 && touches({0, kLast}, {-1, 1})) {
+      unite(tile, bottom[0], below - 1, tiles_[below - 1]->edges[kTop][kLast]);
+    }
+    if (column + 1 < across && touches({kLast, kLast}, {1, 1})) {
       unite(tile, bottom[kLast], below + 1, tiles_[below + 1]->edges[kTop][0]);
     }
   }
-  for (Id& root : joins.root) root = joins.root[root];  // Parents come before their children.
+  joins.root = std::move(joined).Roots();
   bytes_ += (joins.first.size() + joins.root.size()) * sizeof(Id);
   joins_ = std::make_shared<const Joins>(std::move(joins));
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/spaces/bit_grid.h"
+#include "server/spaces/lattice.h"
 #include "server/world/cell_tiles.h"
 
 namespace wayline::server {
@@ -19,12 +20,12 @@ class Regions {
  public:
   using Id = std::uint32_t;
 
-  // With `through_corners`, positions that touch only at a corner are connected.
-  Regions(const BitGrid& open, bool through_corners);
+  // Two open positions are connected if they are neighbours in `touching`.
+  Regions(const BitGrid& open, const Lattice& touching);
   // `open` differs from the grid of `earlier` only in the `changed` tiles.
   Regions(const BitGrid& open, const Regions& earlier, std::span<const int> changed);
 
-  // Equal for two positions exactly when a path joins them. `cell` must be open.
+  // Equal for two positions exactly when steps on foot join them. `cell` must be open.
   Id Of(Cell cell) const {
     const int number = tiling_.TileOf(cell);
     const Tile& tile = *tiles_[number];
@@ -51,12 +52,12 @@ class Regions {
     std::vector<Id> root;
   };
 
-  static Tile Label(std::array<std::uint32_t, kTileSide> unlabelled, bool through_corners);
+  static Tile Label(std::array<std::uint32_t, kTileSide> unlabelled, const Lattice& touching);
   void Relabel(const BitGrid& open, int number);
   void Join();
 
   Tiling tiling_;
-  bool through_corners_;
+  Lattice touching_;
   std::vector<std::shared_ptr<const Tile>> tiles_;
   std::shared_ptr<const Joins> joins_;
   std::size_t bytes_;

@@ -16,7 +16,7 @@ constexpr int kDetourSteps = 32;
 Cell NearestGoal(const Problem& problem) {
   return *std::ranges::min_element(problem.goals, {}, [&](Cell goal) {
     const bool hopeless = problem.range == 0 &&
-                          !(problem.rows.Test(goal) && problem.view.Connected(problem.start, goal));
+                          !(problem.rows.Test(goal) && problem.view.Reaches(problem.start, goal));
     return std::pair(hopeless, SquaredDistance(goal, problem.start));
   });
 }

@@ -10,8 +10,7 @@ namespace {
 constexpr double kNoLine = std::numeric_limits<double>::infinity();
 
 double CostOfStep(const MapView& view, Cell from, Cell to) {
-  const StepCost& cost = view.uniform() ? view.cheapest_step() : view.StepCostInto(to);
-  return from.x != to.x && from.y != to.y ? cost.diagonal : cost.straight;
+  return Space(view).Price(to, DirectionOf(to - from));
 }
 
 double LeastConceivableCost(const MapView& view, Cell from, Cell to) {

@@ -20,8 +20,8 @@ class TwoWaves {
       : problem_(problem),
         goals_(goals),
         budget_(context.budget),
-        forward_(problem.view, problem.rows, context.workspace, forward, tracer),
-        backward_(problem.view, problem.rows, context.workspace, backward, tracer) {}
+        forward_(problem.space(), context.workspace, forward, tracer),
+        backward_(problem.space(), context.workspace, backward, tracer) {}
 
   void Run(SearchResult& result) {
     Ending ending(problem_, goals_, result);
@@ -59,7 +59,7 @@ class TwoWaves {
         for (int x = box.x; x < box.x + box.width; ++x) {
           if (!budget_.Work(1 + goals_.sight_work())) return false;
           const Cell position = {x, y};
-          if (problem_.rows.Test(position) && problem_.view.Connected(position, problem_.start) &&
+          if (problem_.rows.Test(position) && problem_.view.Reaches(problem_.start, position) &&
               goals_.ArrivedAt(position, goal)) {
             backward_.AddSource(position);
           }

@@ -18,13 +18,13 @@ template <typename AnyWave>
 void OfferLinesFrom(Cell position, const Problem& problem, AnyWave& wave, Budget& budget) {
   const MapView& view = problem.view;
   const double so_far = wave.CostTo(position);
-  const Cell corner = UnpackCell(wave.nodes()[position].parent);
+  const Cell corner = wave.nodes()[position].parent();
   const double to_corner = wave.CostTo(corner);
   double cells_crossed = 0;
 
-  ForEachStep(problem.rows, view.diagonal(), position, [&](Cell next, bool) {
+  problem.space().ForEachStep(position, [&](Cell next, int /*direction*/) {
     const SearchNode& node = wave.nodes()[next];
-    if (node.closed || (node.cost != kUnreached && node.parent == PackCell(corner))) return;
+    if (node.closed || (node.cost != kUnreached && node.parent() == corner)) return;
     const double by_step = so_far + MeasureLeg(view, position, next).total;
     const double length = std::sqrt(SquaredDistance(corner, next));
     if (to_corner + length * view.cheapest_cost() < node.cost) {

@@ -1,6 +1,7 @@
 // The searches that count steps and know nothing of terrain costs or of where the goal lies.
 
-#include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "server/algorithms/specs.h"
@@ -27,21 +28,22 @@ void SearchDepthFirst(const Problem& problem, const Params& /*params*/, SearchCo
 template <typename Tracer>
 void Deepen(const Problem& problem, Tracer tracer, SearchContext& context, SearchResult& result) {
   const GoalSet goals(problem, Heuristic::kZero);
+  const Space space = problem.space();
   Ending ending(problem, goals, result);
   WaveScratch& scratch = WaveScratch::Fresh(context.workspace, problem.view);
   NodeTable<SearchNode>& nodes = scratch.nodes;
-  std::vector<std::uint32_t>& stack = scratch.list;
+  std::vector<PackedCell>& stack = scratch.list;
   nodes[problem.start].cost = 0;
-  nodes[problem.start].parent = PackCell(problem.start);
+  nodes[problem.start].set_parent(problem.start);
   tracer.Record(problem.start, TraceEvent::kOpened);
   ending.Consider(problem.start, 0);
 
   bool went_deeper = true;
   for (int limit = 1; went_deeper; ++limit) {
     went_deeper = false;
-    stack.push_back(PackCell(problem.start));
+    stack.emplace_back(problem.start);
     while (!stack.empty()) {
-      const Cell position = UnpackCell(stack.back());
+      const Cell position = stack.back().Unpack();
       stack.pop_back();
       tracer.Record(position, TraceEvent::kClosed);
       const double depth = nodes[position].cost;
@@ -53,14 +55,20 @@ void Deepen(const Problem& problem, Tracer tracer, SearchContext& context, Searc
         continue;
       }
       if (!context.budget.Expand()) return ending.Stop(nodes, Reason::kBudget);
-      ForEachStep(problem.rows, problem.view.diagonal(), position, [&](Cell next, bool) {
+      const auto enter = [&](Cell next) {
         SearchNode& node = nodes[next];
         if (node.cost == kUnreached) {
           node.cost = depth + 1;
-          node.parent = PackCell(position);
+          node.set_parent(position);
           tracer.Record(next, TraceEvent::kOpened);
         }
-        if (node.parent == PackCell(position)) stack.push_back(PackCell(next));
+        if (node.parent() == position) stack.emplace_back(next);
+      };
+      space.ForEachStep(position, [&](Cell next, int /*direction*/) { enter(next); });
+      // Several moves may lead to one position, which must be stacked only once.
+      std::optional<Cell> last;
+      space.ForEachHopFrom(position, [&](const Hop& hop) {
+        if (std::exchange(last, hop.to) != hop.to && !space.IsStep(position, hop.to)) enter(hop.to);
       });
     }
   }

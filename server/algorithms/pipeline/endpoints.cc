@@ -37,7 +37,7 @@ Cell Snap(const MapView& view, const BitGrid& open, Cell cell, int radius, Cell 
   const bool other_end_open = view.open().TestAnywhere(other_end);
   const auto rank = [&](Cell position) {
     return std::tuple(SquaredDistance(position, cell),
-                      other_end_open && !view.Connected(position, other_end),
+                      other_end_open && !view.Reaches(position, other_end),
                       SquaredDistance(position, other_end));
   };
 
@@ -75,7 +75,7 @@ std::vector<Cell> NearestInRegion(const Problem& problem, const GoalSet& goals, 
           const Cell position = {x, y};
           const double gap = goals.SquaredGap(position, goal);
           if (gap > least || !view.open().Test(position)) continue;
-          if (!view.Connected(position, problem.start)) continue;
+          if (!view.Reaches(problem.start, position)) continue;
           if (gap < least) nearest.clear();
           least = gap;
           nearest.push_back(position);

@@ -142,9 +142,7 @@ class PathFinder {
     if (result_.reason != Reason::kBudget) result_.reason = reason;
   }
 
-  bool InRegion(Cell goal) const {
-    return open_.rows().Test(goal) && view_.Connected(start_, goal);
-  }
+  bool InRegion(Cell goal) const { return open_.rows().Test(goal) && view_.Reaches(start_, goal); }
 
   std::vector<Cell> NearestPositions() const {
     const Problem problem = WholeProblem();

@@ -1,21 +1,42 @@
-// Dijkstra's search outward from the goals, straight into the answer's own lists.
+// Dijkstra's search backward from the goals.
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <numbers>
 #include <optional>
 
-#include "server/algorithms/pipeline/finish_path.h"
+#include "absl/cleanup/cleanup.h"
 #include "server/algorithms/queries/queries.h"
+#include "server/search/frontiers.h"
 #include "server/search/open_cells.h"
 #include "server/search/wave.h"
 
 namespace wayline::server {
 namespace {
 
-std::uint8_t DirectionCode(Cell step) {
-  return std::ranges::find(kSteps, step) - kSteps.begin() + 1;
+// A field in which no goal can be reached. Incomplete if the budget refuses.
+FlowField EmptyField(const MapView& view, Budget& budget) {
+  const std::size_t width = view.width();
+  FlowField field;
+  field.costs.reserve(width * view.height());
+  field.directions.reserve(width * view.height());
+  for (int rows = 1; rows <= view.height() && budget.Work(1 + width / 32); ++rows) {
+    field.costs.resize(rows * width, kUnreached);
+    field.directions.resize(rows * width);
+  }
+  return field;
+}
+
+// Notes that the way from `position` costs `cost`, and leads first to `next`.
+void RecordWay(const Space& space, Cell position, Cell next, double cost, FlowField& field) {
+  const std::size_t index = std::size_t{1} * position.y * space.view().width() + position.x;
+  field.costs[index] = cost;
+  if (next == position) return;
+  const Hop* hop = space.HopBetween(position, next);
+  if (hop == nullptr || (space.IsStep(position, next) &&
+                         space.Price(next, DirectionOf(next - position)) <= space.Price(*hop))) {
+    field.directions[index] = 1 + DirectionOf(next - position);
+  } else {
+    field.links.push_back(*hop);
+  }
 }
 
 }  // namespace
@@ -23,42 +44,23 @@ std::uint8_t DirectionCode(Cell step) {
 absl::StatusOr<FlowField> Answer(const MapView& view, const FlowFieldQuery& query, Avoid avoid,
                                  SearchContext& context) {
   Budget& budget = context.budget;
-  const std::size_t width = view.width();
-  FlowField field;
-  field.costs.reserve(width * view.height());
-  field.directions.reserve(width * view.height());
-  for (int rows = 1; rows <= view.height(); ++rows) {
-    if (!budget.Work(1 + width / 32)) return budget.interruption();
-    field.costs.resize(rows * width, kUnreached);
-    field.directions.resize(rows * width);
-  }
-  const auto index_of = [width](Cell cell) { return cell.y * width + cell.x; };
+  FlowField field = EmptyField(view, budget);
+  if (!budget.interruption().ok()) return budget.interruption();
 
+  const absl::Cleanup trim = [&context] { TrimAfterLongQuery(context); };
   const OpenCells open(view, avoid, std::nullopt, context.workspace);
-  const double limit = query.max_cost > 0 ? WithRoundingMargin(query.max_cost) : kUnreached;
-  OpenHeap heap;
+  const Space space = Space(view, open.rows()).Unrounded();
+  Wave<CheapestWithin, NullTracer, Side::kBackward> wave(
+      space, context.workspace, CheapestWithin(query.max_cost > 0 ? query.max_cost : kUnreached));
   for (const Cell goal : query.goals) {
-    if (!open.rows().TestAnywhere(goal)) continue;
-    field.costs[index_of(goal)] = 0;
-    heap.Push(goal, 0, 0);
+    if (open.rows().TestAnywhere(goal)) wave.AddSource(goal);
   }
-  while (!heap.empty()) {
-    const Cell position = heap.top();
-    const double onward = field.costs[index_of(position)];
-    const bool outdated = !heap.TopHasCost(onward);
-    heap.Pop();
-    if (outdated) continue;
+  while (const std::optional<Cell> position = wave.Peek()) {
     if (!budget.Work()) return budget.interruption();
-
-    const double terrain = view.CostAt(position);
-    ForEachStep(open.rows(), view.diagonal(), position, [&](Cell from, bool diagonal) {
-      const double cost = onward + terrain * (diagonal ? std::numbers::sqrt2 : 1);
-      // Equal ways differ in their last bits, which is no reason to search on from here again.
-      if (cost > limit || WithRoundingMargin(cost) >= field.costs[index_of(from)]) return;
-      field.costs[index_of(from)] = cost;
-      field.directions[index_of(from)] = DirectionCode(position - from);
-      heap.Push(from, cost, cost);
-    });
+    wave.Close(*position);
+    const SearchNode& node = wave.nodes()[*position];
+    RecordWay(space, *position, node.parent(), node.cost, field);
+    wave.Expand(*position);
   }
   return field;
 }

@@ -6,12 +6,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <numbers>
 #include <optional>
 
 #include "absl/cleanup/cleanup.h"
 #include "server/algorithms/pipeline/endpoints.h"
-#include "server/algorithms/pipeline/finish_path.h"
 #include "server/algorithms/queries/queries.h"
 #include "server/search/frontiers.h"
 #include "server/search/open_cells.h"
@@ -29,14 +27,14 @@ class Reach {
   Reach(const MapView& view, const OpenCells& open, Cell start, Cell focus, SearchContext& context)
       : view_(view), open_(open), start_(start), context_(context) {
     if (!open.avoiding()) return;
-    flood_.emplace(view, open.rows(), context.workspace, LowestFirst(DistanceTo{focus}));
+    flood_.emplace(Space(view, open.rows()), context.workspace, LowestFirst(DistanceTo{focus}));
     flood_->AddSource(start);
   }
   ~Reach() { TrimAfterLongQuery(context_); }
 
   // `position` must be on the map. Also false if the budget refuses.
   bool Includes(Cell position) {
-    if (!open_.rows().Test(position) || !view_.Connected(start_, position)) return false;
+    if (!open_.rows().Test(position) || !view_.Reaches(start_, position)) return false;
     while (flood_ && flood_->CostTo(position) == kUnreached) {
       const std::optional<Cell> next = flood_->Peek();
       if (!next || !context_.budget.Expand()) return false;
@@ -103,8 +101,8 @@ absl::StatusOr<AreaAnswer> Answer(const MapView& view, const AreaQuery& query, A
 
   const absl::Cleanup trim = [&context] { TrimAfterLongQuery(context); };
   const OpenCells open(view, avoid, query.start, context.workspace);
-  const double limit = WithRoundingMargin(query.max_cost);
-  Wave wave(view, open.rows(), context.workspace, LowestFirst(CostSoFar{}));
+  Wave wave(Space(view, open.rows()).Unrounded(), context.workspace,
+            CheapestWithin(query.max_cost));
   wave.AddSource(query.start);
   while (const std::optional<Cell> position = wave.Peek()) {
     if (answer.cells.size() == kMaxAreaCells) {
@@ -118,14 +116,9 @@ absl::StatusOr<AreaAnswer> Answer(const MapView& view, const AreaQuery& query, A
       break;
     }
     wave.Close(*position);
-    const double so_far = wave.CostTo(*position);
     answer.cells.push_back(*position);
-    answer.costs.push_back(so_far);
-    // These costs are reported, so they come from the terrain and not from the rounded steps.
-    ForEachStep(open.rows(), view.diagonal(), *position, [&](Cell next, bool diagonal) {
-      const double cost = so_far + view.CostAt(next) * (diagonal ? std::numbers::sqrt2 : 1);
-      if (cost <= limit) wave.Offer(next, cost, *position);
-    });
+    answer.costs.push_back(wave.CostTo(*position));
+    wave.Expand(*position);
   }
   if (!context.budget.interruption().ok()) return context.budget.interruption();
   return answer;

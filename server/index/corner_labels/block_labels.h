@@ -10,6 +10,7 @@
 #include "server/index/corner_labels/corner_graph.h"
 #include "server/index/corner_labels/labelling.h"
 #include "server/index/large_vector.h"
+#include "server/spaces/packed_cell.h"
 
 namespace wayline::server {
 

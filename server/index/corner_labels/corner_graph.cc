@@ -100,7 +100,7 @@ class CornerFinder {
       ids.swap(earlier_ids);
       std::ranges::fill(ids, kNoCorner);
       for (CornerId id = first_in_row_[y]; id < first_in_row_[y + 1]; ++id) {
-        ids[graph_.corners[id].x + 1] = id;
+        ids[graph_.corners[id].Unpack().x + 1] = id;
       }
       for (int x = 0, back = width_ - 1; x < width_; ++x, --back) {
         west[x + 1] = Into({x - 1, y}, ids[x], west[x]);

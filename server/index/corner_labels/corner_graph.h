@@ -6,6 +6,7 @@
 
 #include "server/index/build_budget.h"
 #include "server/spaces/bit_grid.h"
+#include "server/spaces/packed_cell.h"
 #include "server/spaces/square/step_length.h"
 
 namespace wayline::server {

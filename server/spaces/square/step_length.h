@@ -32,14 +32,4 @@ constexpr Cell Elbow(Cell from, Cell to) {
   return from + StepToward(from, to) * std::min(std::abs(to.x - from.x), std::abs(to.y - from.y));
 }
 
-// A cell of the map in half the space.
-struct PackedCell {
-  PackedCell() = default;
-  constexpr explicit PackedCell(Cell cell) : x(cell.x), y(cell.y) {}
-  constexpr Cell Unpack() const { return {x, y}; }
-
-  std::uint16_t x;
-  std::uint16_t y;
-};
-
 }  // namespace wayline::server

@@ -78,7 +78,7 @@ class Benchmark {
     for (int tries = 0; tries < 1000 * kTrips && trips_.size() < kTrips; ++tries) {
       Trip trip = {draw(), draw(), draw()};
       if (!view_.open().Test(trip.start) || !view_.open().Test(trip.goal) ||
-          view_.open().Test(trip.wall) || !view_.Connected(trip.start, trip.goal)) {
+          view_.open().Test(trip.wall) || !view_.Reaches(trip.start, trip.goal)) {
         continue;
       }
       for (int i = 0; i < 16; ++i) trip.others.push_back(draw());

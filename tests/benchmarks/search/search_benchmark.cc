@@ -74,7 +74,7 @@ std::vector<PathQuery> DrawTrips(const MapView& view) {
     const Cell goal =
         within == 0 ? Cell{below(view.width()), below(view.height())}
                     : start + Cell{below(2 * within + 1) - within, below(2 * within + 1) - within};
-    if (view.open().Test(start) && view.open().TestAnywhere(goal) && view.Connected(start, goal)) {
+    if (view.open().Test(start) && view.open().TestAnywhere(goal) && view.Reaches(start, goal)) {
       trips.push_back({.start = start, .goals = {goal}});
     }
   }

@@ -47,7 +47,7 @@ void ExpectMatchesPlainFlood(const MapView& view) {
       for (std::vector<Cell> stack = {{x, y}}; !stack.empty();) {
         const Cell cell = stack.back();
         stack.pop_back();
-        ASSERT_TRUE(view.Connected(cell, {x, y}));
+        ASSERT_TRUE(view.Reaches(cell, {x, y}));
         for (const Cell step : kSteps) {
           if (!CanStep(view.open(), view.diagonal(), cell, step) || !left.Test(cell + step))
             continue;
@@ -82,8 +82,8 @@ TEST(MapView, TilesThatTouchAtACornerJoinOnlyUnderAlways) {
     AsciiMap map(std::vector<std::string>(64, std::string(64, '#')));
     map.Set(a, AsciiMap::kGround);
     map.Set(b, AsciiMap::kGround);
-    EXPECT_TRUE(map.View({Diagonal::kAlways}).Connected(a, b));
-    EXPECT_FALSE(map.View({Diagonal::kOneSide}).Connected(a, b));
+    EXPECT_TRUE(map.View({Diagonal::kAlways}).Reaches(a, b));
+    EXPECT_FALSE(map.View({Diagonal::kOneSide}).Reaches(a, b));
   }
 }
 

@@ -24,7 +24,7 @@ std::optional<std::span<const Cell>> ListArrivals(const Problem& problem, Search
   std::vector<Cell>& arrivals = context.workspace.Get<ArrivalList>().cells;
   arrivals.clear();
   const auto in_region = [&](Cell position) {
-    return problem.rows.Test(position) && problem.view.Connected(position, problem.start);
+    return problem.rows.Test(position) && problem.view.Reaches(problem.start, position);
   };
   if (problem.range == 0) {
     std::ranges::copy_if(problem.goals, std::back_inserter(arrivals), in_region);

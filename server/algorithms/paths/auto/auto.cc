@@ -85,6 +85,7 @@ std::string_view SearchOtherGround(const Problem& problem, std::span<const Cell>
 
 std::string_view SearchQuickly(const Problem& problem, SearchContext& context,
                                SearchResult& result) {
+  if (!problem.view.IsFlatSquare()) return {};
   const auto arrivals = ListArrivals(problem, context);
   if (!arrivals || arrivals->empty()) return {};
   static const Indexes* const kNoIndexes = new Indexes;

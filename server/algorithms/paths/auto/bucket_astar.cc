@@ -19,7 +19,7 @@ constexpr double kBucketsPerCheapestStep = 2;
 
 // Flat tables by cell, as large as the largest map so far.
 struct BucketScratch {
-  // A cell's state holds these, and the position in kStepOrder of the step into it.
+  // A cell's state holds these, and the position in kSteps of the step into it.
   static constexpr std::uint8_t kStepMask = 7;
   static constexpr std::uint8_t kOpen = 8;
   static constexpr std::uint8_t kArrival = 16;
@@ -42,23 +42,23 @@ struct BucketScratch {
   std::vector<double> costs;
   std::vector<std::uint8_t> states;
   std::vector<std::uint32_t> touched;
-  std::vector<std::uint32_t> unqueued;  // Packed cells that are open and wait for their keys.
+  std::vector<PackedCell> unqueued;  // Cells that are open and wait for their keys.
   BucketQueue queue;
 };
 
-// By position in kStepOrder. Where a step is not `legal` it is just some terrain of the legend.
+// By position in kSteps. Where a step is not `legal` it is just some terrain of the legend.
 std::array<TerrainId, 8> TerrainAround(const CellTiles& cells, Cell cell, unsigned legal) {
   std::array<TerrainId, 8> around = {};
   const auto inside_tile = [](int at) { return (at + 1) % kTileSide > 1; };
   if (inside_tile(cell.x) && inside_tile(cell.y)) {
     const TerrainId* here = &cells.tile(cells.tiling().TileOf(cell))[Tiling::OffsetOf(cell)];
 #pragma GCC unroll 8
-    for (int i = 0; i < 8; ++i) around[i] = here[kStepOrder[i].y * kTileSide + kStepOrder[i].x];
+    for (int i = 0; i < 8; ++i) around[i] = here[kSteps[i].y * kTileSide + kSteps[i].x];
     return around;
   }
   for (; legal != 0; legal &= legal - 1) {
     const int i = std::countr_zero(legal);
-    around[i] = cells.At(cell + kStepOrder[i]);
+    around[i] = cells.At(cell + kSteps[i]);
   }
   return around;
 }
@@ -121,7 +121,7 @@ class BucketAStar {
     while (true) {
       if (!queue.HasMoreOfKey()) QueueOpened();
       if (queue.empty()) break;
-      const Cell cell = UnpackCell(queue.Pop());
+      const Cell cell = PackedCell::FromBits(queue.Pop()).Unpack();
       if (queue.key() > last_key) break;
       const std::ptrdiff_t number = NumberOf(cell);
       if ((states_[number] & BucketScratch::kOpen) == 0) continue;
@@ -157,7 +157,7 @@ class BucketAStar {
 
   template <typename Tracer>
   void Expand(Cell cell, std::ptrdiff_t number, Tracer tracer) {
-    const unsigned legal = LegalSteps(problem_.rows, problem_.view.diagonal(), cell);
+    const unsigned legal = problem_.space().StepsFrom(cell);
     const std::array<TerrainId, 8> terrain = TerrainAround(problem_.view.cells(), cell, legal);
     // Which neighbours gain is hard to predict, so all eight are priced without a branch.
     const double so_far = costs_[number];
@@ -165,15 +165,12 @@ class BucketAStar {
     unsigned gains = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < 8; ++i) {
-      const std::ptrdiff_t next = number + NumberOf(kStepOrder[i]);
+      const std::ptrdiff_t next = number + NumberOf(kSteps[i]);
       const StepCost& price = problem_.view.StepCostOf(terrain[i]);
-      offers[i] = so_far + (i < 4 ? price.straight : price.diagonal);
+      offers[i] = so_far + (i % 2 == 0 ? price.straight : price.diagonal);
       gains |= static_cast<unsigned>(offers[i] < costs_[next]) << i;
     }
-    for (gains &= legal; gains != 0; gains &= gains - 1) {
-      const int i = std::countr_zero(gains);
-      Open(cell + kStepOrder[i], offers[i], i, tracer);
-    }
+    ForEachDirection(gains & legal, [&](int i) { Open(cell + kSteps[i], offers[i], i, tracer); });
   }
 
   template <typename Tracer>
@@ -186,17 +183,17 @@ class BucketAStar {
     if ((state & BucketScratch::kUnqueued) != 0) return;
     if (landmarks_ != nullptr) landmarks_->Prefetch(number);
     scratch_.touched.push_back(number + margin_);
-    scratch_.unqueued.push_back(PackCell(cell));
+    scratch_.unqueued.emplace_back(cell);
   }
 
   // An estimate usually misses the cache. Working them out only when a bucket runs dry lets many
   // be loaded at once.
   void QueueOpened() {
-    for (const std::uint32_t packed : scratch_.unqueued) {
-      const Cell cell = UnpackCell(packed);
+    for (const PackedCell packed : scratch_.unqueued) {
+      const Cell cell = packed.Unpack();
       const std::ptrdiff_t number = NumberOf(cell);
       states_[number] ^= BucketScratch::kUnqueued | BucketScratch::kOpen;
-      scratch_.queue.Push(KeyOf(cell, costs_[number]), packed);
+      scratch_.queue.Push(KeyOf(cell, costs_[number]), packed.bits());
     }
     scratch_.unqueued.clear();
   }
@@ -220,7 +217,7 @@ class BucketAStar {
     result_.optimal = outcome == Outcome::kFound;
     for (Cell cell = end; cell != problem_.start;) {
       result_.path.push_back(cell);
-      cell = cell - kStepOrder[states_[NumberOf(cell)] & BucketScratch::kStepMask];
+      cell = cell - kSteps[states_[NumberOf(cell)] & BucketScratch::kStepMask];
     }
     result_.path.push_back(problem_.start);
     std::ranges::reverse(result_.path);

@@ -9,13 +9,14 @@
 
 #include "server/search/node_table.h"
 #include "server/search/workspace.h"
+#include "server/spaces/packed_cell.h"
 
 namespace wayline::server {
 
 // One way to a jump point.
 struct JumpNode {
   std::uint64_t length;
-  std::uint32_t cell;           // Packed.
+  PackedCell cell;
   std::uint32_t parent : 28;    // The first node is its own.
   std::uint32_t direction : 3;  // Of the last step, in kSteps.
   std::uint32_t outdated : 1;   // A shorter way has been found since.
@@ -45,14 +46,14 @@ class JumpFrontier {
   // within rounding.
   template <typename Estimate>
   Verdict Offer(JumpNode node, Estimate estimate) {
-    Slot& slot = SlotOf(node.cell);
-    const bool first = slot.cell != node.cell;
+    Slot& slot = SlotOf(node.cell.bits());
+    const bool first = slot.cell != node.cell.bits();
     if (!first) {
       if (nodes_[slot.node].length <= node.length) return Verdict::kRefused;
       nodes_[slot.node].outdated = 1;
     }
     const std::uint32_t number = nodes_.size();
-    slot = {node.cell, number};
+    slot = {node.cell.bits(), number};
     nodes_.push_back(node);
     heap_.emplace_back();
     Raise(heap_.size() - 1, (node.length + estimate()) << 32 | ~number);
@@ -89,7 +90,10 @@ class JumpFrontier {
   [[gnu::noinline]] void Rehash(int slot_bits) {
     slot_bits_ = slot_bits;
     slots_.assign(std::size_t{1} << slot_bits, {kNoCell, kNoCell});
-    for (std::uint32_t i = 0; i < nodes_.size(); ++i) SlotOf(nodes_[i].cell) = {nodes_[i].cell, i};
+    for (std::uint32_t i = 0; i < nodes_.size(); ++i) {
+      const std::uint32_t cell = nodes_[i].cell.bits();
+      SlotOf(cell) = {cell, i};
+    }
   }
 
   // A key keeps only the low 32 bits of its priority. Those in the heap at one time differ by less

@@ -44,7 +44,7 @@ class JumpSearch {
     Offer(problem_.start, 0, 0);
     while (const std::optional<std::uint32_t> number = frontier_.Take()) {
       const JumpNode node = frontier_.nodes()[*number];
-      const Cell cell = UnpackCell(node.cell);
+      const Cell cell = node.cell.Unpack();
       Record(cell, TraceEvent::kClosed);
       if (target_.Contains(cell)) return Finish(Outcome::kFound, *number);
       if (!budget_.Work(swept_ / 32) || !budget_.Expand()) return StopForBudget();
@@ -164,7 +164,8 @@ class JumpSearch {
   }
 
   [[gnu::noinline, gnu::flatten]] void Offer(Cell cell, std::uint64_t length, int direction) {
-    const JumpNode node = {length, PackCell(cell), parent_, static_cast<std::uint32_t>(direction)};
+    const JumpNode node = {length, PackedCell(cell), parent_,
+                           static_cast<std::uint32_t>(direction)};
     const auto verdict = frontier_.Offer(node, [&] { return target_.Estimate(cell); });
     if (tracing_ && verdict == JumpFrontier::Verdict::kFirst) Record(cell, TraceEvent::kOpened);
   }
@@ -178,7 +179,7 @@ class JumpSearch {
     if (!problem_.options.partial) return;
     const GoalSet goals(problem_, Heuristic::kZero);
     const auto best = std::ranges::min_element(frontier_.nodes(), {}, [&](const JumpNode& node) {
-      return std::pair(goals.Remoteness(UnpackCell(node.cell)), node.length);
+      return std::pair(goals.Remoteness(node.cell.Unpack()), node.length);
     });
     Finish(Outcome::kPartial, best - frontier_.nodes().begin());
   }
@@ -188,9 +189,9 @@ class JumpSearch {
     result_.optimal = outcome == Outcome::kFound;
     const auto& nodes = frontier_.nodes();
     for (std::uint32_t at = last; at != 0; at = nodes[at].parent) {
-      const Cell to = UnpackCell(nodes[at].cell);
+      const Cell to = nodes[at].cell.Unpack();
       result_.path.push_back(to);
-      result_.path.push_back(Elbow<Diagonals>(UnpackCell(nodes[nodes[at].parent].cell), to));
+      result_.path.push_back(Elbow<Diagonals>(nodes[nodes[at].parent].cell.Unpack(), to));
     }
     result_.path.push_back(problem_.start);
     std::ranges::reverse(result_.path);
