@@ -109,6 +109,13 @@ class MapService final : public v1::MapService::StreamedService {
     });
   }
 
+  grpc::Status StreamedListLinks(
+      grpc::ServerContext* /*call*/,
+      grpc::ServerUnaryStreamer<v1::ListLinksRequest, v1::ListLinksResponse>* /*exchange*/)
+      override {
+    return {grpc::UNIMPLEMENTED, "this server keeps no links"};
+  }
+
   grpc::Status StreamedListObstacles(
       grpc::ServerContext* call,
       grpc::ServerUnaryStreamer<v1::ListObstaclesRequest, v1::ListObstaclesResponse>* exchange)
