@@ -5,12 +5,13 @@ set -euo pipefail
 declare -A sets=(
   [build]="g++ cmake ninja-build ccache mold pkg-config libgrpc++-dev protobuf-compiler-grpc
     libprotobuf-dev protobuf-compiler libabsl-dev libspdlog-dev libfmt-dev libcli11-dev libssl-dev
+    libtomlplusplus-dev
     libsqlite3-dev libsqlitecpp-dev libpq-dev libpugixml-dev nlohmann-json3-dev
     libyaml-cpp-dev zlib1g-dev libzstd-dev libpng-dev prometheus-cpp-dev libcivetweb-dev"
   [viewer]="libimgui-dev libglfw3-dev libstb-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core"
   [cluster]="postgresql haproxy"
   [package]="dpkg-dev file"
-  [test]="libgtest-dev libgmock-dev libboost-graph-dev openssl curl jq
+  [test]="libgtest-dev libgmock-dev libboost-graph-dev openssl curl jq pgbouncer
     xvfb xauth xdotool imagemagick python3 python3-grpcio python3-protobuf"
   [lint]="git clang clang-tidy clang-format libclang-rt-14-dev shellcheck mypy flake8 python3-pip
     python3-venv python3-setuptools python3-wheel"

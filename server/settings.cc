@@ -10,7 +10,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "server/rpc/listener.h"
+#include "server/settings_file.h"
 
 namespace wayline::server {
 namespace {
@@ -178,6 +180,43 @@ void ApplyEnvironment(CLI::App& app) {
   }
 }
 
+// Hands the settings file to CLI11, whose own reader is for INI.
+class TomlConfig : public CLI::ConfigBase {
+ public:
+  explicit TomlConfig(const CLI::App& app) : app_(app) {}
+
+  std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
+    const auto settings = ReadSettingsFile(input, app_.get_config_ptr()->results().back());
+    if (!settings.ok()) throw CLI::ConfigError(std::string(settings.status().message()));
+    std::vector<CLI::ConfigItem> items;
+    for (const FileSetting& setting : *settings) {
+      const CLI::Option* option = app_.get_option_no_throw("--" + setting.flag);
+      if (option == nullptr || !option->get_configurable()) {
+        throw CLI::ConfigError(
+            fmt::format("{}: there is no setting '{}'", setting.place, setting.flag));
+      }
+      if (option->empty()) places_["--" + setting.flag] = setting.place;
+      const bool is_number = setting.number && option->get_type_name() == "N";
+      items.push_back({.name = setting.flag,
+                       .inputs = {is_number ? std::to_string(*setting.number) : setting.text}});
+    }
+    return items;
+  }
+
+  // Puts FILE:LINE before a message that names a flag which the file set.
+  std::string Locate(const std::string& message) const {
+    for (const absl::string_view word : absl::StrSplit(message, absl::ByAnyChar(" :,"))) {
+      const auto place = places_.find(std::string(word));
+      if (place != places_.end()) return fmt::format("{}: {}", place->second, message);
+    }
+    return message;
+  }
+
+ private:
+  const CLI::App& app_;
+  mutable std::map<std::string, std::string> places_;
+};
+
 std::string DefaultDataDirectory() {
   const char* data_home = std::getenv("XDG_DATA_HOME");
   if (data_home != nullptr && *data_home != '\0') return std::string(data_home) + "/wayline";
@@ -196,7 +235,8 @@ void Complete(const CLI::App& app, Settings& settings) {
   }
   const absl::StatusOr<bool> local = IsLocalAddress(settings.listen);
   if (!local.ok()) throw CLI::ValidationError("--listen", std::string(local.status().message()));
-  if (!*local && settings.token_file.empty() && settings.tls_client_ca_file.empty() &&
+  const bool serves = settings.backup_file.empty() && settings.restore_file.empty();
+  if (serves && !*local && settings.token_file.empty() && settings.tls_client_ca_file.empty() &&
       !settings.allow_unauthenticated) {
     throw CLI::ValidationError(
         "--listen", fmt::format("anyone who can reach {} could change the maps; give --token-file, "
@@ -219,7 +259,11 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
   app.set_version_flag("--version", "wayline-server " WAYLINE_VERSION);
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.set_config("--config", "", "A TOML file of flags")->type_name("FILE");
-  app.allow_config_extras(CLI::config_extras_mode::error);
+  const auto config = std::make_shared<TomlConfig>(app);
+  app.config_formatter(config);
+  app.failure_message([&](const CLI::App* failed, const CLI::Error& error) {
+    return config->Locate(CLI::FailureMessage::simple(failed, error));
+  });
   DeclareServing(app, settings);
   DeclareLimits(app, settings);
   try {

@@ -1,4 +1,10 @@
 wayline_test(server_test
-  SOURCES access_test.cc operations_test.cc raw_client.cc watch_queries_test.cc wire_test.cc
+  SOURCES
+    access_test.cc
+    operations_test.cc
+    raw_client.cc
+    settings_file_test.cc
+    watch_queries_test.cc
+    wire_test.cc
   LINK wayline_test_server wayline_grpc
   NEEDS wayline-server wayline)
