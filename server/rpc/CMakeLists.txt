@@ -7,6 +7,7 @@ wayline_library(wayline_rpc
     batch_stream.cc
     convert.cc
     gate.cc
+    health.cc
     listener.cc
     map_convert.cc
     map_service.cc

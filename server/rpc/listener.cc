@@ -14,6 +14,7 @@
 
 #include "absl/strings/numbers.h"
 #include "server/rpc/gate.h"
+#include "server/rpc/health.h"
 #include "server/rpc/map_service.h"
 
 namespace wayline::server {
@@ -138,6 +139,7 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const Backend& backend
   for (const auto& service : listener->services_) builder.RegisterService(service.get());
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> guards;
   guards.push_back(std::make_unique<ReflectionGuard>(backend.gate));
+  guards.push_back(listener->built_in_calls_->MakeTracker());
   builder.experimental().SetInterceptorCreators(std::move(guards));
   int port = 0;
   builder.AddListeningPort(options.address, CredentialsFor(options), &port);
@@ -147,11 +149,14 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const Backend& backend
         "cannot listen on {}: the address is taken or is not this machine's{}", options.address,
         options.certificate.empty() ? "" : ", or the TLS files do not hold a matching PEM pair"));
   }
+  ReportServicesHealthy(*listener->server_);
   const std::string_view host =
       std::string_view(options.address).substr(0, options.address.rfind(':'));
   listener->address_ = unix_socket ? options.address : fmt::format("{}:{}", host, port);
   return listener;
 }
+
+Listener::Listener() : built_in_calls_(std::make_unique<BuiltInCalls>()) {}
 
 Listener::~Listener() {
   if (server_) Stop({});
@@ -160,6 +165,7 @@ Listener::~Listener() {
 void Listener::ReportUnhealthy() { server_->GetHealthCheckService()->Shutdown(); }
 
 void Listener::Stop(std::chrono::milliseconds patience) {
+  built_in_calls_->EndStreams();
   server_->Shutdown(std::chrono::system_clock::now() + patience);
   server_ = nullptr;
 }

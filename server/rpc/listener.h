@@ -16,6 +16,8 @@ class Server;
 
 namespace wayline::server {
 
+class BuiltInCalls;
+
 // The gRPC server, with all of Wayline's services, health and reflection.
 class Listener {
  public:
@@ -41,10 +43,11 @@ class Listener {
   void Stop(std::chrono::milliseconds patience);
 
  private:
-  Listener() = default;
+  Listener();
 
   std::string address_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<BuiltInCalls> built_in_calls_;
   std::unique_ptr<grpc::Server> server_;
 };
 

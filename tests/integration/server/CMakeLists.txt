@@ -1,6 +1,7 @@
 wayline_test(server_test
   SOURCES
     access_test.cc
+    health_test.cc
     operations_test.cc
     raw_client.cc
     settings_file_test.cc
