@@ -37,6 +37,7 @@ services:
     image: haproxy:2.6
     environment:
       WAYLINE_PROXY: 0.0.0.0:7450
+      WAYLINE_DNS: 127.0.0.11:53  # Docker's own. A replica that is made again has a new address.
       WAYLINE_REPLICA_1: replica1:7450
       WAYLINE_REPLICA_2: replica2:7450
       WAYLINE_REPLICA_3: replica3:7450

@@ -1,11 +1,19 @@
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(PostgreSQL REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 
 wayline_library(wayline_storage
-  SOURCES backup.cc postgres_connection.cc postgres_database.cc records.cc sqlite_database.cc
-          store.cc
+  SOURCES
+    backup.cc
+    postgres_connection.cc
+    postgres_database.cc
+    postgres_listener.cc
+    records.cc
+    sqlite_database.cc
+    store.cc
   PUBLIC wayline_world
-  PRIVATE SQLiteCpp SQLite::SQLite3 PostgreSQL::PostgreSQL ZLIB::ZLIB zstd::libzstd_shared)
+  PRIVATE SQLiteCpp SQLite::SQLite3 PostgreSQL::PostgreSQL spdlog::spdlog ZLIB::ZLIB
+          zstd::libzstd_shared)

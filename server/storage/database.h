@@ -5,6 +5,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <new>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -19,6 +20,21 @@ namespace wayline::server {
 struct SqlFailure {
   absl::Status status;
 };
+
+// Runs `work`, and gives what it throws as a status.
+template <typename Work>
+absl::Status StatusOfSql(const Work& work) {
+  try {
+    work();
+    return absl::OkStatus();
+  } catch (const SqlFailure& failure) {
+    return failure.status;
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("the server is out of memory");
+  } catch (const std::exception& error) {
+    return absl::InternalError(error.what());
+  }
+}
 
 struct Blob {
   std::string_view bytes;

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
+
 namespace wayline::server {
 
 // Lets concurrent callers share one slow commit. The jobs that arrive while a group is being
@@ -15,7 +17,7 @@ template <typename Job>
 class GroupCommit {
  public:
   // Returns once some caller's `commit` has dealt with `job`. It is given the jobs in order of
-  // arrival, and must not throw.
+  // arrival. If it throws, the others of its group return all the same.
   template <typename Commit>
   void Run(Job& job, Commit commit) {
     std::unique_lock lock(mutex_);
@@ -27,11 +29,13 @@ class GroupCommit {
     begun_ = group;
     const std::vector<Job*> jobs = std::exchange(waiting_, {});
     lock.unlock();
+    const absl::Cleanup end = [&] {
+      lock.lock();
+      ended_ = group;
+      WakerOf(group + 1).notify_one();  // To commit the next group.
+      WakerOf(group).notify_all();
+    };
     commit(std::span<Job* const>(jobs));
-    lock.lock();
-    ended_ = group;
-    WakerOf(group + 1).notify_one();  // To commit the next group.
-    WakerOf(group).notify_all();
   }
 
  private:

@@ -7,19 +7,13 @@
 
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 namespace wayline::server {
 namespace {
 
-// Longer than the lock timeout below, so that a busy map is not taken for a dead database.
+// Longer than a transaction's lock timeout, so that a busy map is not taken for a dead database.
 constexpr std::chrono::seconds kLongestSilence{8};
-
-// The timeouts free a map's lock from a replica that froze while it held it.
-constexpr const char* kSessionSettings =
-    "SELECT set_config('lock_timeout', '5s', false),"
-    " set_config('idle_in_transaction_session_timeout', '30s', false),"
-    " CASE current_setting('synchronous_commit')"
-    " WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END";
 
 constexpr Oid kByteaOid = 17;
 constexpr Oid kInt8Oid = 20;
@@ -27,6 +21,7 @@ constexpr Oid kTextOid = 25;
 constexpr int kBinaryFormat = 1;
 
 using PgResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
+using PgNotification = std::unique_ptr<PGnotify, decltype(&PQfreemem)>;
 
 std::string_view FirstLineOf(std::string_view text) { return text.substr(0, text.find('\n')); }
 
@@ -48,6 +43,11 @@ SqlRows RowsOf(const PGresult* result) {
   return rows;
 }
 
+bool Succeeded(const PGresult* result) {
+  const ExecStatusType status = PQresultStatus(result);
+  return status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK;
+}
+
 absl::Status FailureOf(const PGresult* result) {
   const std::string_view message = FirstLineOf(PQresultErrorMessage(result));
   const char* field = PQresultErrorField(result, PG_DIAG_SQLSTATE);
@@ -55,6 +55,19 @@ absl::Status FailureOf(const PGresult* result) {
   const bool corrupt = state == "XX001" || state == "XX002";
   return {corrupt ? absl::StatusCode::kDataLoss : absl::StatusCode::kUnavailable,
           fmt::format("the PostgreSQL store failed: {}", message)};
+}
+
+// From PGCONNECT_TIMEOUT or the service that PGSERVICE names, if they give one.
+std::string ConnectTimeoutSeconds() {
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> defaults(PQconndefaults(),
+                                                                              PQconninfoFree);
+  for (const auto* option = defaults.get(); option != nullptr && option->keyword != nullptr;
+       ++option) {
+    const std::string_view value = option->val != nullptr ? option->val : "";
+    if (std::string_view(option->keyword) == "connect_timeout" && !value.empty())
+      return option->val;
+  }
+  return "3";
 }
 
 }  // namespace
@@ -72,14 +85,14 @@ PostgresConnection::PostgresConnection(const std::string& url) {
 
   // The URL comes last, so it overrides these.
   const char* keys[] = {"connect_timeout", "fallback_application_name", "dbname", nullptr};
-  const char* values[] = {"3", "wayline-server", url.c_str(), nullptr};
+  const std::string timeout = ConnectTimeoutSeconds();
+  const char* values[] = {timeout.c_str(), "wayline-server", url.c_str(), nullptr};
   connection_.reset(PQconnectdbParams(keys, values, /*expand_dbname=*/1));
   if (!healthy() || PQsetnonblocking(connection_.get(), 1) != 0) {
     GiveUp(PQerrorMessage(connection_.get()));
   }
   PQsetNoticeProcessor(
       connection_.get(), [](void*, const char*) {}, nullptr);
-  Run(kSessionSettings);
 }
 
 bool PostgresConnection::healthy() const {
@@ -89,16 +102,36 @@ bool PostgresConnection::healthy() const {
 SqlRows PostgresConnection::Run(const std::string& statement,
                                 std::initializer_list<SqlParam> params) {
   Send(statement, params);
-  PgResult first(nullptr, PQclear);
+  return AwaitRows();
+}
+
+void PostgresConnection::RunScript(const std::string& statements) {
+  if (PQsendQuery(connection_.get(), statements.c_str()) == 0) {
+    GiveUp(PQerrorMessage(connection_.get()));
+  }
+  AwaitRows();
+}
+
+// A pooler makes up the process id that it gives a client at the start.
+bool PostgresConnection::IsPooled() {
+  const std::uint64_t process = Run("SELECT pg_backend_pid()::bigint")[0][0].number;
+  return std::cmp_not_equal(process, PQbackendPID(connection_.get()));
+}
+
+SqlRows PostgresConnection::AwaitRows() {
+  while (const int unsent = PQflush(connection_.get())) {
+    if (unsent < 0) GiveUp(PQerrorMessage(connection_.get()));
+    PollOrGiveUp(/*for_writing=*/true);
+  }
+  PgResult last(nullptr, PQclear);
   while (true) {
     while (PQisBusy(connection_.get()) != 0) PollOrGiveUp(/*for_writing=*/false);
     PgResult result(PQgetResult(connection_.get()), PQclear);
     if (!result) break;
-    if (!first) first = std::move(result);
+    if (!last || Succeeded(last.get())) last = std::move(result);  // The first error is the cause.
   }
-  const ExecStatusType status = PQresultStatus(first.get());
-  if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) return RowsOf(first.get());
-  throw SqlFailure{FailureOf(first.get())};
+  if (Succeeded(last.get())) return RowsOf(last.get());
+  throw SqlFailure{FailureOf(last.get())};
 }
 
 void PostgresConnection::Send(const std::string& statement,
@@ -129,18 +162,13 @@ void PostgresConnection::Send(const std::string& statement,
                         kBinaryFormat) == 0) {
     GiveUp(PQerrorMessage(connection_.get()));
   }
-  while (const int unsent = PQflush(connection_.get())) {
-    if (unsent < 0) GiveUp(PQerrorMessage(connection_.get()));
-    PollOrGiveUp(/*for_writing=*/true);
-  }
 }
 
 std::vector<std::string> PostgresConnection::AwaitNotifications(std::chrono::milliseconds timeout) {
   std::vector<std::string> payloads;
   const auto collect = [&] {
-    while (PGnotify* notification = PQnotifies(connection_.get())) {
+    while (const PgNotification notification{PQnotifies(connection_.get()), PQfreemem}) {
       payloads.emplace_back(notification->extra);
-      PQfreemem(notification);
     }
   };
   collect();

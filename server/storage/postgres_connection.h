@@ -21,6 +21,11 @@ class PostgresConnection {
   bool healthy() const;
 
   SqlRows Run(const std::string& statement, std::initializer_list<SqlParam> params = {});
+  // Several statements in one round trip.
+  void RunScript(const std::string& statements);
+
+  // Whether a connection pooler stands before the database. It takes a round trip.
+  bool IsPooled();
 
   // The payloads that have come, after waiting up to `timeout` for one.
   std::vector<std::string> AwaitNotifications(std::chrono::milliseconds timeout);
@@ -31,6 +36,8 @@ class PostgresConnection {
   };
 
   void Send(const std::string& statement, std::initializer_list<SqlParam> params);
+  // Of the last statement that was sent.
+  SqlRows AwaitRows();
   // Waits for the socket and reads what has come. False if the time ran out.
   bool Poll(bool for_writing, std::chrono::milliseconds timeout);
   void PollOrGiveUp(bool for_writing);

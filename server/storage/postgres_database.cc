@@ -3,25 +3,31 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
-#include <thread>
 
 #include "absl/cleanup/cleanup.h"
 #include "server/storage/database.h"
 #include "server/storage/open.h"
 #include "server/storage/postgres_connection.h"
+#include "server/storage/postgres_listener.h"
 
 namespace wayline::server {
 namespace {
 
 constexpr int kPostgresConnections = 8;  // And one that listens.
 constexpr std::chrono::seconds kLongestWaitForConnection{5};
-constexpr std::chrono::milliseconds kListenerTick{100};
-constexpr std::chrono::seconds kListenerHeartbeat{1};
+
+// The timeouts free a map's lock from a replica that froze while it held it. They are set for each
+// transaction, since a pooler may run each in another session.
+constexpr const char* kTransactionSettings =
+    "SELECT set_config('lock_timeout', '5s', true),"
+    " set_config('idle_in_transaction_session_timeout', '30s', true),"
+    " CASE current_setting('synchronous_commit')"
+    " WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END";
 
 class PostgresTransaction : public Sql {
  public:
-  PostgresTransaction(PostgresConnection& connection, std::uint64_t sender)
-      : connection_(connection), sender_(sender) {}
+  PostgresTransaction(PostgresConnection& connection, const PostgresListener& listener)
+      : connection_(connection), listener_(listener) {}
 
   SqlRows Run(const std::string& statement, std::initializer_list<SqlParam> params) override {
     return connection_.Run(statement, params);
@@ -39,19 +45,18 @@ class PostgresTransaction : public Sql {
     Run("SELECT pg_advisory_xact_lock(hashtextextended('wayline ' || $1, 0))", {key});
   }
 
-  void Announce(std::string_view map) override {
-    const std::string payload = fmt::format("{} {}", sender_, map);
-    Run("SELECT pg_notify('wayline_maps', $1)", {payload});
-  }
+  void Announce(std::string_view map) override { listener_.Announce(connection_, map); }
 
  private:
   PostgresConnection& connection_;
-  std::uint64_t sender_;
+  const PostgresListener& listener_;
 };
 
 class PostgresDatabase : public Database {
  public:
-  explicit PostgresDatabase(std::string url) : url_(std::move(url)) {}
+  explicit PostgresDatabase(std::string url) : url_(std::move(url)) {
+    idle_.reserve(kPostgresConnections);  // So that leaving a seat cannot fail.
+  }
 
   Dialect dialect() const override { return {"postgresql", "TEXT COLLATE \"C\"", "BYTEA", true}; }
   bool available() const override { return available_; }
@@ -72,64 +77,57 @@ class PostgresDatabase : public Database {
     });
   }
 
-  void Listen(const Store::Listener& listener) override {
-    listening_ = {};
-    if (!listener) return;
-    listening_ = std::jthread([this, listener](const std::stop_token& stop) {
-      while (!stop.stop_requested()) {
-        try {
-          ListenOnce(listener, stop);
-        } catch (const SqlFailure&) {
-          available_ = false;
-          std::this_thread::sleep_for(kListenerTick);
-        }
-      }
-    });
-  }
+  void Listen(const Store::Listener& listener) override { listener_.Listen(listener); }
 
  private:
   using ConnectionPtr = std::unique_ptr<PostgresConnection>;
 
-  // `work` says whether it wrote.
+  // `work` says whether it wrote. Only a connection that has committed goes back to the pool: any
+  // other is closed, which rolls back.
   absl::Status Transact(const char* begin, const std::function<bool(Sql&)>& work) {
     absl::StatusOr<ConnectionPtr> seat = TakeSeat();
     if (!seat.ok()) return seat.status();
     ConnectionPtr connection = *std::move(seat);
-    const absl::Cleanup leave = [&] { LeaveSeat(std::move(connection)); };
     bool committing = false;
-    try {
-      Begin(connection, begin);
-      PostgresTransaction transaction(*connection, sender_);
-      committing = work(transaction);
-      connection->Run("COMMIT");
-      available_ = true;
-      return absl::OkStatus();
-    } catch (const SqlFailure& failure) {
-      const bool lost = !connection || !connection->healthy();
-      connection.reset();  // Which rolls back.
-      if (lost) available_ = false;
-      if (!lost || !committing) return failure.status;
-      // If it did commit, this server must hear of it like any other.
-      sender_ = NewStoreId();
-      may_have_missed_ = true;
-      return absl::UnavailableError(
-          fmt::format("{}; the change may or may not be stored, so retry with the same request id",
-                      std::string{failure.status.message()}));
-    }
+    bool committed = false;
+    const absl::Cleanup leave = [&] {
+      if (!committed) connection.reset();
+      LeaveSeat(std::move(connection));
+    };
+    bool refused = false;  // By a database that still answers.
+    absl::Status status = StatusOfSql([&] {
+      try {
+        Begin(connection, fmt::format("{}; {}", begin, kTransactionSettings));
+        PostgresTransaction transaction(*connection, listener_);
+        committing = work(transaction);
+        connection->Run("COMMIT");
+        committed = true;
+        available_ = true;
+      } catch (const SqlFailure&) {
+        refused = connection && connection->healthy();
+        if (!refused) available_ = false;
+        throw;
+      }
+    });
+    if (committed || refused || !committing) return status;
+    listener_.DisownAnnouncements();
+    return absl::UnavailableError(
+        fmt::format("{}; the change may or may not be stored, so retry with the same request id",
+                    std::string{status.message()}));
   }
 
-  void Begin(ConnectionPtr& connection, const char* begin) {
+  void Begin(ConnectionPtr& connection, const std::string& begin) {
     if (connection) {
       try {
         connection->AwaitNotifications({});  // Notices at once that a restart has closed it.
-        connection->Run(begin);
+        connection->RunScript(begin);
         return;
       } catch (const SqlFailure&) {
         connection.reset();
       }
     }
     connection = std::make_unique<PostgresConnection>(url_);
-    connection->Run(begin);
+    connection->RunScript(begin);
   }
 
   // The right to use one connection, and an idle one if there is any.
@@ -159,37 +157,15 @@ class PostgresDatabase : public Database {
     seat_left_.notify_all();
   }
 
-  // Until the connection fails.
-  void ListenOnce(const Store::Listener& listener, const std::stop_token& stop) {
-    PostgresConnection connection(url_);
-    connection.Run("LISTEN wayline_maps");
-    may_have_missed_ = true;
-    std::chrono::steady_clock::time_point next_heartbeat;
-    while (!stop.stop_requested()) {
-      if (const auto now = std::chrono::steady_clock::now(); now >= next_heartbeat) {
-        connection.Run("SELECT 1");
-        available_ = true;
-        next_heartbeat = now + kListenerHeartbeat;
-      }
-      if (may_have_missed_.exchange(false)) listener(std::nullopt);
-      for (const std::string& payload : connection.AwaitNotifications(kListenerTick)) {
-        if (payload.starts_with(fmt::format("{} ", sender_.load()))) continue;
-        listener(payload.substr(payload.find(' ') + 1));
-      }
-    }
-  }
-
   const std::string url_;
   std::atomic<bool> available_ = true;
-  std::atomic<std::uint64_t> sender_ = NewStoreId();  // Marks this server's own announcements.
-  std::atomic<bool> may_have_missed_ = false;
 
   std::mutex mutex_;
   std::condition_variable seat_left_;
   int seats_taken_ = 0;
   std::vector<ConnectionPtr> idle_;
 
-  std::jthread listening_;
+  PostgresListener listener_{url_, available_};
 };
 
 }  // namespace

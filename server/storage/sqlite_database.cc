@@ -23,6 +23,7 @@ constexpr std::size_t kIdleSqliteReaders = 8;
 
 absl::Status SqliteFailure(std::string_view file, const SQLite::Exception& error) {
   const int code = error.getErrorCode() & 0xff;
+  if (code == SQLITE_NOMEM) throw std::bad_alloc();
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
     return absl::DataLossError(fmt::format("{}: {}", file, error.what()));
   }
@@ -33,7 +34,8 @@ absl::Status SqliteFailure(std::string_view file, const SQLite::Exception& error
 class SqliteConnection : public Sql {
  public:
   SqliteConnection(const std::filesystem::path& file, int flags)
-      : database_(file.string(), flags | SQLite::OPEN_NOMUTEX, kSqliteBusyTimeoutMs) {}
+      : database_(file.string(), flags | SQLite::OPEN_NOMUTEX, kSqliteBusyTimeoutMs),
+        rollback_(database_, "ROLLBACK") {}
 
   SqlRows Run(const std::string& text, std::initializer_list<SqlParam> params) override {
     try {
@@ -51,7 +53,8 @@ class SqliteConnection : public Sql {
       work(*this);
       Run("COMMIT", {});
     } catch (...) {
-      database_.tryExec("ROLLBACK");  // Some errors have done so already.
+      rollback_.tryExecuteStep();  // Some errors have done so already.
+      rollback_.tryReset();
       throw;
     }
   }
@@ -93,6 +96,7 @@ class SqliteConnection : public Sql {
   }
 
   SQLite::Database database_;
+  SQLite::Statement rollback_;  // Prepared while there is memory for it.
   std::unordered_map<std::string, SQLite::Statement> statements_;
 };
 
@@ -181,7 +185,8 @@ class SqliteDatabase : public Database {
  private:
   struct Job {
     const Work* write = nullptr;
-    absl::Status status;
+    // As it stays if even the error cannot be allocated.
+    absl::Status status{absl::StatusCode::kResourceExhausted, ""};
   };
 
   bool Commit(std::span<Job* const> jobs) {
@@ -214,16 +219,13 @@ class SqliteDatabase : public Database {
   }
 
   absl::Status Catching(const std::function<void()>& work) const {
-    try {
-      work();
-      return absl::OkStatus();
-    } catch (const SqlFailure& failure) {
-      return failure.status;
-    } catch (const SQLite::Exception& error) {
-      return SqliteFailure(file_.string(), error);
-    } catch (const std::bad_alloc&) {
-      return absl::ResourceExhaustedError("the server is out of memory");
-    }
+    return StatusOfSql([&] {
+      try {
+        work();
+      } catch (const SQLite::Exception& error) {
+        throw SqlFailure{SqliteFailure(file_.string(), error)};
+      }
+    });
   }
 
   const std::filesystem::path file_;

@@ -1,10 +1,10 @@
-// Three replicas on PostgreSQL behind HAProxy, with the configuration that deploy/ ships.
+#include "tests/integration/cluster/cluster.h"
+
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 #include <map>
 #include <thread>
 
@@ -17,60 +17,6 @@ namespace wayline::test {
 namespace {
 
 constexpr int kLength = 4000;
-
-std::string DeployFile(const std::string& name) {
-  return fmt::format("{}/deploy/{}", std::getenv("WAYLINE_SOURCE_DIR"), name);
-}
-
-class Cluster {
- public:
-  Cluster() {
-    const std::string store = PostgresCluster::Get().NewDatabase();
-    std::vector<std::string> environment = {"WAYLINE_PROXY=" + address_};
-    for (int number = 1; number <= 3; ++number) {
-      const int http_port = UnusedPort();
-      auto replica = std::make_unique<ServerProcess>(std::vector<std::string>{
-          "--store", store, "--http-listen", fmt::format("127.0.0.1:{}", http_port)});
-      environment.push_back(fmt::format("WAYLINE_REPLICA_{}={}", number, replica->address()));
-      environment.push_back(fmt::format("WAYLINE_HTTP_PORT_{}={}", number, http_port));
-      const std::string instance = replica->Connect().GetStatus().value().instance();
-      replicas[instance] = std::move(replica);
-    }
-    proxy_.emplace(
-        std::vector<std::string>{"/usr/sbin/haproxy", "-db", "-f", DeployFile("haproxy.cfg")},
-        environment);
-  }
-
-  Client Connect() const {
-    return ServerProcess::Connect(
-        {.address = address_, .connect_timeout = std::chrono::seconds(2)});
-  }
-
-  std::map<std::string, std::unique_ptr<ServerProcess>> replicas;  // By first instance id.
-
- private:
-  const std::string address_ = fmt::format("127.0.0.1:{}", UnusedPort());
-  std::optional<ChildProcess> proxy_;
-};
-
-std::string InstanceOf(const Client& client) {
-  const auto status = client.GetStatus();
-  return status.ok() ? status->instance() : "";
-}
-
-// A route to each replica, by its instance id.
-std::map<std::string, Client> RoutesToEach(const Client& client) {
-  std::map<std::string, Client> routes;
-  int number = 0;
-  EXPECT_TRUE(Eventually([&] {
-    const Client route = client.WithRoute(fmt::format("match-{}", number++));
-    if (const std::string instance = InstanceOf(route); !instance.empty()) {
-      routes.emplace(instance, route);
-    }
-    return routes.size() == 3;
-  }));
-  return routes;
-}
 
 // A game that turns the cells of a one-row map into swamp of cost 2, one by one from the left. So
 // version v has v - 1 of them, and what a path costs tells whether it is right for its version.

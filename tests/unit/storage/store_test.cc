@@ -144,6 +144,27 @@ TEST_P(AnyStore, AWriteThatFailsHalfwayLeavesNothing) {
   EXPECT_TRUE(store->available());
 }
 
+TEST_P(AnyStore, AnExceptionFailsOneCallAndLeavesNoOpenTransaction) {
+  const auto other = GetParam() == std::string("sqlite") ? nullptr : scratch.Open().value();
+  const auto import_then = [&](auto exception) {
+    return store->Import([&, first = true]() mutable -> std::optional<MapWrite> {
+      if (std::exchange(first, false)) return Creation("half", 7, 7);
+      throw exception;
+    });
+  };
+  EXPECT_THAT(import_then(std::bad_alloc()), FailsWith(StatusCode::kResourceExhausted, "memory"));
+  EXPECT_THAT(import_then(std::length_error("long")), FailsWith(StatusCode::kInternal, "long"));
+  EXPECT_THROW(import_then(0).IgnoreError(), int);
+  EXPECT_THAT(store->Read([](StoreReader&) -> absl::Status { throw std::bad_alloc(); }),
+              FailsWith(StatusCode::kResourceExhausted, "memory"));
+  EXPECT_FALSE(store->Update("m", [](StoreReader&) -> MapWrite { throw std::bad_alloc(); }).ok());
+
+  EXPECT_THAT(Commit(other ? *other : *store, Creation("m", 1, 1)), Succeeds()) << "still locked";
+  EXPECT_THAT(AppendNext(*store, "m"), Succeeds());
+  EXPECT_FALSE(Head("half"));
+  EXPECT_TRUE(store->available());
+}
+
 TEST_P(AnyStore, AReaderSeesOneMomentAndHoldsUpNoWriter) {
   ASSERT_THAT(Commit(*store, Creation("m", 1, 1)), Succeeds());
   EXPECT_EQ(ReadFrom(*store,
