@@ -1,5 +1,6 @@
 wayline_library(wayline_agents
   SOURCES
+    steering/blockers.cc
     steering/obstacles.cc
     steering/potential_field.cc
     steering/steer.cc

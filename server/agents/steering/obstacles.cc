@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace wayline::server {
 namespace {
@@ -60,6 +61,17 @@ bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double rea
     }
   }
   return true;
+}
+
+void MuteFartherCorners(std::span<RoundedBox> walls, Vector2 position) {
+  constexpr double kEquallyNearCells = 0.1;
+  double nearest = std::numeric_limits<double>::infinity();
+  for (const RoundedBox& wall : walls) nearest = std::min(nearest, wall.GapTo(position));
+  for (RoundedBox& wall : walls) {
+    const Vector2 offset = wall.OffsetTo(position);
+    const bool corner = offset.x != 0 && offset.y != 0;
+    if (corner && wall.GapTo(position) > nearest + kEquallyNearCells) wall.repels = false;
+  }
 }
 
 Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position,

@@ -30,6 +30,10 @@ struct RoundedBox {
 [[nodiscard]] bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double reach,
                               Budget& budget, std::vector<RoundedBox>& obstacles);
 
+// Lets a corner push only if no wall is nearer. Otherwise the far jamb of a door would hold off a
+// unit that comes along the wall.
+void MuteFartherCorners(std::span<RoundedBox> walls, Vector2 position);
+
 // The unit vectors away from the obstacles within `critical_distance`, summed and scaled by their
 // mean closeness: 0 at that distance and 1 in contact.
 Vector2 Repulsion(std::span<const RoundedBox> obstacles, Vector2 position,

@@ -87,13 +87,21 @@ struct CollisionGuard {
     Vector2 best = wanted;
     std::pair best_score(FreeTime(wanted), 1.0);
     if (best_score.first >= horizon) return wanted;
+    const auto consider = [&](Vector2 heading) {
+      const std::pair score(FreeTime(heading), Dot(heading, wanted));
+      if (score <= best_score) return;
+      best = heading;
+      best_score = score;
+    };
     for (int point = 0; point < kCompassPoints && budget.Work(obstacles.size()); ++point) {
       const double angle = 2 * std::numbers::pi * point / kCompassPoints;
-      const Vector2 heading{std::cos(angle), std::sin(angle)};
-      const std::pair score(FreeTime(heading), Dot(heading, wanted));
-      if (score > best_score) {
-        best = heading;
-        best_score = score;
+      consider({std::cos(angle), std::sin(angle)});
+    }
+    // A tight door may lie between two compass points. Its middle is on a multiple of half a cell.
+    const Vector2 middle{std::round(2 * position.x) / 2, std::round(2 * position.y) / 2};
+    for (int side = 0; side < 8; side += 2) {
+      for (const double ahead : {0.75, 1.0}) {
+        consider(UnitVector(middle + DirectionOf(side) * ahead - position));
       }
     }
     return best;
@@ -118,19 +126,18 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
       .attraction = params.Number("attraction"),
       .strength = params.Number("escape_strength"),
       .radius = params.Number("escape_radius"),
+      .reach = std::max(critical_distance, cruise * lookahead + clearance),
       .patience = static_cast<int>(params.Number("patience"))};
 
   SteerAnswer answer;
-  VirtualObstacles* hills = nullptr;
-  if (context.seeker != nullptr) {
-    answer.resumed = context.seeker->Find<VirtualObstacles>() != nullptr;
-    hills = &context.seeker->FindOrAdd<VirtualObstacles>();
-  }
+  VirtualObstacles* hills =
+      context.seeker == nullptr ? nullptr : &context.seeker->FindOrAdd<VirtualObstacles>();
+  bool followed = false;
   const bool arrived = distance <= kArrivedCells;
   if (hills != nullptr && distance <= unit.radius + kArrivedCells) {
     hills->Rest();
   } else if (hills != nullptr) {
-    hills->Observe(settings, unit.position, query.goal);
+    followed = hills->Observe(settings, query);
   }
 
   std::vector<RoundedBox>& obstacles = context.workspace.Get<SteerScratch>().obstacles;
@@ -147,10 +154,10 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
       answer.brake = speed > params.Number("brake_speed");
       return answer;
     }
-    const double reach = std::max(critical_distance, cruise * lookahead + clearance);
-    if (!SenseWalls(open, unit.position, unit.radius, reach, context.budget, obstacles)) {
+    if (!SenseWalls(open, unit.position, unit.radius, settings.reach, context.budget, obstacles)) {
       return context.budget.interruption();
     }
+    MuteFartherCorners(std::span(obstacles).subspan(query.obstacles.size()), unit.position);
   }
 
   Vector2 force =
@@ -159,6 +166,7 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
   if (hills != nullptr) {
     const std::optional<Vector2> push = hills->Push(settings, unit.position, query.goal);
     answer.escaping = push.has_value();
+    answer.resumed = followed || answer.escaping;
     force = force + push.value_or(Vector2{});
   }
 

@@ -13,25 +13,53 @@ constexpr double kHillGrowth = 0.5;       // Of the radius, for each hill alread
 
 }  // namespace
 
-bool VirtualObstacles::Hill::AppliesTo(Vector2 other_goal) const {
-  return Length(other_goal - goal) <= std::max(1.0, Length(centre - goal) / 4);
+bool VirtualObstacles::Applies(const Hill& hill, Vector2 goal) const {
+  return Stands(hill) &&
+         Length(goal - hill.goal) <= std::max(1.0, Length(hill.centre - hill.goal) / 4);
 }
 
 double VirtualObstacles::Hill::SteepnessAt(Vector2 position) const {
   return std::max(0.0, 1 - Length(position - centre) / radius);
 }
 
-void VirtualObstacles::Observe(const Settings& settings, Vector2 position, Vector2 goal) {
-  // Both potentials are for the present goal, so a goal that runs away is no stall. Nor is a jump.
-  if (progress_ && Length(position - progress_->latest) < 2 * settings.radius &&
+bool VirtualObstacles::Observe(const Settings& settings, const SteerQuery& query) {
+  const Vector2 position = query.unit.position;
+  const Vector2 goal = query.goal;
+  const Blockers::Set vacated = blockers_.Watch(position, query.obstacles, settings.patience);
+  std::erase_if(hills_, [&](const Hill& hill) { return (hill.rests_on & vacated) != 0; });
+  // A jump is no stall. Nor is a goal that runs away, since both potentials are for the present
+  // one.
+  const bool followed = progress_ && Length(position - progress_->latest) < 2 * settings.radius;
+  if (followed &&
       PotentialAt(settings, position, goal) >
           PotentialAt(settings, progress_->lowest, goal) - settings.attraction * kProgressCells) {
     progress_->travelled += Length(position - progress_->latest);
     progress_->latest = position;
-    if (++progress_->queries < settings.patience && progress_->travelled < settings.radius) return;
-    if (settings.strength > 0) Raise(settings, position, goal);
+    if (++progress_->queries < settings.patience && progress_->travelled < settings.radius)
+      return true;
+    if (settings.strength > 0) {
+      NoteBlockers(settings, query);
+      Raise(settings, position, goal);
+    }
   }
   progress_ = {.lowest = position, .latest = position};
+  return followed;
+}
+
+void VirtualObstacles::NoteBlockers(const Settings& settings, const SteerQuery& query) {
+  for (const Disc& disc : query.obstacles) {
+    const Vector2 offset = disc.position - query.unit.position;
+    if (Length(offset) - disc.radius - query.unit.radius > settings.reach ||
+        Dot(offset, query.goal - query.unit.position) < 0) {
+      continue;
+    }
+    const Blockers::Set gone = blockers_.gone();
+    const Blockers::Set forgotten = blockers_.Add(disc);
+    if (forgotten == 0) continue;
+    std::erase_if(hills_,
+                  [&](const Hill& hill) { return (hill.rests_on & forgotten & gone) != 0; });
+    for (Hill& hill : hills_) hill.rests_on &= ~forgotten;
+  }
 }
 
 std::optional<Vector2> VirtualObstacles::Push(const Settings& settings, Vector2 position,
@@ -42,7 +70,7 @@ std::optional<Vector2> VirtualObstacles::Push(const Settings& settings, Vector2 
   std::optional<Vector2> push;
   for (const Hill& hill : hills_) {
     const double steepness = hill.SteepnessAt(position);
-    if (steepness == 0 || !hill.AppliesTo(goal)) continue;
+    if (steepness == 0 || !Applies(hill, goal)) continue;
     push = push.value_or(Vector2{}) +
            UnitVector(position - hill.centre, sideways) * (settings.strength * steepness);
   }
@@ -54,7 +82,7 @@ double VirtualObstacles::PotentialAt(const Settings& settings, Vector2 position,
   double potential = settings.attraction * Length(goal - position);
   for (const Hill& hill : hills_) {
     const double steepness = hill.SteepnessAt(position);
-    if (steepness == 0 || !hill.AppliesTo(goal)) continue;
+    if (steepness == 0 || !Applies(hill, goal)) continue;
     potential += settings.strength * hill.radius * steepness * steepness / 2;
   }
   return potential;
@@ -62,12 +90,13 @@ double VirtualObstacles::PotentialAt(const Settings& settings, Vector2 position,
 
 void VirtualObstacles::Raise(const Settings& settings, Vector2 position, Vector2 goal) {
   const auto beneath = std::ranges::count_if(hills_, [&](const Hill& hill) {
-    return hill.SteepnessAt(position) > 0 && hill.AppliesTo(goal);
+    return hill.SteepnessAt(position) > 0 && Applies(hill, goal);
   });
   if (hills_.size() == kMaxHills) hills_.erase(hills_.begin());
   // No hill reaches over the goal, which so stays the lowest place of all.
   const double radius = settings.radius * (1 + kHillGrowth * beneath);
-  hills_.push_back({position, std::min(radius, Length(goal - position)), goal});
+  hills_.push_back(
+      {position, std::min(radius, Length(goal - position)), goal, blockers_.standing()});
 }
 
 std::unique_ptr<SeekerState> VirtualObstacles::Clone() const {
@@ -76,6 +105,7 @@ std::unique_ptr<SeekerState> VirtualObstacles::Clone() const {
 
 void VirtualObstacles::Describe(SeekerReport& report) const {
   for (const Hill& hill : hills_) {
+    if (!Stands(hill)) continue;
     report.virtual_obstacles.push_back({.position = hill.centre, .radius = hill.radius});
   }
 }

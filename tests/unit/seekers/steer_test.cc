@@ -169,6 +169,50 @@ TEST(Steer, FitsThroughADoorAndACorridorOfOneCell) {
   EXPECT_TRUE(rover.Drive());
 }
 
+TEST(Steer, TakesADoorSoonAfterAnotherUnitHasLeftIt) {
+  for (const int side : {9, 41}) {
+    std::vector<std::string> rows(side, std::string(side, '.') + "#......");
+    rows[side / 2].replace(side - 4, 9, "S.......G");
+    Rover rover;
+    for (const int held_ticks : {20, 50, 100, 200, 100}) {  // The same unit, at a busy door.
+      rover.Enter(AsciiMap(rows));
+      rover.query.obstacles = {{.position = CentreOf({side, side / 2}), .radius = kUnitRadius}};
+      EXPECT_FALSE(rover.Drive(held_ticks));
+      rover.query.obstacles.clear();
+      EXPECT_TRUE(rover.Drive(150)) << side << " cells, held for " << held_ticks;
+      rover.memory = side == 9 ? std::move(rover.memory) : SeekerMemory();
+    }
+  }
+}
+
+TEST(Steer, LeavesACupOfPostsThatItSensesOnlyNearby) {
+  std::vector<Disc> cup;
+  for (int i = -5; i <= 5; ++i) {
+    cup.push_back({.position = {18, i + 0.0}, .radius = 1});
+    cup.push_back({.position = {17.0 - std::abs(i), i < 0 ? -5.0 : 5.0}, .radius = 1});
+  }
+  Rover rover;
+  for (int tick = 0; tick < 4000 && Length(rover.query.goal - rover.query.unit.position) > 1;
+       ++tick) {
+    rover.query.obstacles = cup;
+    std::erase_if(rover.query.obstacles, [&](const Disc& post) {
+      return Length(post.position - rover.query.unit.position) > 4;
+    });
+    rover.Drive(1);
+  }
+  EXPECT_LE(Length(rover.query.goal - rover.query.unit.position), 1);
+}
+
+TEST(Steer, IsNotResumedAfterAJumpOrAtTheGoal) {
+  Rover rover;
+  EXPECT_FALSE(rover.Advice()->resumed);
+  EXPECT_TRUE(rover.Advice()->resumed);
+  rover.query.unit.position = {0, 50};
+  EXPECT_FALSE(rover.Advice()->resumed);
+  rover.query.goal = rover.query.unit.position;
+  EXPECT_FALSE(rover.Advice()->resumed);
+}
+
 TEST(Steer, MarksAStallAfterItsPatienceAndOnlyForThatGoal) {
   Rover rover({{"patience", "5"}, {"escape_radius", "7"}});
   EXPECT_FALSE(rover.Advice()->resumed);
