@@ -36,6 +36,8 @@ std::string_view BearerToken(const grpc::ServerContext& call) {
 absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
 
 grpc::Status Gate::Run(const grpc::ServerContext& call, Access access, Body body) const {
+  ++calls_;
+  const absl::Cleanup leave = [this] { --calls_; };
   absl::Status status = Authorize(call, access);
   if (status.ok() && closed_) status = ShuttingDown();
   if (status.ok() && access == Access::kCreate) status = CheckMemory();

@@ -90,6 +90,8 @@ class Gate {
   // From now on calls are refused with kUnavailable, and streams should end.
   void Close() { closed_ = true; }
   bool closed() const { return closed_; }
+  // Those in progress, streams included. A stop closes every connection soon after this is 0.
+  int calls() const { return calls_; }
   int streams() const { return streams_; }
   std::uint64_t unauthorized_calls() const { return unauthorized_calls_; }
 
@@ -99,6 +101,7 @@ class Gate {
                        const google::protobuf::Message& request, bool check_fields);
 
   const int max_streams_;
+  mutable std::atomic<int> calls_ = 0;
   std::atomic<int> streams_ = 0;
   std::atomic<bool> closed_ = false;
   std::atomic<bool> short_of_memory_ = false;

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
+#include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
@@ -12,6 +13,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <thread>
+
 #include "absl/strings/numbers.h"
 #include "server/rpc/gate.h"
 #include "server/rpc/health.h"
@@ -21,6 +24,8 @@ namespace wayline::server {
 namespace {
 
 constexpr std::string_view kUnixScheme = "unix:";
+constexpr std::chrono::milliseconds kStopTick{10};
+constexpr int kTicksForLastReplies = 50;
 
 // gRPC would take over the path from a running server without a word.
 bool SomeoneListensAt(const std::string& path) {
@@ -129,7 +134,7 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const Backend& backend
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
-  std::unique_ptr<Listener> listener(new Listener);
+  std::unique_ptr<Listener> listener(new Listener(backend.gate));
   listener->services_.push_back(MakeAdminService(backend, std::move(facts)));
   for (const auto make : {MakeMapService, MakePathService, MakeSeekerService, MakeWatchService}) {
     listener->services_.push_back(make(backend));
@@ -139,7 +144,6 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const Backend& backend
   for (const auto& service : listener->services_) builder.RegisterService(service.get());
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> guards;
   guards.push_back(std::make_unique<ReflectionGuard>(backend.gate));
-  guards.push_back(listener->built_in_calls_->MakeTracker());
   builder.experimental().SetInterceptorCreators(std::move(guards));
   int port = 0;
   builder.AddListeningPort(options.address, CredentialsFor(options), &port);
@@ -156,7 +160,7 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const Backend& backend
   return listener;
 }
 
-Listener::Listener() : built_in_calls_(std::make_unique<BuiltInCalls>()) {}
+Listener::Listener(const Gate& gate) : gate_(gate) {}
 
 Listener::~Listener() {
   if (server_) Stop({});
@@ -165,8 +169,16 @@ Listener::~Listener() {
 void Listener::ReportUnhealthy() { server_->GetHealthCheckService()->Shutdown(); }
 
 void Listener::Stop(std::chrono::milliseconds patience) {
-  built_in_calls_->EndStreams();
+  // Shutdown also waits for health watches, reflection streams and idle clients that ignore its
+  // goodbye. Those are cut once Wayline's own calls have ended.
+  std::jthread cut_the_rest([this](const std::stop_token& stop) {
+    for (int quiet_ticks = 0; !stop.stop_requested(); std::this_thread::sleep_for(kStopTick)) {
+      quiet_ticks = gate_.calls() == 0 ? quiet_ticks + 1 : 0;
+      if (quiet_ticks >= kTicksForLastReplies) grpc_server_cancel_all_calls(server_->c_server());
+    }
+  });
   server_->Shutdown(std::chrono::system_clock::now() + patience);
+  cut_the_rest = {};
   server_ = nullptr;
 }
 

@@ -16,8 +16,6 @@ class Server;
 
 namespace wayline::server {
 
-class BuiltInCalls;
-
 // The gRPC server, with all of Wayline's services, health and reflection.
 class Listener {
  public:
@@ -43,11 +41,11 @@ class Listener {
   void Stop(std::chrono::milliseconds patience);
 
  private:
-  Listener();
+  explicit Listener(const Gate& gate);
 
+  const Gate& gate_;
   std::string address_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
-  std::unique_ptr<BuiltInCalls> built_in_calls_;
   std::unique_ptr<grpc::Server> server_;
 };
 

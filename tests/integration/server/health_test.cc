@@ -25,7 +25,16 @@ TEST(Health, KnowsEachServiceByName) {
   }
 }
 
-TEST(Health, AWatcherHearsOfSigtermAndNeitherItNorReflectionHoldsTheServer) {
+TEST(Health, AWatcherHearsOfSigterm) {
+  const ServerProcess server({"--shutdown-delay-ms", "3600000"});
+  RawCall watch(server, "/grpc.health.v1.Health/Watch");
+  watch.Write(HealthRequest("wayline.v1.PathService"));
+  ASSERT_EQ(watch.Read(), kServing);
+  server.Signal(SIGTERM);
+  EXPECT_EQ(watch.Read(), kNotServing);
+}
+
+TEST(Health, NeitherAWatcherNorReflectionHoldsUpAStop) {
   ServerProcess server({"--shutdown-timeout-ms", "3600000"});
   RawCall reflection(server, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo");
   reflection.Write("\x3a\x01*");  // list_services
@@ -33,11 +42,8 @@ TEST(Health, AWatcherHearsOfSigtermAndNeitherItNorReflectionHoldsTheServer) {
   RawCall watch(server, "/grpc.health.v1.Health/Watch");
   watch.Write(HealthRequest("wayline.v1.PathService"));
   ASSERT_EQ(watch.Read(), kServing);
-
-  server.Signal(SIGTERM);
-  EXPECT_EQ(watch.Read(), kNotServing);
-  EXPECT_EQ(watch.Finish().error_code(), grpc::UNAVAILABLE);
   EXPECT_EQ(server.Terminate(), 0) << server.log();
+  EXPECT_EQ(watch.Finish().error_code(), grpc::UNAVAILABLE);
 }
 
 }  // namespace
