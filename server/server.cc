@@ -33,7 +33,9 @@ absl::StatusOr<std::string> ReadSecretFile(const std::string& path) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Settings& settings) {
-  DerivedCache::SetTotalCap(settings.max_derived_bytes);
+  const std::size_t index_bytes = settings.indexes.max_bytes_per_map.value_or(0);
+  DerivedCache::SetTotalCap(settings.max_derived_bytes.value_or(
+      std::max(kUsualDerivedBytes, index_bytes + index_bytes / 4)));
   std::unique_ptr<Server> server(new Server(settings));
   for (const auto step :
        {&Server::ReloadTokens, &Server::OpenCatalog, &Server::StartEngine, &Server::Listen}) {

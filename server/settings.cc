@@ -52,6 +52,15 @@ class LimitFlags {
             [&field, unit](std::uint64_t value) { field = static_cast<Field>(value * unit); });
   }
 
+  // For a limit whose default depends on the map or on another limit. `usual` is the one shown.
+  template <typename Field>
+  void AddOptional(const std::string& name, std::optional<Field>& field, const std::string& help,
+                   std::uint64_t usual, std::uint64_t least = 1) {
+    const std::uint64_t unit = name.ends_with("-mib") ? kMebibyte : 1;
+    Declare(name, help, usual, least, kLargestLimit,
+            [&field, unit](std::uint64_t value) { field = static_cast<Field>(value * unit); });
+  }
+
  private:
   void Declare(const std::string& name, const std::string& help, std::uint64_t initial,
                std::uint64_t least, std::uint64_t most,
@@ -157,12 +166,17 @@ void DeclareLimits(CLI::App& app, Settings& settings) {
   limits.Add("max-map-memory-mib", catalog.max_memory_bytes, "Loaded maps");
   limits.Add("max-upload-mib", catalog.max_upload_bytes, "Uploads in progress");
   limits.Add("watch-history-mib", catalog.watch_history_bytes, "A map's recent changes", 0);
-  limits.Add("max-index-mib", settings.indexes.max_bytes_per_map, "One map's index; 0 builds none",
-             0);
-  limits.Add(
-      "max-index-cpu-ms", settings.indexes.max_cpu_time,
-      "CPU time to build the index of a 512 x 512 map; up to 16 times this for a larger one");
-  limits.Add("max-derived-mib", settings.max_derived_bytes, "Bitmaps, regions and indexes in all");
+  limits.AddOptional("max-index-mib", settings.indexes.max_bytes_per_map,
+                     "One map's indexes; 0 builds none. If not given, more for a large map", 512,
+                     0);
+  limits.AddOptional("max-index-cpu-ms", settings.indexes.max_cpu_time,
+                     "CPU time to build an index of a 512 x 512 map; up to 16 times this for a "
+                     "larger one. If not given, less for the quicker kinds",
+                     30'000);
+  limits.AddOptional(
+      "max-derived-mib", settings.max_derived_bytes,
+      "Bitmaps, regions and indexes in all. If not given, at least room for --max-index-mib",
+      kUsualDerivedBytes / kMebibyte);
   limits.Add("max-seeker-mib", settings.seekers.max_bytes, "Seekers' state in all");
   limits.Add("max-buffer-mib", settings.max_buffer_bytes, "gRPC's network buffers", 16);
 }

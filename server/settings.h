@@ -15,6 +15,8 @@
 namespace wayline::server {
 
 // Everything that an operator can set. settings.cc names and describes each flag.
+inline constexpr std::size_t kUsualDerivedBytes = std::size_t{2} << 30;
+
 struct Settings {
   std::string listen = "127.0.0.1:7450";
   std::string http_listen;
@@ -37,7 +39,7 @@ struct Settings {
 
   int max_batches_in_flight = 32;
   int max_streams = 1024;
-  std::size_t max_derived_bytes = std::size_t{2} << 30;
+  std::optional<std::size_t> max_derived_bytes;
   std::size_t max_buffer_bytes = std::size_t{256} << 20;
   std::size_t max_memory_bytes = 0;  // 0 is no cap.
   std::chrono::milliseconds max_stall{30'000};

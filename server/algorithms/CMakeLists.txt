@@ -4,6 +4,8 @@ wayline_library(wayline_algorithms
     paths/auto/arrivals.cc
     paths/auto/auto.cc
     paths/auto/bucket_astar.cc
+    paths/auto/cut_off.cc
+    paths/auto/few_turns.cc
     paths/auto/last_path.cc
     paths/bidirectional.cc
     paths/heuristic_param.cc

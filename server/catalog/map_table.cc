@@ -70,6 +70,7 @@ void MapTable::Publish(MapEntry& entry, const Progress& progress) {
 }
 
 StatePtr MapTable::Exchange(MapEntry& entry, StatePtr state) {
+  if (entry.state_ && !state) indexes_.Forget(entry.state_->snapshot->name);
   stats_.bytes -= std::exchange(entry.bytes_, 0);
   if (entry.state_) --stats_.maps_loaded;
   if (entry.state_ && entry.state_->lifetime.ephemeral) --stats_.ephemeral_maps;

@@ -1,13 +1,21 @@
 wayline_library(wayline_index
   SOURCES
+    accelerators.cc
     build_budget.cc
+    builder/budgets.cc
+    builder/build_queue.cc
+    builder/demand.cc
+    builder/index_builder.cc
+    builder/index_family.cc
+    builder/index_status.cc
+    builder/job_runner.cc
     corner_labels/block_labels.cc
     corner_labels/corner_graph.cc
+    corner_labels/corner_tier.cc
     corner_labels/hub_labels.cc
     corner_labels/labelling.cc
-    index_builder.cc
+    ground/ground_index.cc
     indexes.cc
-    jump_table/jump_table.cc
-    landmarks.cc
     large_vector.cc
+    mend_route.cc
   PUBLIC wayline_search)

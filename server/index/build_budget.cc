@@ -16,16 +16,17 @@ std::chrono::nanoseconds ThreadCpuTime() {
 }  // namespace
 
 BuildBudget::BuildBudget(std::size_t max_bytes, std::chrono::nanoseconds max_cpu_time,
-                         const std::atomic<bool>* cancelled)
+                         const std::atomic<bool>* cancelled, int defaults_times)
     : max_bytes_(max_bytes),
       max_cpu_time_(max_cpu_time),
       cancelled_(cancelled),
+      defaults_times_(defaults_times),
       began_(ThreadCpuTime()) {}
 
 std::chrono::nanoseconds BuildBudget::CpuTimeUsed() const { return ThreadCpuTime() - began_; }
 
 bool BuildBudget::Poll() {
-  const bool stop = (cancelled_ != nullptr && *cancelled_) || CpuTimeUsed() >= max_cpu_time_;
+  const bool stop = (cancelled_ != nullptr && *cancelled_) || IsOutOfTime();
   until_poll_ = stop ? 0 : kWorkBetweenPolls;
   return !stop;
 }

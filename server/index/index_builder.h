@@ -4,12 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
+#include <string>
 
 #include "server/spaces/map_view.h"
 
 namespace wayline::server {
 
-// The preprocessed structures that are ready for one view.
+struct Accelerator;
 struct Indexes;
 
 struct IndexStatus {
@@ -17,33 +20,42 @@ struct IndexStatus {
 
   State state = State::kNone;
   std::size_t bytes = 0;
+  std::string tier;  // The best that answers, if any does.
+  std::string note;  // Why no better one does.
 };
 
-// Builds indexes on a low-priority thread, for the maps and profiles in use. No query waits for a
-// build. Thread-safe.
+// Builds and repairs indexes in the background, for the maps and profiles in use. No query waits
+// for that. Thread-safe.
 class IndexBuilder {
  public:
   struct Options {
-    std::size_t max_bytes_per_map = std::size_t{128} << 20;  // 0 builds nothing.
+    // 0 builds nothing. The default grows with the map, within the memory budget.
+    std::optional<std::size_t> max_bytes_per_map;
     // The CPU time for one build on a map of up to 512² cells. A larger map gets more in
-    // proportion, up to 16 times as much.
-    std::chrono::milliseconds max_cpu_time{1800};
-    // How many queries on one version make a profile, or an edited fork, busy.
+    // proportion, up to 16 times as much. By default each accelerator has its own.
+    std::optional<std::chrono::milliseconds> max_cpu_time;
+    // How many queries make a profile, or an edited fork, busy.
     std::size_t busy_queries = 1000;
-    // How long a map must go unedited before a build. It waits longer while its rebuilds have cost
-    // more time than they have saved.
+    // How long a map must go unedited before a tier that does not follow edits is built. It waits
+    // longer while its rebuilds have cost more time than they have saved.
     std::chrono::milliseconds settle_time{250};
   };
 
   explicit IndexBuilder(const Options& options);
-  ~IndexBuilder();  // Cancels the build in progress.
+  // With other accelerators than the product's, which must outlive this and its maps.
+  IndexBuilder(const Options& options, std::span<const Accelerator> accelerators);
+  ~IndexBuilder();  // Cancels the builds in progress.
 
   // A map was put or loaded. Its default profile's index is kBuilding when this returns.
   void Prepare(const SnapshotPtr& snapshot);
-  // A later version was published, which outdates any build for the earlier ones.
+  // A later version was published.
   void NoteEdit(const SnapshotPtr& snapshot);
-  // What is ready for the view, or null. Called once for each group of `auto` queries, whose
-  // number tells which maps and profiles are busy enough to deserve an index.
+  // The map was removed or unloaded, which cancels its builds.
+  void Forget(const std::string& map);
+
+  // What is ready for the view, or null. The first call for a version updates what it can from an
+  // earlier one's. Called once for each group of `auto` queries, whose number tells which maps and
+  // profiles are busy enough to deserve an index.
   std::shared_ptr<const Indexes> Use(const MapView& view, std::size_t queries);
   // Of the default profile.
   IndexStatus StatusOf(const SnapshotPtr& snapshot) const;

@@ -122,6 +122,8 @@ void ToProto(const MapInfo& info, const Catalog& catalog, v1::MapInfo& out) {
   const IndexStatus index = info.snapshot ? catalog.IndexOf(info.snapshot) : IndexStatus();
   out.set_index(IndexStateToProto(index.state));
   out.set_index_bytes(index.bytes);
+  out.set_index_tier(index.tier);
+  out.set_index_note(index.note);
   out.set_forked_from(info.forked_from);
   if (!info.damage.ok()) ToProto(info.damage, *out.mutable_damage());
 }

@@ -116,8 +116,7 @@ MapView::MapView(SnapshotPtr snapshot, const Profile& profile)
       cells_(&snapshot_->content->cells()),
       floors_(snapshot_->content->floors()),
       lattice_(snapshot_->content->topology(), profile.diagonal),
-      diagonal_(profile.diagonal),
-      unit_size_(profile.size) {}
+      profile_(profile) {}
 
 const std::shared_ptr<const Hops>& MapView::shared_hops() const {
   static const auto* const kNone = new std::shared_ptr<const Hops>(std::make_shared<Hops>());

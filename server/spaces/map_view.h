@@ -46,8 +46,9 @@ class MapView {
   int height() const { return cells_->height(); }
   bool Contains(Cell cell) const { return cells_->Contains(cell); }
 
-  Diagonal diagonal() const { return diagonal_; }
-  int unit_size() const { return unit_size_; }
+  const Profile& profile() const { return profile_; }
+  Diagonal diagonal() const { return profile_.diagonal; }
+  int unit_size() const { return profile_.size; }
 
   const Passability& passability() const { return *passability_; }
   // The positions where the unit can stand.
@@ -93,8 +94,7 @@ class MapView {
   Lattice lattice_;
   std::shared_ptr<const Passability> passability_;
   std::shared_ptr<const Reachability> reachability_;  // Null without links.
-  Diagonal diagonal_;
-  int unit_size_;
+  Profile profile_;
   bool uniform_ = true;
   TerrainId cheapest_ = 0;
   std::string movement_key_;

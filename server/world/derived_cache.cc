@@ -18,8 +18,7 @@ struct DerivedCache::Slot {
   std::mutex building;
   // Guarded by the ledger's mutex.
   std::shared_ptr<const Derived> value;
-  std::shared_ptr<Slot> earlier;  // Until `value` is built.
-  bool inheritable = true;
+  std::shared_ptr<Slot> earlier;     // Until `value` is built.
   std::list<Slot*>::iterator place;  // In the ledger, while there is a value.
 };
 
@@ -56,7 +55,7 @@ struct DerivedCache::Ledger {
   }
 
   // The caller holds `value`, so it stays even if it is over the cap alone.
-  void Store(Slot& slot, const std::shared_ptr<const Derived>& value, bool inheritable) {
+  void Store(Slot& slot, const std::shared_ptr<const Derived>& value) {
     {
       std::list<Slot*> newest = {&slot};
       Garbage garbage;
@@ -66,7 +65,6 @@ struct DerivedCache::Ledger {
       garbage.push_back(std::move(slot.earlier));
       value->cached_charge_.Resize(value->own_bytes() + sizeof(Slot));
       slot.value = value;
-      slot.inheritable = inheritable;
       slot.place = newest.begin();
       by_use.splice(by_use.end(), newest);
     }
@@ -125,29 +123,31 @@ std::shared_ptr<const Derived> DerivedCache::GetOrBuildAny(const std::string& ke
   }
   std::shared_ptr<const Derived> value = build(earlier.get());
   earlier.reset();
-  ledger.Store(*slot, value, /*inheritable=*/true);
+  ledger.Store(*slot, value);
   return value;
 }
 
-bool DerivedCache::HasEarlier(const std::string& key) const {
+std::shared_ptr<const Derived> DerivedCache::FindEarlierAny(const std::string& key) const {
   const std::lock_guard lock(Ledger::Get().mutex);
   const auto found = slots_.find(key);
-  return found != slots_.end() && found->second->earlier && found->second->earlier->value;
+  return found != slots_.end() && found->second->earlier ? found->second->earlier->value : nullptr;
 }
 
 void DerivedCache::Put(const std::string& key, const std::shared_ptr<const Derived>& value) const {
-  Ledger::Get().Store(*SlotFor(key), value, /*inheritable=*/false);
+  Ledger::Get().Store(*SlotFor(key), value);
 }
 
 void DerivedCache::InheritFrom(const DerivedCache& parent) {
   const std::lock_guard lock(Ledger::Get().mutex);
   for (const auto& [key, slot] : parent.slots_) {
     const std::shared_ptr<Slot>& latest = slot->value ? slot : slot->earlier;
-    if (!slot->inheritable || !latest || !latest->value) continue;
+    if (!latest || !latest->value) continue;
     (slots_[key] = std::make_shared<Slot>())->earlier = latest;
   }
 }
 
 void DerivedCache::SetTotalCap(std::size_t bytes) { Ledger::Get().cap = bytes; }
+
+std::size_t DerivedCache::TotalCap() { return Ledger::Get().cap; }
 
 }  // namespace wayline::server

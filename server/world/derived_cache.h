@@ -50,17 +50,22 @@ class DerivedCache {
     return std::static_pointer_cast<const T>(FindAny(key));
   }
 
-  // Whether GetOrBuild would be given an earlier entry to update.
-  bool HasEarlier(const std::string& key) const;
+  // The earlier entry that GetOrBuild would be given to update, or null.
+  template <typename T>
+  std::shared_ptr<const T> FindEarlier(const std::string& key) const {
+    return std::static_pointer_cast<const T>(FindEarlierAny(key));
+  }
+  bool HasEarlier(const std::string& key) const { return FindEarlierAny(key) != nullptr; }
 
-  // Adds or replaces an entry that is never offered to later states.
+  // Adds or replaces an entry.
   void Put(const std::string& key, const std::shared_ptr<const Derived>& value) const;
 
-  // Offers the built entries of `parent`, an earlier state of these cells, to GetOrBuild. Call it
+  // Offers the entries of `parent`, an earlier state of these cells, as earlier ones. Call it
   // before any other method.
   void InheritFrom(const DerivedCache& parent);
 
   static void SetTotalCap(std::size_t bytes);
+  static std::size_t TotalCap();
   static std::size_t TotalBytes() { return MemoryBudget::Used(MemoryUse::kDerived); }
 
  private:
@@ -70,6 +75,7 @@ class DerivedCache {
 
   std::shared_ptr<const Derived> GetOrBuildAny(const std::string& key, const BuildAny& build) const;
   std::shared_ptr<const Derived> FindAny(const std::string& key) const;
+  std::shared_ptr<const Derived> FindEarlierAny(const std::string& key) const;
   std::shared_ptr<Slot> SlotFor(const std::string& key) const;
 
   // Guarded by the ledger's mutex.

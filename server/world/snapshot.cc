@@ -51,6 +51,7 @@ ContentPtr MapContent::Next(CellTiles cells, Links links, ContentPtr ground) con
       new MapContent(topology_, floors_, legend_, placement_, std::move(cells)));
   next->links_ = std::move(links);
   next->ground_ = std::move(ground);
+  next->family_ = family_;
   next->derived_.InheritFrom(derived_);
   return next;
 }
@@ -69,6 +70,13 @@ ContentPtr MapContent::With(const CellTiles& bare, const CellTiles& shown,
 
 ContentPtr MapContent::WithLinks(const Links& links) const {
   return With(ground()->cells_, cells_, links);
+}
+
+ContentPtr MapContent::Detached(CellTiles cells) const {
+  std::shared_ptr<MapContent> first(
+      new MapContent(topology_, floors_, legend_, placement_, std::move(cells)));
+  first->links_ = links_;
+  return first;
 }
 
 ContentPtr MapContent::WithCells(CellTiles cells) const {

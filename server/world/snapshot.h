@@ -49,6 +49,8 @@ class MapContent : public std::enable_shared_from_this<MapContent> {
   ContentPtr WithLinks(const Links& links) const;
   // A next state without obstacles. It is a new content even if nothing differs.
   ContentPtr WithCells(CellTiles cells) const;
+  // The same, but the first of a family of its own, so that this family's caches may hold it.
+  ContentPtr Detached(CellTiles cells) const;
 
   Topology topology() const { return topology_; }
   const Floors& floors() const { return floors_; }
@@ -59,6 +61,8 @@ class MapContent : public std::enable_shared_from_this<MapContent> {
   const CellTiles& cells() const { return cells_; }
   const Links& links() const { return links_; }
   const DerivedCache& derived() const { return derived_; }
+  // Shared by all the versions and forks that descend from one Create. It must hold none of them.
+  const DerivedCache& family() const { return *family_; }
 
   // This content without its named obstacles; itself if they hide nothing. Edits that only place,
   // move or remove obstacles keep the same ground, and so all that was derived from it.
@@ -82,6 +86,7 @@ class MapContent : public std::enable_shared_from_this<MapContent> {
   Links links_;
   ContentPtr ground_;  // Null if this is its own.
   DerivedCache derived_;
+  std::shared_ptr<const DerivedCache> family_ = std::make_shared<const DerivedCache>();
 };
 
 // One version of one named map.

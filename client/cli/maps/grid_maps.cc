@@ -77,6 +77,8 @@ Json MapJson(const v1::MapInfo& map) {
       .Set("blocked", map.blocked_cells())
       .Set("index", NameOf(map.index()))
       .Set("index_bytes", map.index_bytes())
+      .Set("index_tier", map.index_tier())
+      .Set("index_note", map.index_note())
       .Set("uid", map.uid())
       .Set("ephemeral", map.lifetime().ephemeral())
       .Set("lease_seconds", map.lifetime().idle_lease_seconds())

@@ -44,12 +44,18 @@ absl::Status ListMaps(const Client& client, bool json) {
   return absl::OkStatus();
 }
 
+std::string DescribeIndex(const v1::MapInfo& map) {
+  std::string text =
+      fmt::format("  index     {}, {}", NameOf(map.index()), FormatBytes(map.index_bytes()));
+  if (!map.index_tier().empty()) text += fmt::format(", {} answers", map.index_tier());
+  if (!map.index_note().empty()) text += "\n            " + map.index_note();
+  return text + '\n';
+}
+
 absl::Status ShowMap(const Client& client, const MapFlags& flags, bool json) {
   MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map, client.GetMap(flags.name, flags.min_version));
   Print(json ? MapJson(map).text() + '\n'
-             : DescribeMap(map) + fmt::format("  index     {}, {}\n  uid       {}\n",
-                                              NameOf(map.index()), FormatBytes(map.index_bytes()),
-                                              map.uid()));
+             : DescribeMap(map) + DescribeIndex(map) + fmt::format("  uid       {}\n", map.uid()));
   return absl::OkStatus();
 }
 

@@ -1,4 +1,4 @@
-#include "server/index/bucket_queue.h"
+#include "server/search/bucket_queue.h"
 
 #include <gtest/gtest.h>
 

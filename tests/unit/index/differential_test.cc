@@ -4,7 +4,7 @@
 
 #include "server/algorithms/pipeline/find_path.h"
 #include "tests/support/generated_map.h"
-#include "tests/unit/index/indexed_view.h"
+#include "tests/support/indexed_view.h"
 
 namespace wayline::server {
 namespace {
@@ -61,13 +61,11 @@ TEST(Differential, AMillionTripsCostTheSameByIndexAndByOnlineSearch) {
   for (int number = 0; number < kMaps; ++number) {
     const MapView view = PlainView(number, random);
     const auto tiers = AllTiers(view);
-    ASSERT_EQ(tiers.size(), 2);
     for (int i = 0; i < kTripsPerMap; ++i) {
       const PathQuery trip = {RandomPosition(view, random), {RandomPosition(view, random)}};
       SearchContext context = {workspace, Budget()};
       ASSERT_TRUE(FindPath(view, online, trip, {}, context, expected).ok());
-      // Labels answer every trip, and the slower jump tables every tenth.
-      for (std::size_t tier = i % 10 == 0 ? 0 : 1; tier < 2; ++tier) {
+      for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
         context.indexes = tiers[tier].get();
         ASSERT_TRUE(FindPath(view, indexed, trip, {}, context, found).ok());
         ASSERT_TRUE(

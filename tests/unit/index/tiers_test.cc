@@ -6,10 +6,9 @@
 #include <set>
 
 #include "server/algorithms/paths/auto/auto.h"
-#include "server/index/jump_table/jump_table.h"
 #include "tests/support/generated_map.h"
+#include "tests/support/indexed_view.h"
 #include "tests/support/path_matchers.h"
-#include "tests/unit/index/indexed_view.h"
 
 namespace wayline::server {
 namespace {
@@ -66,7 +65,7 @@ TEST(Tiers, AgreeWithAStarOnPlainGround) {
     CompareTiersWithAStar(AsciiMap(RandomRows(random, number % 5 == 0 ? "~" : ".")), profile,
                           random, methods);
   }
-  EXPECT_THAT(methods, testing::IsSupersetOf({"hub-labels", "jump-tables", "jps"}));
+  EXPECT_THAT(methods, testing::IsSupersetOf({"hub-labels", "jps"}));
 }
 
 TEST(Tiers, AgreeWithAStarOnAnyCostsAndDiagonalRule) {
@@ -79,7 +78,7 @@ TEST(Tiers, AgreeWithAStarOnAnyCostsAndDiagonalRule) {
     CompareTiersWithAStar(AsciiMap(RandomRows(random, number % 5 == 0 ? "." : "..r~")), profile,
                           random, methods);
   }
-  EXPECT_THAT(methods, testing::Contains("landmarks"));
+  EXPECT_THAT(methods, testing::Contains("astar"));
 }
 
 AsciiMap Switchback(const std::string& bottom_row = ".......#...G") {
@@ -112,37 +111,15 @@ TEST(Tiers, ATraceChangesNeitherTheMethodNorThePath) {
 
 TEST(Tiers, ASpentBudgetGivesTheBestProgress) {
   for (const AsciiMap& map : {Switchback(), Switchback("~r.....#...G")}) {
-    const auto lowest = AllTiers(map.View()).front();
     const PathQuery query = {map['S'], {map['G']}};
-    EXPECT_THAT(FindBy(lowest.get(), map, query, {.options = {.max_expansions = 2}}),
+    EXPECT_THAT(FindBy(nullptr, map, query, {.options = {.max_expansions = 2}}),
                 HasNoPath(Reason::kBudget));
     const Answered partial =
-        FindBy(lowest.get(), map, query, {.options = {.partial = true, .max_expansions = 2}});
+        FindBy(nullptr, map, query, {.options = {.partial = true, .max_expansions = 2}});
     ASSERT_THAT(partial, IsPartialPathTo(partial.path.back(), Reason::kBudget));
     EXPECT_EQ(partial.expanded, 2);
     EXPECT_LT(SquaredDistance(partial.path.back(), map['G']), SquaredDistance(map['S'], map['G']));
   }
-}
-
-TEST(Tiers, FewerLandmarksAreBuiltWhenAllWouldNotFit) {
-  const AsciiMap map = Switchback("~r.....#...G");
-  const PathQuery query = {map['S'], {map['G']}};
-  const std::size_t cap = AllTiers(map.View()).back()->bytes() / 2;
-  const auto fewer = AllTiers(map.View(), cap).back();
-  EXPECT_LE(fewer->bytes(), cap);
-  const Answered found = FindBy(fewer.get(), map, query);
-  EXPECT_EQ(found.algorithm, "landmarks");
-  EXPECT_THAT(found, IsLegalPathCosting(Find(map, query).cost));
-}
-
-TEST(Tiers, JumpTablesAreLeftOutWhereScanningIsQuicker) {
-  const auto has_tables = [](const maps::GenerateOptions& options) {
-    const MapView view = MapView::Create(GeneratedSnapshot(options), {}).value();
-    BuildBudget budget(std::size_t{1} << 30, std::chrono::hours(1));
-    return JumpTable::Build(view.open(), true, budget)->PaysOnThisMap();
-  };
-  EXPECT_FALSE(has_tables({.kind = "noise", .width = 256, .height = 256, .density = 0.1}));
-  EXPECT_TRUE(has_tables({.kind = "rooms", .width = 256, .height = 256, .feature_size = 60}));
 }
 
 TEST(Tiers, APathTooLongForALabelIsStillExact) {
@@ -155,7 +132,7 @@ TEST(Tiers, APathTooLongForALabelIsStillExact) {
   }
   const AsciiMap map(rows);
   const auto best = AllTiers(map.View()).back();
-  EXPECT_FALSE(best->complete);
+  EXPECT_EQ(best->Named("hub-labels")->state, Tier::State::kOverBudget);
   EXPECT_THAT(FindBy(best.get(), map, {{0, 0}, {{0, 2 * kLegs - 2}}}),
               IsLegalPathCosting(kLegs * (kWidth + 1) - 2));
 }
@@ -167,7 +144,7 @@ TEST(Tiers, AMapWithNoCornersOrNoOpenCellGetsItsIndex) {
               IsLegalPathCosting(2 + std::sqrt(2.0)));
   EXPECT_THAT(FindBy(labels.get(), open, {{-1, 99999}, {{99999, 0}}}),
               HasNoPath(Reason::kOutOfBounds));
-  EXPECT_TRUE(AllTiers(AsciiMap({"#"}).View()).back()->complete);
+  EXPECT_TRUE(AllTiers(AsciiMap({"#"}).View()).back()->Best());
 }
 
 }  // namespace

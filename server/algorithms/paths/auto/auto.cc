@@ -3,125 +3,186 @@
 #include "server/algorithms/paths/auto/auto.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <span>
 
 #include "server/algorithms/paths/astar.h"
 #include "server/algorithms/paths/auto/arrivals.h"
 #include "server/algorithms/paths/auto/bucket_astar.h"
+#include "server/algorithms/paths/auto/cut_off.h"
+#include "server/algorithms/paths/auto/few_turns.h"
 #include "server/algorithms/paths/auto/last_path.h"
 #include "server/algorithms/paths/jps/jps.h"
 #include "server/algorithms/specs.h"
-#include "server/index/corner_labels/hub_labels.h"
+#include "server/index/corner_labels/corner_tier.h"
 #include "server/index/indexes.h"
-#include "server/index/jump_table/jump_table.h"
-#include "server/index/landmarks.h"
+#include "server/index/mend_route.h"
 #include "server/search/tracer.h"
 
 namespace wayline::server {
 namespace {
 
-bool IsWalkable(const Problem& problem, std::span<const Cell> path) {
-  Cell cell = path.front();
-  for (const Cell turn : path) {
-    for (const Cell step = StepToward(cell, turn); cell != turn; cell = cell + step) {
-      if (!CanStep(problem.rows, problem.view.diagonal(), cell, step)) return false;
+// Up to this far, a search of the cells is likely to end before an index of tiles has begun.
+constexpr double kNearby = 12;
+constexpr std::uint64_t kNearbyPatience = 400;  // Expansions.
+// On a map no larger, finding out whether a unit is cut off takes less than a search that fails.
+constexpr std::int64_t kCellsFilledFirst = std::int64_t{512} * 512;
+
+// The methods for one problem and its arrivals, of which there is at least one. Each that returns
+// true has left its answer and its name in the result; the others leave it clear.
+class Methods {
+ public:
+  Methods(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,
+          SearchResult& result)
+      : problem_(problem), arrivals_(arrivals), context_(context), result_(result) {}
+
+  // Those that take a few microseconds, whether they answer or not.
+  bool TryQuickOnes() {
+    if (!IsPlainGround(problem_.view) && !problem_.view.has_links()) {
+      if (TryElbow() || TryNearby()) return true;
+    }
+    return TryTiers(/*searching=*/false);
+  }
+
+  // Gives no partial path if no arrival can be reached.
+  void Search() {
+    if (TryTiers(/*searching=*/true)) return;
+    result_.algorithm = "astar";
+    if (IsPlainGround(problem_.view)) {
+      result_.algorithm = "jps";
+      SearchJumpPoints(problem_, arrivals_, context_, result_);
+    } else if (problem_.view.has_links()) {
+      SearchAStar(problem_, context_, result_);
+    } else {
+      SearchByBuckets(problem_, arrivals_, context_, result_);
     }
   }
-  return true;
-}
 
-// Labels make no search, so their trace shows the corners that each end looked up.
-void TraceLookup(const HubLabels& labels, const PathOptions& options, SearchResult& result) {
-  const RecordingTracer tracer(result, options.max_trace_events);
-  const auto record = [&](Cell end, TraceEvent opened, TraceEvent closed) {
-    tracer.Record(end, opened);
-    tracer.Record(end, closed);
-    for (const Cell corner : labels.DoorsOf(end)) {
-      if (corner != end) tracer.Record(corner, opened);
-    }
-  };
-  record(result.path.front(), TraceEvent::kOpened, TraceEvent::kClosed);
-  record(result.path.back(), TraceEvent::kOpenedBackward, TraceEvent::kClosedBackward);
-}
+ private:
+  bool TryElbow() {
+    if (arrivals_.size() > 1 || !FindElbow(problem_, arrivals_[0], result_.path)) return false;
+    WithTracer(problem_.options, result_, [&](auto tracer) {
+      for (const Cell end : {problem_.start, arrivals_[0]}) {
+        tracer.Record(end, TraceEvent::kOpened);
+        tracer.Record(end, TraceEvent::kClosed);
+      }
+    });
+    return Found("astar");
+  }
 
-// Labels know nothing of avoided cells, but a shortest path that misses them is still shortest.
-bool LookUp(const Problem& problem, std::span<const Cell> arrivals, const HubLabels& labels,
-            SearchContext& context, SearchResult& result) {
-  if (!labels.FindPath(problem.view.passability(), problem.start, arrivals,
-                       context.workspace.Get<HubLabels::Scratch>(), result.path) ||
-      (problem.avoiding && !IsWalkable(problem, result.path))) {
-    result.path.clear();
+  bool TryNearby() {
+    // A limit on expansions is not spent on a guess, when an index needs none.
+    if (context_.indexes == nullptr || problem_.options.max_expansions > 0) return false;
+    const auto is_near = [&](Cell arrival) {
+      return SquaredDistance(problem_.start, arrival) <= kNearby * kNearby;
+    };
+    if (std::ranges::none_of(arrivals_, is_near)) return false;
+    result_.algorithm = "astar";
+    if (SearchByBuckets(problem_, arrivals_, context_, result_, kNearbyPatience)) return true;
+    result_.Clear();
     return false;
   }
-  result.outcome = Outcome::kFound;
-  result.optimal = true;
-  if (problem.options.max_trace_events > 0) TraceLookup(labels, problem.options, result);
+
+  // A tier that follows every edit searches; the others look up.
+  bool TryTiers(bool searching) {
+    if (context_.indexes == nullptr) return false;
+    const std::vector<Tier>& tiers = context_.indexes->tiers;
+    for (auto tier = tiers.rbegin(); tier != tiers.rend(); ++tier) {
+      if (!tier->index || (tier->accelerator->follows == Follows::kEdits) != searching) continue;
+      if (tier->index->FindRoute(problem_, arrivals_, context_, result_)) {
+        if (result_.reason == Reason::kUnreachable) {
+          result_.algorithm = tier->accelerator->name;
+          return true;
+        }
+        if (!problem_.avoiding ||
+            MendRoute(problem_, problem_.view, context_.workspace, result_.path)) {
+          return Found(tier->accelerator->name);
+        }
+      }
+      result_.Clear();
+    }
+    return false;
+  }
+
+  bool Found(std::string_view method) {
+    result_.algorithm = method;
+    result_.outcome = Outcome::kFound;
+    result_.optimal = true;
+    return true;
+  }
+
+  const Problem& problem_;
+  const std::span<const Cell> arrivals_;
+  SearchContext& context_;
+  SearchResult& result_;
+};
+
+// If the unit is found to be cut off from all of `arrivals`, gives its partial path.
+bool ApproachIfCutOff(const Problem& problem, std::span<const Cell> arrivals,
+                      SearchContext& context, SearchResult& result) {
+  const std::optional<std::span<const Cell>> nearest = NearestIfCutOff(problem, arrivals, context);
+  if (!nearest || nearest->empty()) return false;
+  result.Clear();
+  if (std::ranges::find(*nearest, problem.start) != nearest->end()) {
+    result.algorithm = "lookup";
+    result.path.push_back(problem.start);
+  } else {
+    Problem approach = problem;
+    approach.goals = *nearest;
+    approach.range = 0;
+    approach.require_sight = false;
+    Methods methods(approach, *nearest, context, result);
+    if (!methods.TryQuickOnes()) methods.Search();
+    if (result.reason == Reason::kBudget) return true;
+  }
+  result.outcome = Outcome::kPartial;
+  result.reason = Reason::kUnreachable;
+  result.optimal = false;
   return true;
 }
 
-// These three return the name of the method that answered, or nothing if only plain A* can.
-
-std::string_view SearchPlainGround(const Problem& problem, std::span<const Cell> arrivals,
-                                   const Indexes& indexes, SearchContext& context,
-                                   SearchResult& result) {
-  if (indexes.labels && LookUp(problem, arrivals, *indexes.labels, context, result)) {
-    return "hub-labels";
-  }
-  const bool by_table = indexes.jumps && !problem.avoiding && arrivals.size() == 1 &&
-                        indexes.jumps->PaysForTrip(problem.start, arrivals[0]);
-  SearchJumpPoints(problem, arrivals, by_table ? indexes.jumps.get() : nullptr, context, result);
-  return by_table ? "jump-tables" : "jps";
-}
-
-std::string_view SearchOtherGround(const Problem& problem, std::span<const Cell> arrivals,
-                                   const Indexes& indexes, SearchContext& context,
-                                   SearchResult& result) {
-  const MapView& view = problem.view;
-  const bool guided = indexes.landmarks && indexes.landmarks->Covers(view, problem.start);
-  if (!guided && std::int64_t{view.width()} * view.height() > kMaxBucketAStarCells) return {};
-  SearchByBuckets(problem, arrivals, guided ? indexes.landmarks.get() : nullptr, context, result);
-  return guided ? "landmarks" : "astar";
-}
-
-std::string_view SearchQuickly(const Problem& problem, SearchContext& context,
-                               SearchResult& result) {
-  if (!problem.view.IsFlatSquare()) return {};
+// Returns false if only plain A* can answer.
+bool SearchQuickly(const Problem& problem, SearchContext& context, SearchResult& result) {
   const auto arrivals = ListArrivals(problem, context);
-  if (!arrivals || arrivals->empty()) return {};
-  static const Indexes* const kNoIndexes = new Indexes;
-  const Indexes& indexes = context.indexes != nullptr ? *context.indexes : *kNoIndexes;
-  return IsPlainGround(problem.view)
-             ? SearchPlainGround(problem, *arrivals, indexes, context, result)
-             : SearchOtherGround(problem, *arrivals, indexes, context, result);
+  if (!arrivals) return false;
+  const bool partial = problem.options.partial;
+  if (arrivals->empty()) return partial && ApproachIfCutOff(problem, {}, context, result);
+
+  Methods methods(problem, *arrivals, context, result);
+  if (!methods.TryQuickOnes()) {
+    const std::int64_t cells = std::int64_t{problem.view.width()} * problem.view.height();
+    if (partial && problem.avoiding && cells <= kCellsFilledFirst &&
+        ApproachIfCutOff(problem, *arrivals, context, result)) {
+      return true;
+    }
+    methods.Search();
+  }
+  if (!partial || result.reason != Reason::kUnreachable || result.outcome == Outcome::kPartial) {
+    return true;
+  }
+  return ApproachIfCutOff(problem, *arrivals, context, result);
 }
 
 void SearchAuto(const Problem& problem, const Params& /*params*/, SearchContext& context,
                 SearchResult& result) {
   if (ResumeLastPath(problem, context.seeker, result)) return;
-  result.algorithm = SearchQuickly(problem, context, result);
-  // Only a flood finds the nearest position when avoided cells cut off every arrival.
-  if (result.algorithm.empty() ||
-      (result.reason == Reason::kUnreachable && problem.options.partial)) {
+  if (!SearchQuickly(problem, context, result)) {
     result.Clear();
     result.algorithm = "astar";
     SearchAStar(problem, context, result);
   }
+  Unkink(problem, result.path);
   RememberLastPath(problem, context.seeker, result);
 }
 
 }  // namespace
 
 void PrefetchQuery(const MapView& view, const Indexes& indexes, const PathQuery& query) {
-  // A shorter trip is likely to be direct, and then it needs no labels.
-  constexpr double kShortTrip = 32;
-  if (!indexes.labels || query.goals.empty()) return;
-  const Cell goal = query.goals[0];
-  if (!view.Contains(query.start) || !view.Contains(goal)) return;
-  if (SquaredDistance(query.start, goal) < kShortTrip * kShortTrip) return;
-  for (const Cell end : {query.start, goal}) {
-    __builtin_prefetch(view.open().Row(end.y) + end.x / 64);
-    __builtin_prefetch(view.passability().columns().Row(end.x) + end.y / 64);
-    indexes.labels->Prefetch(end);
+  const Tier* best = indexes.Best();
+  if (best == nullptr || query.goals.empty()) return;
+  if (view.Contains(query.start) && view.Contains(query.goals[0])) {
+    best->index->Prefetch(view, query.start, query.goals[0]);
   }
 }
 

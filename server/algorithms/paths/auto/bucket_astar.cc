@@ -1,14 +1,15 @@
 #include "server/algorithms/paths/auto/bucket_astar.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <memory>
+#include <optional>
 #include <vector>
 
-#include "server/index/bucket_queue.h"
-#include "server/index/landmarks.h"
+#include "server/search/bucket_queue.h"
 #include "server/search/goal_set.h"
 #include "server/search/wave.h"
-#include "server/spaces/square/step_length.h"
 
 namespace wayline::server {
 namespace {
@@ -17,199 +18,195 @@ namespace {
 // expanded again. Narrower buckets make that rarer, and cost more to step through.
 constexpr double kBucketsPerCheapestStep = 2;
 
-// Flat tables by cell, as large as the largest map so far.
-struct BucketScratch {
-  // A cell's state holds these, and the position in kSteps of the step into it.
-  static constexpr std::uint8_t kStepMask = 7;
+// What a search knows of one tile's cells.
+struct CostPage {
+  // A cell's state holds these, and the direction of the step into it.
+  static constexpr std::uint8_t kDirectionMask = 7;
   static constexpr std::uint8_t kOpen = 8;
   static constexpr std::uint8_t kArrival = 16;
-  static constexpr std::uint8_t kUnqueued = 32;
+
+  std::array<double, kTileCells> costs;
+  std::array<std::uint8_t, kTileCells> states;
+  const TerrainId* terrain;
+  int tile;
+};
+
+// A tile borrows a page when the search first reaches it, so memory follows the search.
+class CostPages {
+ public:
+  void Reset(const CellTiles& cells) {
+    GiveBack();
+    cells_ = &cells;
+    across_ = cells.tiling().across();
+    if (std::ssize(by_tile_) < cells.tiling().count()) by_tile_.resize(cells.tiling().count());
+  }
+
+  CostPage& Of(Cell cell) {
+    const int tile = (cell.y >> 5) * across_ + (cell.x >> 5);
+    return by_tile_[tile] != nullptr ? *by_tile_[tile] : Lend(tile);
+  }
+  std::span<const std::unique_ptr<CostPage>> lent() const { return {pool_.data(), lent_}; }
 
   void Trim() {
-    Forget();
-    TrimList(touched);
+    constexpr std::size_t kKeptPages = 512;
+    GiveBack();
+    pool_.resize(std::min(pool_.size(), kKeptPages));
+  }
+  std::size_t bytes() const { return pool_.size() * sizeof(CostPage) + BytesOf(by_tile_); }
+
+ private:
+  void GiveBack() {
+    for (const auto& page : lent()) by_tile_[page->tile] = nullptr;
+    lent_ = 0;
   }
 
-  void Forget() {
-    for (const std::uint32_t at : touched) {
-      costs[at] = kUnreached;
-      states[at] = 0;
-    }
-    touched.clear();
-    unqueued.clear();
+  [[gnu::noinline]] CostPage& Lend(int tile) {
+    if (lent_ == pool_.size()) pool_.push_back(std::make_unique<CostPage>());
+    CostPage& page = *pool_[lent_++];
+    page.costs.fill(kUnreached);
+    page.states.fill(0);
+    page.terrain = cells_->tile(tile).data();
+    page.tile = tile;
+    return *(by_tile_[tile] = &page);
   }
 
-  std::vector<double> costs;
-  std::vector<std::uint8_t> states;
-  std::vector<std::uint32_t> touched;
-  std::vector<PackedCell> unqueued;  // Cells that are open and wait for their keys.
+  const CellTiles* cells_ = nullptr;
+  int across_ = 0;
+  std::vector<CostPage*> by_tile_;
+  std::vector<std::unique_ptr<CostPage>> pool_;
+  std::size_t lent_ = 0;
+};
+
+struct BucketScratch {
+  void Trim() {
+    pages.Trim();
+    queue.Trim();
+  }
+  std::size_t bytes() const { return pages.bytes() + queue.bytes(); }
+
+  CostPages pages;
   BucketQueue queue;
 };
 
-// By position in kSteps. Where a step is not `legal` it is just some terrain of the legend.
-std::array<TerrainId, 8> TerrainAround(const CellTiles& cells, Cell cell, unsigned legal) {
-  std::array<TerrainId, 8> around = {};
-  const auto inside_tile = [](int at) { return (at + 1) % kTileSide > 1; };
-  if (inside_tile(cell.x) && inside_tile(cell.y)) {
-    const TerrainId* here = &cells.tile(cells.tiling().TileOf(cell))[Tiling::OffsetOf(cell)];
-#pragma GCC unroll 8
-    for (int i = 0; i < 8; ++i) around[i] = here[kSteps[i].y * kTileSide + kSteps[i].x];
-    return around;
-  }
-  for (; legal != 0; legal &= legal - 1) {
-    const int i = std::countr_zero(legal);
-    around[i] = cells.At(cell + kSteps[i]);
-  }
-  return around;
-}
-
-// Whether two runs over the cheapest ground reach the goal, in which case nothing can beat them.
-// Buckets have no way to break ties, and would expand every path of that cost.
-bool GoStraight(const Problem& problem, Cell goal, SearchResult& result) {
-  const MapView& view = problem.view;
-  const Cell elbow = view.diagonal() == Diagonal::kNone ? Elbow<false>(problem.start, goal)
-                                                        : Elbow<true>(problem.start, goal);
-  Cell cell = problem.start;
-  for (const Cell end : {elbow, goal}) {
-    for (const Cell step = StepToward(cell, end); cell != end; cell = cell + step) {
-      if (!CanStep(problem.rows, view.diagonal(), cell, step)) return false;
-      if (view.CostAt(cell + step) != view.cheapest_cost()) return false;
-    }
-  }
-  result.outcome = Outcome::kFound;
-  result.optimal = true;
-  result.path.assign({problem.start, elbow, goal});
-  return true;
-}
-
+template <typename Tracer>
 class BucketAStar {
  public:
-  BucketAStar(const Problem& problem, std::span<const Cell> arrivals, const Landmarks* landmarks,
-              SearchContext& context, SearchResult& result)
+  BucketAStar(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,
+              SearchResult& result, Tracer tracer)
       : problem_(problem),
-        landmarks_(landmarks),
-        destination_(landmarks != nullptr ? landmarks->Toward(arrivals) : Landmarks::Destination()),
+        space_(problem.space()),
         goals_(problem),
         budget_(context.budget),
-        scratch_(context.workspace.Get<BucketScratch>()),
+        pages_(context.workspace.Get<BucketScratch>().pages),
+        queue_(context.workspace.Get<BucketScratch>().queue),
         result_(result),
-        width_(problem.view.width()),
-        margin_(width_ + 1),
+        tracer_(tracer),
         keys_per_cost_(kBucketsPerCheapestStep / problem.view.cheapest_step().straight) {
-    scratch_.Forget();
-    const std::size_t size = width_ * problem.view.height() + 2 * margin_;
-    if (scratch_.costs.size() < size) {
-      scratch_.costs.resize(size, kUnreached);
-      scratch_.states.resize(size);
-    }
-    costs_ = scratch_.costs.data() + margin_;
-    states_ = scratch_.states.data() + margin_;
+    pages_.Reset(problem.view.cells());
     for (const Cell arrival : arrivals) {
-      states_[NumberOf(arrival)] = BucketScratch::kArrival;
-      scratch_.touched.push_back(NumberOf(arrival) + margin_);
+      pages_.Of(arrival).states[Tiling::OffsetOf(arrival)] = CostPage::kArrival;
     }
   }
 
-  template <typename Tracer>
-  [[gnu::flatten]] void Run(Tracer tracer) {
-    BucketQueue& queue = scratch_.queue;
-    queue.Reset(KeyOf(problem_.start, 0));
-    Open(problem_.start, 0, 0, tracer);
+  [[gnu::flatten]] bool Run(std::uint64_t patience) {
+    queue_.Reset(KeyOf(problem_.start, 0));
+    Open(pages_.Of(problem_.start), problem_.start, 0, 0);
     std::optional<Cell> best;
     double best_cost = kUnreached;
     std::uint64_t last_key = std::numeric_limits<std::uint64_t>::max();
-    while (true) {
-      if (!queue.HasMoreOfKey()) QueueOpened();
-      if (queue.empty()) break;
-      const Cell cell = PackedCell::FromBits(queue.Pop()).Unpack();
-      if (queue.key() > last_key) break;
-      const std::ptrdiff_t number = NumberOf(cell);
-      if ((states_[number] & BucketScratch::kOpen) == 0) continue;
-      states_[number] ^= BucketScratch::kOpen;
-      tracer.Record(cell, TraceEvent::kClosed);
-      if ((states_[number] & BucketScratch::kArrival) != 0) {
+    while (!queue_.empty()) {
+      const Cell cell = PackedCell::FromBits(queue_.Pop()).Unpack();
+      if (queue_.key() > last_key) break;
+      CostPage& page = pages_.Of(cell);
+      const int offset = Tiling::OffsetOf(cell);
+      if ((page.states[offset] & CostPage::kOpen) == 0) continue;
+      page.states[offset] ^= CostPage::kOpen;
+      tracer_.Record(cell, TraceEvent::kClosed);
+      if ((page.states[offset] & CostPage::kArrival) != 0) {
         // The rest of this bucket may still lead to a cheaper arrival.
-        if (costs_[number] < best_cost) {
+        if (page.costs[offset] < best_cost) {
           best = cell;
-          best_cost = costs_[number];
-          last_key = queue.key();
+          best_cost = page.costs[offset];
+          last_key = queue_.key();
         }
+      } else if (patience-- == 0) {
+        return false;
       } else if (budget_.Expand()) {
-        Expand(cell, number, tracer);
+        Expand(page, cell);
       } else {
-        return StopForBudget();
+        StopForBudget();
+        return true;
       }
     }
-    if (best) return Finish(Outcome::kFound, *best);
-    result_.reason = Reason::kUnreachable;
+    if (best) {
+      Finish(Outcome::kFound, *best);
+    } else {
+      result_.reason = Reason::kUnreachable;
+    }
+    return true;
   }
 
  private:
-  std::ptrdiff_t NumberOf(Cell cell) const { return cell.y * width_ + cell.x; }
-
   std::int64_t KeyOf(Cell cell, double cost) const {
-    double estimate = goals_.Estimate(cell);
-    if (landmarks_ != nullptr) {
-      estimate = std::max(estimate, landmarks_->Estimate(NumberOf(cell), destination_));
-    }
-    return (cost + estimate) * keys_per_cost_;
+    return (cost + goals_.Estimate(cell)) * keys_per_cost_;
   }
 
-  template <typename Tracer>
-  void Expand(Cell cell, std::ptrdiff_t number, Tracer tracer) {
-    const unsigned legal = problem_.space().StepsFrom(cell);
-    const std::array<TerrainId, 8> terrain = TerrainAround(problem_.view.cells(), cell, legal);
+  double PriceOf(TerrainId entered, int direction) const {
+    const StepCost& price = problem_.view.StepCostOf(entered);
+    return direction % 2 == 0 ? price.straight : price.diagonal;
+  }
+
+  void Expand(CostPage& page, Cell cell) {
+    const unsigned legal = space_.StepsFrom(cell);
+    const int offset = Tiling::OffsetOf(cell);
+    const double so_far = page.costs[offset];
+    const auto at_edge = [](int at) { return (at + 1) % kTileSide <= 1; };
+    if (at_edge(cell.x) || at_edge(cell.y)) {
+      return ForEachDirection(legal, [&](int direction) {
+        const Cell next = cell + kSteps[direction];
+        CostPage& beside = pages_.Of(next);
+        const int there = Tiling::OffsetOf(next);
+        const double offer = so_far + PriceOf(beside.terrain[there], direction);
+        if (offer < beside.costs[there]) Open(beside, next, offer, direction);
+      });
+    }
     // Which neighbours gain is hard to predict, so all eight are priced without a branch.
-    const double so_far = costs_[number];
     std::array<double, 8> offers;
     unsigned gains = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < 8; ++i) {
-      const std::ptrdiff_t next = number + NumberOf(kSteps[i]);
-      const StepCost& price = problem_.view.StepCostOf(terrain[i]);
-      offers[i] = so_far + (i % 2 == 0 ? price.straight : price.diagonal);
-      gains |= static_cast<unsigned>(offers[i] < costs_[next]) << i;
+      const int there = offset + kSteps[i].y * kTileSide + kSteps[i].x;
+      offers[i] = so_far + PriceOf(page.terrain[there], i);
+      gains |= static_cast<unsigned>(offers[i] < page.costs[there]) << i;
     }
-    ForEachDirection(gains & legal, [&](int i) { Open(cell + kSteps[i], offers[i], i, tracer); });
+    ForEachDirection(gains & legal, [&](int i) { Open(page, cell + kSteps[i], offers[i], i); });
   }
 
-  template <typename Tracer>
-  void Open(Cell cell, double cost, int step, Tracer tracer) {
-    const std::ptrdiff_t number = NumberOf(cell);
-    if (costs_[number] == kUnreached) tracer.Record(cell, TraceEvent::kOpened);
-    const std::uint8_t state = states_[number];
-    costs_[number] = cost;
-    states_[number] = (state & BucketScratch::kArrival) | BucketScratch::kUnqueued | step;
-    if ((state & BucketScratch::kUnqueued) != 0) return;
-    if (landmarks_ != nullptr) landmarks_->Prefetch(number);
-    scratch_.touched.push_back(number + margin_);
-    scratch_.unqueued.emplace_back(cell);
-  }
-
-  // An estimate usually misses the cache. Working them out only when a bucket runs dry lets many
-  // be loaded at once.
-  void QueueOpened() {
-    for (const PackedCell packed : scratch_.unqueued) {
-      const Cell cell = packed.Unpack();
-      const std::ptrdiff_t number = NumberOf(cell);
-      states_[number] ^= BucketScratch::kUnqueued | BucketScratch::kOpen;
-      scratch_.queue.Push(KeyOf(cell, costs_[number]), packed.bits());
-    }
-    scratch_.unqueued.clear();
+  void Open(CostPage& page, Cell cell, double cost, int direction) {
+    const int offset = Tiling::OffsetOf(cell);
+    if (page.costs[offset] == kUnreached) tracer_.Record(cell, TraceEvent::kOpened);
+    page.costs[offset] = cost;
+    page.states[offset] = (page.states[offset] & CostPage::kArrival) | CostPage::kOpen | direction;
+    queue_.Push(KeyOf(cell, cost), PackedCell(cell).bits());
   }
 
   [[gnu::noinline]] void StopForBudget() {
     result_.reason = Reason::kBudget;
     if (!problem_.options.partial) return;
-    const auto cell_at = [&](std::uint32_t at) {
-      return Cell{static_cast<int>((at - margin_) % width_),
-                  static_cast<int>((at - margin_) / width_)};
-    };
-    const std::uint32_t best = std::ranges::min(scratch_.touched, {}, [&](std::uint32_t at) {
-      const double cost = scratch_.costs[at];
-      return std::pair(cost == kUnreached ? kUnreached : goals_.Remoteness(cell_at(at)), cost);
-    });
-    Finish(Outcome::kPartial, cell_at(best));
+    Cell best = problem_.start;
+    std::pair best_rank(goals_.Remoteness(best), 0.0);
+    for (const auto& page : pages_.lent()) {
+      const Rect area = problem_.view.cells().tiling().Area(page->tile);
+      for (int offset = 0; offset < kTileCells; ++offset) {
+        if (page->costs[offset] == kUnreached) continue;
+        const Cell cell = {area.x + offset % kTileSide, area.y + offset / kTileSide};
+        if (const std::pair rank(goals_.Remoteness(cell), page->costs[offset]); rank < best_rank) {
+          best = cell;
+          best_rank = rank;
+        }
+      }
+    }
+    Finish(Outcome::kPartial, best);
   }
 
   void Finish(Outcome outcome, Cell end) {
@@ -217,40 +214,33 @@ class BucketAStar {
     result_.optimal = outcome == Outcome::kFound;
     for (Cell cell = end; cell != problem_.start;) {
       result_.path.push_back(cell);
-      cell = cell - kSteps[states_[NumberOf(cell)] & BucketScratch::kStepMask];
+      cell =
+          cell - kSteps[pages_.Of(cell).states[Tiling::OffsetOf(cell)] & CostPage::kDirectionMask];
     }
     result_.path.push_back(problem_.start);
     std::ranges::reverse(result_.path);
   }
 
   const Problem& problem_;
-  const Landmarks* landmarks_;
-  const Landmarks::Destination destination_;
+  const Space space_;
   const GoalSet goals_;
   Budget& budget_;
-  BucketScratch& scratch_;
+  CostPages& pages_;
+  BucketQueue& queue_;
   SearchResult& result_;
-  const std::ptrdiff_t width_;
-  const std::ptrdiff_t margin_;
+  Tracer tracer_;
   const double keys_per_cost_;
-  double* costs_ = nullptr;  // These two into the scratch, past its margin.
-  std::uint8_t* states_ = nullptr;
 };
 
 }  // namespace
 
-void SearchByBuckets(const Problem& problem, std::span<const Cell> arrivals,
-                     const Landmarks* landmarks, SearchContext& context, SearchResult& result) {
-  if (arrivals.size() == 1 && GoStraight(problem, arrivals[0], result)) {
-    return WithTracer(problem.options, result, [&](auto tracer) {
-      for (const Cell end : {problem.start, arrivals[0]}) {
-        tracer.Record(end, TraceEvent::kOpened);
-        tracer.Record(end, TraceEvent::kClosed);
-      }
-    });
-  }
-  BucketAStar search(problem, arrivals, landmarks, context, result);
-  WithTracer(problem.options, result, [&](auto tracer) { search.Run(tracer); });
+bool SearchByBuckets(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,
+                     SearchResult& result, std::uint64_t patience) {
+  bool settled = false;
+  WithTracer(problem.options, result, [&](auto tracer) {
+    settled = BucketAStar(problem, arrivals, context, result, tracer).Run(patience);
+  });
+  return settled;
 }
 
 }  // namespace wayline::server

@@ -1,21 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 
 #include "server/search/algorithm.h"
 
 namespace wayline::server {
 
-class Landmarks;
-
-// The largest map to search without landmarks: each worker keeps 9 bytes for each of its cells.
-inline constexpr std::int64_t kMaxBucketAStarCells = 2048 * 2048;
-
-// A* on a bucket queue and flat tables, for any costs and diagonal rule, to the nearest of
-// `arrivals`, of which there is at least one. Does a SearchFunction's duties, but gives no partial
-// path if none can be reached. `landmarks` may be null.
-void SearchByBuckets(const Problem& problem, std::span<const Cell> arrivals,
-                     const Landmarks* landmarks, SearchContext& context, SearchResult& result);
+// A* on a bucket queue, for any costs on a map without links, to the nearest of `arrivals`, of
+// which there is at least one. Does a SearchFunction's duties, but gives no partial path if none
+// can be reached. Returns false, with nothing found, if it needs more expansions than `patience`.
+bool SearchByBuckets(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,
+                     SearchResult& result,
+                     std::uint64_t patience = std::numeric_limits<std::uint64_t>::max());
 
 }  // namespace wayline::server

@@ -7,28 +7,10 @@
 #include "server/algorithms/paths/jps/jump_scan.h"
 #include "server/algorithms/paths/jps/jump_search.h"
 #include "server/algorithms/specs.h"
-#include "server/index/jump_table/jump_table.h"
 #include "server/spaces/square/clear_run.h"
 
 namespace wayline::server {
 namespace {
-
-class TableJumper {
- public:
-  explicit TableJumper(const JumpTable& table) : table_(table) {}
-
-  template <int Direction>
-  int Straight(Cell from) const {
-    return table_.At(from, Direction);
-  }
-  template <int Direction>
-  int Sweep(Cell from) const {
-    return table_.At(from, Direction);
-  }
-
- private:
-  const JumpTable& table_;
-};
 
 template <bool Diagonals>
 struct PointTarget {
@@ -117,8 +99,8 @@ struct MarkedTarget {
 };
 
 template <bool Diagonals>
-void SearchToPoint(const Problem& problem, Cell goal, const JumpTable* table,
-                   SearchContext& context, SearchResult& result) {
+void SearchToPoint(const Problem& problem, Cell goal, SearchContext& context,
+                   SearchResult& result) {
   if (IsElbowClear<Diagonals>(problem.rows, problem.columns, problem.start, goal) &&
       context.budget.Expand()) {
     result.outcome = Outcome::kFound;
@@ -132,22 +114,16 @@ void SearchToPoint(const Problem& problem, Cell goal, const JumpTable* table,
     });
     return;
   }
-  using Target = PointTarget<Diagonals>;
-  if (table != nullptr) {
-    JumpSearch<Diagonals, TableJumper, Target>(problem, TableJumper(*table), {goal}, context,
-                                               result)
-        .Run();
-  } else {
-    const BitJumper jumper(problem.rows, problem.columns);
-    JumpSearch<Diagonals, BitJumper, Target>(problem, jumper, {goal}, context, result).Run();
-  }
+  const BitJumper jumper(problem.rows, problem.columns);
+  JumpSearch<Diagonals, BitJumper, PointTarget<Diagonals>>(problem, jumper, {goal}, context, result)
+      .Run();
 }
 
 template <bool Diagonals>
-void SearchToNearest(const Problem& problem, std::span<const Cell> arrivals, const JumpTable* table,
-                     SearchContext& context, SearchResult& result) {
+void SearchToNearest(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,
+                     SearchResult& result) {
   if (arrivals.size() == 1) {
-    return SearchToPoint<Diagonals>(problem, arrivals[0], table, context, result);
+    return SearchToPoint<Diagonals>(problem, arrivals[0], context, result);
   }
   auto& marks = context.workspace.Get<ArrivalMarks>();
   marks.Mark(problem.view, arrivals);
@@ -164,7 +140,7 @@ void SearchJps(const Problem& problem, const Params& /*params*/, SearchContext& 
                SearchResult& result) {
   const auto arrivals = ListArrivals(problem, context);
   if (arrivals && !arrivals->empty()) {
-    SearchJumpPoints(problem, *arrivals, nullptr, context, result);
+    SearchJumpPoints(problem, *arrivals, context, result);
     if (result.reason != Reason::kUnreachable || !problem.options.partial) return;
     result.Clear();
     result.algorithm = "jps";
@@ -175,11 +151,11 @@ void SearchJps(const Problem& problem, const Params& /*params*/, SearchContext& 
 }  // namespace
 
 void SearchJumpPoints(const Problem& problem, std::span<const Cell> arrivals,
-                      const JumpTable* table, SearchContext& context, SearchResult& result) {
+                      SearchContext& context, SearchResult& result) {
   if (problem.view.diagonal() == Diagonal::kNone) {
-    SearchToNearest<false>(problem, arrivals, table, context, result);
+    SearchToNearest<false>(problem, arrivals, context, result);
   } else {
-    SearchToNearest<true>(problem, arrivals, table, context, result);
+    SearchToNearest<true>(problem, arrivals, context, result);
   }
 }
 

@@ -9,7 +9,7 @@
 #include "server/spaces/profile.h"
 
 // A Jumper tells jump point search how far it can go from an open position, by a direction in
-// kSteps. Its answers are as in JumpTable: a positive one counts the steps to the next position
+// kSteps. A positive answer counts the steps to the next position
 // that must be looked at, and any other is minus the steps that can be taken before a wall.
 //   Straight<Direction>(from)  looks for a forced neighbour
 //   Sweep<Direction>(from)     may pass over positions whose side scans would find nothing

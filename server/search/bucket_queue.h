@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "server/search/workspace.h"
+
 namespace wayline::server {
 
 // A priority queue for whole-number keys that never fall (Dial). The keys just ahead have a ring of
@@ -58,6 +60,12 @@ class BucketQueue {
     --in_ring_;
     return entry.item;
   }
+
+  void Trim() {
+    TrimList(entries_);
+    far_ = {};
+  }
+  std::size_t bytes() const { return BytesOf(entries_) + far_.size() * sizeof(FarEntry); }
 
   // Of the item last popped.
   std::uint64_t key() const { return key_; }

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "server/search/problem.h"
+
+// Among paths of equal cost, `auto` prefers those that turn seldom.
+
+namespace wayline::server {
+
+// If two runs over the map's cheapest ground reach `goal`, nothing can beat them, and this writes
+// them to `path`. Only for a map without links.
+bool FindElbow(const Problem& problem, Cell goal, std::vector<Cell>& path);
+
+// Reorders the steps of a cheapest path where that saves turns and costs nothing. Its time grows
+// with the path's length alone.
+void Unkink(const Problem& problem, std::vector<Cell>& path);
+
+}  // namespace wayline::server

@@ -1,0 +1,180 @@
+#include "server/index/mend_route.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "server/index/corner_labels/corner_tier.h"
+#include "server/spaces/square/clear_run.h"
+
+namespace wayline::server {
+namespace {
+
+// The cheaper of walking a leg and taking a link between its ends; infinite if neither is possible.
+double LegPrice(const Space& space, Cell from, Cell to) {
+  constexpr double kImpossible = std::numeric_limits<double>::infinity();
+  if (!space.IsOpen(to)) return kImpossible;
+  const Hop* hop = space.HopBetween(from, to);
+  const double by_link = hop != nullptr ? space.Price(*hop) : kImpossible;
+  if (!space.lattice().IsRun(from, to)) return by_link;
+  double walked = 0;
+  for (Cell next; from != to; from = next) {
+    next = space.lattice().NextOnRun(from, to);
+    if (!space.IsStep(from, next)) return by_link;
+    walked += space.Price(next, DirectionOf(next - from));
+  }
+  return std::min(walked, by_link);
+}
+
+// Tells whether the unit can take a step or a leg at the ground's price.
+class Checker {
+ public:
+  Checker(const Problem& problem, const MapView& ground)
+      : problem_(problem),
+        view_(problem.view),
+        ground_(ground),
+        same_costs_(&view_ == &ground || (view_.uniform() && ground.uniform() &&
+                                          view_.cheapest_cost() == ground.cheapest_cost())) {}
+
+  // These two are for squares.
+  bool Allows(Cell from, Cell step) const {
+    return CanStep(problem_.rows, view_.diagonal(), from, step) &&
+           (same_costs_ || view_.CostAt(from + step) == ground_.CostAt(from + step));
+  }
+  bool AllowsRun(Cell from, Cell to) const {
+    if (same_costs_ && from.y == to.y) return IsRunClear(problem_.rows, to.y, from.x, to.x);
+    if (same_costs_ && from.x == to.x) return IsRunClear(problem_.columns, to.x, from.y, to.y);
+    for (const Cell step = StepToward(from, to); from != to; from = from + step) {
+      if (!Allows(from, step)) return false;
+    }
+    return true;
+  }
+
+  bool AllowsLeg(Cell from, Cell to) const {
+    if (view_.IsFlatSquare()) return AllowsRun(from, to);
+    return LegPrice(problem_.space(), from, to) == LegPrice(Space(ground_), from, to);
+  }
+
+ private:
+  const Problem& problem_;
+  const MapView& view_;
+  const MapView& ground_;
+  const bool same_costs_;
+};
+
+// Legs of a route that go in only two neighbouring directions, so that their steps cost the same in
+// any order.
+struct Stretch {
+  std::size_t first = 0;  // These two into the route's points.
+  std::size_t last = 0;
+  Cell steps[2];
+  int counts[2] = {};
+};
+
+// The longest stretch in these directions around the leg that ends at `route[leg]`.
+Stretch StretchAround(const std::vector<Cell>& route, std::size_t leg, Cell own, Cell other) {
+  Stretch stretch = {.first = leg, .last = leg, .steps = {own, other}};
+  const auto take = [&](Cell from, Cell to) {
+    const Cell step = StepToward(from, to);
+    if (step != own && step != other && from != to) return false;
+    stretch.counts[step == own ? 0 : 1] +=
+        std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+    return true;
+  };
+  while (stretch.first > 0 && take(route[stretch.first - 1], route[stretch.first])) --stretch.first;
+  while (stretch.last + 1 < route.size() && take(route[stretch.last], route[stretch.last + 1])) {
+    ++stretch.last;
+  }
+  return stretch;
+}
+
+// A depth-first search for another order of a stretch's steps. It keeps going straight while it
+// can, and gives up before it has cost as much as a search of the map.
+class Reorderer {
+ public:
+  // On success, turns() holds the points after the stretch's first.
+  bool Find(const Checker& checker, Cell start, const Stretch& stretch) {
+    const int length = stretch.counts[0] + stretch.counts[1];
+    const std::size_t pitch = stretch.counts[1] + 1;
+    const std::size_t states = (stretch.counts[0] + 1) * pitch;
+    if (stretch.counts[1] == 0 || states > kMaxStates) return false;
+    visited_.assign(states / 64 + 1, 0);
+    order_.clear();
+    int taken[2] = {};
+    Cell at = start;
+    const auto advance = [&](int which) {
+      const std::size_t state = taken[0] * pitch + taken[1] + (which == 0 ? pitch : 1);
+      if (taken[which] == stretch.counts[which] || (visited_[state / 64] >> state % 64 & 1) != 0 ||
+          !checker.Allows(at, stretch.steps[which])) {
+        return false;
+      }
+      visited_[state / 64] |= std::uint64_t{1} << state % 64;
+      at = at + stretch.steps[which];
+      ++taken[which];
+      order_.push_back(which);
+      return true;
+    };
+    for (int tries = kTriesPerStep * length + kLeastTries; std::ssize(order_) < length; --tries) {
+      const int ahead = order_.empty() ? 0 : order_.back();
+      if (advance(ahead) || advance(1 - ahead)) continue;
+      if (order_.empty() || tries <= 0) return false;
+      at = at - stretch.steps[ahead];
+      --taken[ahead];
+      order_.pop_back();
+    }
+    ListTurns(start, stretch);
+    return true;
+  }
+
+  const std::vector<Cell>& turns() const { return turns_; }
+
+ private:
+  static constexpr std::size_t kMaxStates = 1 << 20;
+  static constexpr int kTriesPerStep = 10;
+  static constexpr int kLeastTries = 64;
+
+  void ListTurns(Cell at, const Stretch& stretch) {
+    turns_.clear();
+    for (std::size_t i = 0; i < order_.size(); ++i) {
+      at = at + stretch.steps[order_[i]];
+      if (i + 1 == order_.size() || order_[i + 1] != order_[i]) turns_.push_back(at);
+    }
+  }
+
+  std::vector<std::uint64_t> visited_;  // A bit for each pair of counts of steps taken.
+  std::vector<std::uint8_t> order_;     // Which of the two directions each step takes.
+  std::vector<Cell> turns_;
+};
+
+// Replaces the stretch around a blocked leg. Returns the position of its last point, or 0.
+std::size_t GoAround(const Checker& checker, bool diagonals, std::size_t leg, Reorderer& reorderer,
+                     std::vector<Cell>& route) {
+  const Cell own = StepToward(route[leg - 1], route[leg]);
+  for (const int turn : {diagonals ? 1 : 2, diagonals ? 7 : 6}) {
+    const Stretch stretch = StretchAround(route, leg, own, kSteps[(DirectionOf(own) + turn) % 8]);
+    if (!reorderer.Find(checker, route[stretch.first], stretch)) continue;
+    const auto gap =
+        route.erase(route.begin() + stretch.first + 1, route.begin() + stretch.last + 1);
+    route.insert(gap, reorderer.turns().begin(), reorderer.turns().end());
+    return stretch.first + reorderer.turns().size();
+  }
+  return 0;
+}
+
+}  // namespace
+
+[[gnu::flatten]] bool MendRoute(const Problem& problem, const MapView& ground, Workspace& workspace,
+                                std::vector<Cell>& route) {
+  const Checker checker(problem, ground);
+  for (std::size_t leg = 1; leg < route.size(); ++leg) {
+    if (route[leg - 1] == route[leg] || checker.AllowsLeg(route[leg - 1], route[leg])) continue;
+    if (!IsPlainGround(ground)) return false;
+    leg = GoAround(checker, ground.diagonal() != Diagonal::kNone, leg, workspace.Get<Reorderer>(),
+                   route);
+    if (leg == 0) return false;
+  }
+  return true;
+}
+
+}  // namespace wayline::server
