@@ -9,6 +9,8 @@
 
 #include "client/bench/editors.h"
 #include "client/bench/load.h"
+#include "client/common/input_lines.h"
+#include "client/common/open_map.h"
 #include "maps/formats/status_macros.h"
 
 namespace wayline::bench {
@@ -27,12 +29,28 @@ absl::StatusOr<Client> Impatient(ClientOptions options, Clock::duration patience
   return Client::Connect(std::move(options));
 }
 
+absl::StatusOr<std::vector<cli::QueryLine>> ReadTrips(const std::string& file,
+                                                      const v1::MapInfo& map) {
+  const cli::QuerySyntax syntax{"START GOAL...", 2, cli::QuerySyntax::kMany};
+  const cli::Positions positions(map.layout());
+  std::vector<cli::QueryLine> trips;
+  const auto add = [&](std::string_view line) -> absl::Status {
+    MAPS_ASSIGN_OR_RETURN(auto trip, cli::ParseQueryLine(line, syntax, positions));
+    return trip ? cli::CheckMadeFor(map, trips.emplace_back(*std::move(trip))) : absl::OkStatus();
+  };
+  MAPS_RETURN_IF_ERROR(cli::ForEachLine(file, [&](std::string_view line, const std::string& place) {
+    return cli::At(place, add(line));
+  }));
+  return trips;
+}
+
 class Benchmark {
  public:
-  explicit Benchmark(const Options& options) : options_(options) {}
+  explicit Benchmark(Options options) : options_(std::move(options)) {}
   ~Benchmark() { ClearUp(); }
 
   absl::StatusOr<Findings> Run() {
+    MAPS_RETURN_IF_ERROR(OptIn());
     MAPS_RETURN_IF_ERROR(ChooseWorkload());
     MAPS_RETURN_IF_ERROR(ForkForEdits());
     MAPS_RETURN_IF_ERROR(OpenStreams());
@@ -71,6 +89,17 @@ class Benchmark {
 
   int StreamCount() const { return options_.connections * options_.streams; }
 
+  // Gives every later client the features that the map needs.
+  absl::Status OptIn() {
+    MAPS_RETURN_IF_ERROR(Call([&](const Client& client) -> absl::Status {
+      MAPS_ASSIGN_OR_RETURN(map_, client.GetMap(options_.group.map()));
+      return absl::OkStatus();
+    }));
+    options_.connection.features = cli::FeaturesFor(map_, {.no_links = options_.no_links});
+    cli::FitProfile(options_.connection.features, *options_.group.mutable_profile());
+    return absl::OkStatus();
+  }
+
   absl::Status ChooseWorkload() {
     if (!options_.scenario.empty()) return ReadScenario();
     MapData map;
@@ -98,18 +127,19 @@ class Benchmark {
   }
 
   absl::Status ReadScenario() {
-    MAPS_ASSIGN_OR_RETURN(std::vector<maps::Trip> trips, maps::ReadTripFile(options_.scenario));
+    MAPS_ASSIGN_OR_RETURN(std::vector<cli::QueryLine> trips, ReadTrips(options_.scenario, map_));
     if (trips.empty()) return absl::InvalidArgumentError(options_.scenario + " holds no trips");
     const v1::Profile& profile = options_.group.profile();
-    // A scenario's costs are those of the default unit.
-    if (profile.size_cells() > 1 || !profile.costs().empty() ||
+    // A scenario's costs are those of the default unit, on squares and on foot.
+    if (!options_.connection.features.empty() || profile.size_cells() > 1 ||
+        !profile.costs().empty() ||
         (profile.diagonal() != v1::DIAGONAL_UNSPECIFIED &&
          profile.diagonal() != v1::DIAGONAL_STRICT)) {
-      for (maps::Trip& trip : trips) trip.optimal_cost.reset();
+      for (cli::QueryLine& trip : trips) trip.scenario.reset();
     }
     workload_name_ =
         fmt::format("{} from a file (costs {}checked)", cli::Count(trips.size(), "trip"),
-                    trips.front().optimal_cost ? "" : "not ");
+                    trips.front().scenario ? "" : "not ");
     workload_ = Scenario(std::move(trips));
     return absl::OkStatus();
   }
@@ -240,10 +270,11 @@ class Benchmark {
     }
   }
 
-  const Options& options_;
+  Options options_;
   // Of this run's fork and seekers.
   const std::string name_ = fmt::format("bench-{:08x}", std::random_device()());
   Clock::duration overtime_ = kOvertime;
+  v1::MapInfo map_;
   Region region_;
   std::unique_ptr<Workload> workload_;
   std::string workload_name_;

@@ -35,7 +35,7 @@ void Editors::Edit(int editor) {
     lock.unlock();
     v1::EditMapRequest edit;
     edit.set_name(map_);
-    AddObstacle(edit, "bench-" + std::to_string(editor), {cell.x, cell.y});
+    AddObstacle(edit, "bench-" + std::to_string(editor), {cell.x, cell.y, 1, 1, cell.floor});
     const absl::Status status = client_.EditMap(std::move(edit)).status();
     const Clock::duration latency = Clock::now() - due;
     lock.lock();

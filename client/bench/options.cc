@@ -62,8 +62,9 @@ void DeclareWorkload(cli::Command& command, Options& options) {
   command.Section("The workload");
   command.Add("--workload KIND", &options.workload, "Random pairs, short trips or chasing seekers")
       .Choices({"pairs", "trips", "chase"});
-  command.Add("--scenario FILE", &options.scenario,
-              "The trips of a Moving AI .scen file, checking their costs, or of START GOAL lines");
+  command.Add(
+      "--scenario FILE", &options.scenario,
+      "The trips of a file that 'wayline path --queries' takes; a .scen file's costs are checked");
   command.Add("--radius N", &options.radius, "How far a trip goes, in cells")
       .Range(1, 100'000)
       .Default(std::to_string(kDefaultRadius));
@@ -88,6 +89,7 @@ void DeclareWorkload(cli::Command& command, Options& options) {
       .Default("auto");
   cli::AddParamFlag(command, &options.group);
   cli::AddProfileFlags(command, options.group.mutable_profile());
+  cli::AddLinkFlags(command, options.group.mutable_profile(), &options.no_links);
   cli::AddEncodingFlag(command, options.group.mutable_options());
 }
 

@@ -27,6 +27,7 @@ struct Options {
   ClientOptions connection = ClientOptions::FromEnvironment();
   // What every group shares: the map, the profile, the parameters and the encoding.
   v1::Group group;
+  bool no_links = false;
   std::vector<Algorithm> algorithms;
 
   double seconds = 10;

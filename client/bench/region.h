@@ -11,22 +11,22 @@ namespace wayline::bench {
 
 using Random = std::mt19937_64;
 
-// The largest set of positions that a unit can walk between in straight steps, so that any two are
-// connected under every diagonal rule.
+// The largest set of positions in which a unit can get from each to every other, by the map's links
+// and by steps that are legal under every diagonal rule.
 class Region {
  public:
   // Fails if the unit can stand nowhere.
   static absl::StatusOr<Region> Largest(const MapData& map, const v1::Profile& profile);
 
+  const v1::Layout& layout() const { return layout_; }
   std::uint64_t size() const { return size_; }
   bool Contains(Cell cell) const;
   Cell Draw(Random& random) const { return samples_[random() % samples_.size()]; }
-  // A position at most `radius` away on each axis; `centre` if few are.
+  // A position on its floor at most `radius` away on each axis; `centre` if few are.
   Cell DrawNear(Cell centre, int radius, Random& random) const;
 
  private:
-  int width_ = 0;
-  int height_ = 0;
+  v1::Layout layout_;
   std::uint64_t size_ = 0;
   std::vector<bool> members_;
   // Every position, or an even spread of those of a huge region.

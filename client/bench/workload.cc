@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "wayline/requests.h"
@@ -49,7 +50,7 @@ class ChaseWorkload final : public Workload {
 
   bool Accept(std::uint64_t id, const v1::PathAnswer& answer) override {
     Chase& chase = chases_[id];
-    const std::vector<Cell> cells = PathCells(answer);
+    const std::vector<Cell> cells = PathCells(region_.layout(), answer);
     if (!cells.empty()) chase.position = cells[std::min(cells.size() - 1, kSeekerStride)];
     if (chase.position == chase.target) {
       chase.target = region_.Draw(random_);
@@ -70,12 +71,12 @@ class ChaseWorkload final : public Workload {
     std::size_t heading = 0;
   };
 
-  // Straight on, turning at walls and now and then.
+  // Straight on, turning at walls and now and then. These four steps are legal on hexes too.
   void Wander(Chase& chase) {
     constexpr std::array<Cell, 4> kSteps = {{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
     for (int step = 0; step < kTargetStride; ++step) {
       const Cell next{chase.target.x + kSteps[chase.heading].x,
-                      chase.target.y + kSteps[chase.heading].y};
+                      chase.target.y + kSteps[chase.heading].y, chase.target.floor};
       const bool open = region_.Contains(next);
       if (open) chase.target = next;
       if (!open || random_() % 32 == 0) chase.heading = random_() % kSteps.size();
@@ -89,20 +90,20 @@ class ChaseWorkload final : public Workload {
 
 class ScenarioWorkload final : public Workload {
  public:
-  explicit ScenarioWorkload(std::vector<maps::Trip> trips) : trips_(std::move(trips)) {}
+  explicit ScenarioWorkload(std::vector<cli::QueryLine> trips) : trips_(std::move(trips)) {}
 
   v1::Query& Add(v1::Group& group, std::uint64_t id) override {
-    const maps::Trip& trip = trips_[id % trips_.size()];
-    return AddPath(group, {trip.start.x, trip.start.y}, {trip.goal.x, trip.goal.y});
+    const std::span<const Cell> cells = trips_[id % trips_.size()].cells;
+    return AddPathToNearest(group, cells.front(), cells.subspan(1));
   }
 
   bool Accept(std::uint64_t id, const v1::PathAnswer& answer) override {
-    const maps::Trip& trip = trips_[id % trips_.size()];
-    if (!trip.optimal_cost) return true;
-    const double best = *trip.optimal_cost;
+    const cli::QueryLine& trip = trips_[id % trips_.size()];
+    if (!trip.scenario) return true;
+    const double best = trip.scenario->optimal_cost;
     if (answer.outcome() != v1::OUTCOME_FOUND) {
       // Scenarios give a trip that has no path the cost 0.
-      return answer.reason() == v1::REASON_GAVE_UP || (best == 0 && trip.start != trip.goal);
+      return answer.reason() == v1::REASON_GAVE_UP || (best == 0 && trip.cells[0] != trip.cells[1]);
     }
     // Older scenarios round to two decimals, and some to six digits.
     const double slack = std::max(0.011, 1e-5 * best);
@@ -111,7 +112,7 @@ class ScenarioWorkload final : public Workload {
   }
 
  private:
-  const std::vector<maps::Trip> trips_;
+  const std::vector<cli::QueryLine> trips_;
 };
 
 }  // namespace
@@ -129,7 +130,7 @@ std::unique_ptr<Workload> Chases(const Region& region, std::vector<std::string> 
   return std::make_unique<ChaseWorkload>(region, std::move(seekers), seed);
 }
 
-std::unique_ptr<Workload> Scenario(std::vector<maps::Trip> trips) {
+std::unique_ptr<Workload> Scenario(std::vector<cli::QueryLine> trips) {
   return std::make_unique<ScenarioWorkload>(std::move(trips));
 }
 

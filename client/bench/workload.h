@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "client/bench/region.h"
-#include "maps/formats/scenario.h"
+#include "client/common/query_lines.h"
 
 namespace wayline::bench {
 
@@ -32,6 +32,6 @@ std::unique_ptr<Workload> ShortTrips(const Region& region, int radius, std::uint
 std::unique_ptr<Workload> Chases(const Region& region, std::vector<std::string> seekers,
                                  std::uint64_t seed);
 // The trips in turn, again and again, checking the costs that they state.
-std::unique_ptr<Workload> Scenario(std::vector<maps::Trip> trips);
+std::unique_ptr<Workload> Scenario(std::vector<cli::QueryLine> trips);
 
 }  // namespace wayline::bench

@@ -5,12 +5,16 @@ wayline_program(wayline
     maps/map_commands.cc
     maps/map_edit_command.cc
     maps/map_file_commands.cc
+    maps/map_text.cc
+    maps/map_watch_command.cc
     queries/field_command.cc
     queries/path_commands.cc
+    queries/path_drawing.cc
     queries/query_commands.cc
     queries/query_runner.cc
     queries/result_text.cc
     queries/steer_command.cc
+    queries/text_grid.cc
     service/record_commands.cc
     service/seeker_commands.cc
     service/server_commands.cc

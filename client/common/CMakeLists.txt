@@ -17,9 +17,11 @@ wayline_library(wayline_client_common
     connection_flags.cc
     flags.cc
     input_lines.cc
+    open_map.cc
     positions.cc
     query_flags.cc
-  PUBLIC wayline_client wayline_output
-  PRIVATE wayline_formats absl::cord absl::strings absl::synchronization absl::time fmt::fmt)
+    query_lines.cc
+  PUBLIC wayline_client wayline_formats wayline_output
+  PRIVATE absl::cord absl::strings absl::synchronization absl::time fmt::fmt)
 # CLI11 runs once for each process, and optimising it takes longer than that will ever save.
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -79,13 +79,26 @@ absl::Status ParseValue(std::string_view text, double& value) {
 }
 
 absl::Status ParseValue(std::string_view text, Cell& value) {
-  const std::size_t comma = text.find(',');
-  if (comma != text.npos && ParseWhole(text.substr(0, comma), value.x) &&
-      ParseWhole(text.substr(comma + 1), value.y)) {
-    return absl::OkStatus();
+  std::string_view xy = text;
+  const absl::Status floor = TakeFloor(xy, value.floor);
+  const std::size_t comma = xy.find(',');
+  if (comma != xy.npos && ParseWhole(xy.substr(0, comma), value.x) &&
+      ParseWhole(xy.substr(comma + 1), value.y)) {
+    return floor;
   }
   return UsageError(
       fmt::format("'{}' is not a cell; write X,Y in whole numbers, as in 3,14", text));
+}
+
+absl::Status TakeFloor(std::string_view& text, int& floor) {
+  const std::string_view whole = text;
+  const std::size_t at = whole.find('@');
+  text = whole.substr(0, at);
+  floor = 0;
+  if (at == whole.npos || (ParseWhole(whole.substr(at + 1), floor) && floor >= 0)) {
+    return absl::OkStatus();
+  }
+  return UsageError(fmt::format("'{}' does not end in a floor from 0, as 3,14@1 does", whole));
 }
 
 absl::Status ParseValue(std::string_view text, std::chrono::milliseconds& value) {

@@ -40,10 +40,13 @@ absl::Status ParseValue(std::string_view text, std::uint32_t& value);
 absl::Status ParseValue(std::string_view text, std::uint64_t& value);
 // Finite.
 absl::Status ParseValue(std::string_view text, double& value);
-// X,Y.
+// X,Y or X,Y@FLOOR.
 absl::Status ParseValue(std::string_view text, Cell& value);
 // In seconds, or with a unit: 250ms, 2m.
 absl::Status ParseValue(std::string_view text, std::chrono::milliseconds& value);
+
+// Cuts "@FLOOR" off the end of a position or rectangle. Without it the floor is 0.
+absl::Status TakeFloor(std::string_view& text, int& floor);
 
 std::string FormatNumber(double value);
 

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "maps/formats/files.h"
+#include "maps/formats/scenario.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 
@@ -13,10 +14,11 @@ namespace wayline::cli {
 
 absl::Status ForEachLine(
     const std::string& file,
-    const std::function<void(std::string_view line, const std::string& place)>& take) {
+    const std::function<absl::Status(std::string_view line, const std::string& place)>& take) {
   const auto offer = [&](std::string_view line, std::string_view name, std::int64_t number) {
     line = maps::Trim(line);
-    if (!line.empty() && line.front() != '#') take(line, fmt::format("{}:{}", name, number));
+    if (line.empty() || maps::IsCommentLine(line)) return absl::OkStatus();
+    return take(line, fmt::format("{}:{}", name, number));
   };
   if (file == "-") {
     constexpr std::string_view kBom = "\xEF\xBB\xBF";
@@ -26,7 +28,7 @@ absl::Status ForEachLine(
         return absl::InvalidArgumentError("stdin is UTF-16; give the file by name, or as UTF-8");
       }
       if (line.starts_with(kBom)) line.erase(0, kBom.size());
-      offer(line, "stdin", ++number);
+      MAPS_RETURN_IF_ERROR(offer(line, "stdin", ++number));
       if (std::fflush(stdout) != 0) break;
     }
     return absl::OkStatus();
@@ -37,7 +39,9 @@ absl::Status ForEachLine(
   const absl::StatusOr<std::string_view> text = maps::DecodeText(bytes, storage);
   if (!text.ok()) return At(file, text.status());
   maps::LineReader lines(*text);
-  while (const auto line = lines.Next()) offer(*line, file, lines.number());
+  while (const auto line = lines.Next()) {
+    MAPS_RETURN_IF_ERROR(offer(*line, file, lines.number()));
+  }
   return absl::OkStatus();
 }
 

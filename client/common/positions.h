@@ -1,10 +1,10 @@
 // Positions as the user writes and reads them: cells, or with --world the game's own units.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -16,32 +16,45 @@ namespace wayline::cli {
 
 class Positions {
  public:
-  // In cells.
-  Positions() = default;
-  // In the world that `layout` places the grid in.
-  explicit Positions(v1::Layout layout) : world_(std::move(layout)) {}
+  enum class Unit { kCells, kWorld };
 
+  // In cells, on a map of which nothing is known.
+  Positions() = default;
+  explicit Positions(v1::Layout layout, Unit unit = Unit::kCells)
+      : layout_(std::move(layout)), unit_(unit) {}
+
+  const v1::Layout& layout() const { return layout_; }
+
+  // X,Y or X,Y@FLOOR.
   absl::StatusOr<Cell> Parse(std::string_view text) const;
   absl::StatusOr<std::vector<Cell>> ParseAll(std::span<const std::string> words) const;
 
-  // [x,y]
+  // [x,y], or on a map of several floors [x,y,floor].
   Json ToJson(Cell cell) const;
-  Json ToJson(const PackedCells& xy) const;
-  // "x,y", and several of them between spaces.
+  Json ToJson(const PackedCells& xy, const PackedCells& floors = {}) const;
+  // As Parse takes them, several between spaces.
   std::string ToText(Cell cell) const;
-  std::string ToText(const PackedCells& xy) const;
+  std::string ToText(const PackedCells& xy, const PackedCells& floors = {}) const;
+  std::string ToText(const v1::Rect& rect) const;
 
  private:
-  std::optional<v1::Layout> world_;
+  bool ShowsFloor(int floor) const { return floor != 0 || FloorCount(layout_) > 1; }
+  std::string FloorSuffix(int floor) const;
+  WorldPosition Coordinates(Cell cell) const;
+
+  v1::Layout layout_;
+  Unit unit_ = Unit::kCells;
 };
+
+// Refuses a floor that the map lacks.
+absl::Status CheckFloor(const v1::MapInfo& map, int floor);
 
 // X,Y with fractions allowed.
 absl::StatusOr<WorldPosition> ParsePoint(std::string_view text);
 // WIDTHxHEIGHT, or one number for a square, as a rectangle at 0,0.
 absl::StatusOr<Rect> ParseSize(std::string_view text);
-// X,Y or X,Y,WIDTHxHEIGHT.
+// X,Y or X,Y,WIDTHxHEIGHT, either with @FLOOR or without.
 absl::StatusOr<Rect> ParseRect(std::string_view text);
-std::string RectText(const v1::Rect& rect);
 Json RectJson(const v1::Rect& rect);
 
 }  // namespace wayline::cli

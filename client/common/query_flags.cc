@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "client/common/open_map.h"
 #include "maps/formats/status_macros.h"
 
 namespace wayline::cli {
@@ -49,13 +50,24 @@ void AddProfileFlags(Command& command, v1::Profile* profile) {
       .Choices({"none", "strict", "one-side", "always"})
       .Default("strict");
   AddField(command, "--size N", profile, &v1::Profile::set_size_cells,
-           "The unit covers N x N cells, with its position at the top left")
+           "The unit covers N x N cells from its position, or the hexes within N - 1 of it")
       .Range(1, 32)
       .Default("1");
   command
       .AddParsed("--cost SYMBOL=COST", "What a terrain costs this unit, or 'blocked'",
                  [profile](std::string_view text) { return AddCost(text, *profile); })
       .Repeatable();
+}
+
+void AddLinkFlags(Command& command, v1::Profile* profile, bool* no_links) {
+  command
+      .AddParsed("--without-link KIND", "Take no link of this kind",
+                 [profile](std::string_view kind) {
+                   profile->add_without_link_kinds(std::string(kind));
+                   return absl::OkStatus();
+                 })
+      .Repeatable();
+  command.Add("--no-links", no_links, "Take no link at all");
 }
 
 void AddEncodingFlag(Command& command, v1::PathOptions* options) {
@@ -96,6 +108,7 @@ void TargetFlags::AddMapArgument(Command& command) {
 void TargetFlags::AddTo(Command& command) {
   command.Section("The unit");
   AddProfileFlags(command, group.mutable_profile());
+  AddLinkFlags(command, group.mutable_profile(), &no_links);
   command.Add("--avoid X,Y", &avoid, "A cell that is blocked for this request only");
   command.Section("The map");
   command.Add("--world", &world,
@@ -107,11 +120,16 @@ void TargetFlags::AddTo(Command& command) {
       .Range(1, kLargestWhole);
 }
 
-absl::StatusOr<Positions> TargetFlags::ResolvePositions(const Client& client) {
-  if (!world) return Positions();
-  MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map, client.GetMap(group.map(), group.min_version()));
-  if (group.map_uid() == 0) group.set_map_uid(map.uid());  // The placement is that map's.
-  return Positions(map.layout());
+absl::StatusOr<Target> TargetFlags::Open(const Client& client, bool lasting) const {
+  MAPS_ASSIGN_OR_RETURN(const OpenedMap map,
+                        OpenMap(client, group.map(), {group.min_version(), lasting, no_links}));
+  const Positions::Unit unit = world ? Positions::Unit::kWorld : Positions::Unit::kCells;
+  Target target{map.client, map.info, Positions(map.info.layout(), unit), group};
+  // The placement is that map's.
+  if (world && group.map_uid() == 0) target.group.set_map_uid(map.info.uid());
+  FitProfile(map.client.options().features, *target.group.mutable_profile());
+  MAPS_ASSIGN_OR_RETURN(target.avoid, target.positions.ParseAll(avoid));
+  return target;
 }
 
 }  // namespace wayline::cli

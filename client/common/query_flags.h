@@ -33,6 +33,8 @@ Flag& AddField(Command& command, std::string_view usage, Message* message,
 
 // --diagonal, --size and --cost.
 void AddProfileFlags(Command& command, v1::Profile* profile);
+// --without-link and --no-links.
+void AddLinkFlags(Command& command, v1::Profile* profile, bool* no_links);
 // --encoding.
 void AddEncodingFlag(Command& command, v1::PathOptions* options);
 // --param.
@@ -40,18 +42,28 @@ void AddParamFlag(Command& command, v1::Group* group);
 // Refuses a --read-only that has no seeker to spare.
 absl::Status CheckReadOnlyFlag(const v1::Group& group, std::string_view seeker);
 
+// What TargetFlags come to, once the server has described the map.
+struct Target {
+  Client client;  // Opted into the map's features.
+  v1::MapInfo map;
+  Positions positions;
+  v1::Group group;  // For the command to copy and add its queries to.
+  std::vector<Cell> avoid;
+};
+
 // Which map is asked, for what kind of unit, and how positions are written.
 struct TargetFlags {
   // MAP, the first argument.
   void AddMapArgument(Command& command);
   void AddTo(Command& command);
 
-  // Asks the server for the map's placement, if positions are in the world.
-  absl::StatusOr<Positions> ResolvePositions(const Client& client);
+  // `lasting` is as in MapUse.
+  absl::StatusOr<Target> Open(const Client& client, bool lasting = false) const;
 
   v1::Group group;
   std::vector<std::string> avoid;
   bool world = false;
+  bool no_links = false;
 };
 
 }  // namespace wayline::cli

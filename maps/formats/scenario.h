@@ -1,9 +1,7 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "maps/formats/cell.h"
@@ -11,22 +9,28 @@
 namespace wayline::maps {
 
 struct Trip {
+  // What a Moving AI scenario says besides.
+  struct Scenario {
+    int map_width = 0;
+    int map_height = 0;
+    double optimal_cost = 0;
+
+    bool operator==(const Scenario&) const = default;
+  };
+
   Cell start;
   Cell goal;
-  std::optional<double> optimal_cost;  // Moving AI scenarios state it.
+  std::optional<Scenario> scenario;
 
   bool operator==(const Trip&) const = default;
 };
 
-// `X,Y`. Negative coordinates parse, so that the server can answer that they are off the map.
-absl::StatusOr<Cell> ParseCell(std::string_view text);
+// Whether a line begins with `#`, other than as a spreadsheet's #N/A or #DIV/0! does. Those are
+// broken data, and skipping them would shift the answers.
+bool IsCommentLine(std::string_view line);
 
-// One line: `X,Y X,Y`, or a row of a Moving AI scenario. Gives nullopt for a line that holds no
-// trip: a blank one, a `#` comment, or a scenario's `version`.
+// One line: four whole numbers, or a row of a Moving AI scenario. Gives nullopt for a line that
+// holds no trip: a blank one, a comment, or a scenario's `version`.
 absl::StatusOr<std::optional<Trip>> ParseTripLine(std::string_view line);
-
-// A whole file of such lines. An error gives the file, the line and the cause.
-absl::StatusOr<std::vector<Trip>> ReadTrips(std::string_view bytes, std::string_view name);
-absl::StatusOr<std::vector<Trip>> ReadTripFile(const std::filesystem::path& path);
 
 }  // namespace wayline::maps

@@ -107,8 +107,11 @@ void FuzzMapReader(std::string_view reader_name, std::string_view input) {
 }
 
 void FuzzTrips(std::string_view input) {
-  const auto trips = maps::ReadTrips(input, "input");
-  if (!trips.ok()) RequireNamedRefusal(trips.status());
+  maps::LineReader lines(input);
+  while (const auto line = lines.Next()) {
+    const auto trip = maps::ParseTripLine(*line);
+    Require(trip.ok() || !maps::MessageOf(trip.status()).empty(), "a refusal gives its cause");
+  }
 }
 
 }  // namespace wayline::fuzz

@@ -1,14 +1,54 @@
 #include "client/cli/maps/grid_maps.h"
 
-#include <fmt/core.h>
-
+#include <algorithm>
+#include <array>
 #include <utility>
 
-#include "client/common/text.h"
-#include "wayline/results.h"
+#include "wayline/requests.h"
 
 namespace wayline::cli {
 namespace {
+
+using TopologyPair = std::pair<maps::Topology, v1::Topology>;
+constexpr std::array<TopologyPair, 5> kTopologies = {{
+    {maps::Topology::kSquare, v1::TOPOLOGY_SQUARE_GRID},
+    {maps::Topology::kHexOddR, v1::TOPOLOGY_HEX_ODD_R},
+    {maps::Topology::kHexEvenR, v1::TOPOLOGY_HEX_EVEN_R},
+    {maps::Topology::kHexOddQ, v1::TOPOLOGY_HEX_ODD_Q},
+    {maps::Topology::kHexEvenQ, v1::TOPOLOGY_HEX_EVEN_Q},
+}};
+
+maps::Link FileLink(const v1::Link& link) {
+  return {.name = link.name(),
+          .from = FileCell(ToCell(link.from())),
+          .to = FileCell(ToCell(link.to())),
+          .cost = link.cost(),
+          .two_way = link.two_way(),
+          .kind = link.kind(),
+          .max_size = static_cast<int>(link.max_size_cells())};
+}
+
+maps::Obstacle FileObstacle(const v1::Obstacle& obstacle, const v1::Layout& layout) {
+  maps::Obstacle converted{.name = obstacle.name(), .terrain = TerrainIdOf(obstacle, layout)};
+  for (const v1::Rect& rect : obstacle.rects()) {
+    converted.rects.push_back({rect.x(), rect.y(), rect.width(), rect.height(), rect.floor()});
+  }
+  return converted;
+}
+
+}  // namespace
+
+std::uint8_t TerrainIdOf(const v1::Obstacle& obstacle, const v1::Layout& layout) {
+  const v1::TerrainRef& terrain = obstacle.terrain();
+  if (terrain.has_id()) return terrain.id();
+  const std::string symbol = terrain.symbol().empty() ? "#" : terrain.symbol();
+  return std::ranges::find(layout.legend(), symbol, &v1::Terrain::symbol) - layout.legend().begin();
+}
+
+maps::Topology FileTopology(v1::Topology topology) {
+  const auto* known = std::ranges::find(kTopologies, topology, &TopologyPair::second);
+  return known == kTopologies.end() ? maps::Topology::kSquare : known->first;
+}
 
 maps::Placement PlacementOf(const v1::Layout& layout) {
   const v1::Placement& placement = layout.placement();
@@ -18,26 +58,10 @@ maps::Placement PlacementOf(const v1::Layout& layout) {
           .y_up = placement.y_up()};
 }
 
-Json TerrainJson(const v1::Terrain& terrain) {
-  return Json::Object()
-      .Set("symbol", terrain.symbol())
-      .Set("cost", terrain.blocked() ? Json() : terrain.cost())
-      .Set("blocked", terrain.blocked())
-      .Set("name", terrain.name());
-}
-
-std::string DescribeTerrain(const v1::Terrain& terrain) {
-  return Printable(
-      fmt::format("'{}' {}{}", terrain.symbol(),
-                  terrain.blocked() ? "blocked" : fmt::format("cost {}", terrain.cost()),
-                  terrain.name().empty() ? "" : " (" + terrain.name() + ")"));
-}
-
-}  // namespace
-
 v1::Layout LayoutOf(const maps::GridMap& map) {
   v1::Layout layout;
-  layout.set_topology(v1::TOPOLOGY_SQUARE_GRID);
+  layout.set_topology(std::ranges::find(kTopologies, map.topology, &TopologyPair::first)->second);
+  layout.set_floors(map.floors);
   layout.set_width(map.width);
   layout.set_height(map.height);
   for (const maps::Terrain& terrain : map.legend) {
@@ -55,61 +79,52 @@ v1::Layout LayoutOf(const maps::GridMap& map) {
   return layout;
 }
 
-maps::GridMap ToGridMap(MapData map) {
-  maps::GridMap grid{.width = map.width(),
-                     .height = map.height(),
+v1::Furnishings FurnishingsOf(const maps::GridMap& map) {
+  v1::Furnishings furnishings;
+  for (const maps::Obstacle& obstacle : map.obstacles) {
+    v1::Obstacle& added = *furnishings.add_obstacles();
+    added.set_name(obstacle.name);
+    added.mutable_terrain()->set_id(obstacle.terrain);
+    for (const maps::Rect& rect : obstacle.rects) {
+      SetRect(added.add_rects(), {rect.x, rect.y, rect.width, rect.height, rect.floor});
+    }
+  }
+  for (const maps::Link& link : map.links) {
+    v1::Link& added = *furnishings.add_links();
+    added.set_name(link.name);
+    SetCell(added.mutable_from(), {link.from.x, link.from.y, link.from.floor});
+    SetCell(added.mutable_to(), {link.to.x, link.to.y, link.to.floor});
+    added.set_cost(link.cost);
+    added.set_two_way(link.two_way);
+    added.set_kind(link.kind);
+    added.set_max_size_cells(link.max_size);
+  }
+  return furnishings;
+}
+
+maps::GridMap ToGridMap(MapParts map) {
+  const v1::Layout& layout = map.info.layout();
+  maps::GridMap grid{.width = layout.width(),
+                     .height = layout.height(),
                      .cells = std::move(map.cells),
-                     .placement = PlacementOf(map.info.layout())};
-  for (const v1::Terrain& terrain : map.info.layout().legend()) {
+                     .placement = PlacementOf(layout),
+                     .topology = FileTopology(layout.topology()),
+                     .floors = FloorCount(layout)};
+  for (const v1::Terrain& terrain : layout.legend()) {
     const double cost = terrain.cost() > 0 ? terrain.cost() : 1;
     grid.legend.push_back({terrain.symbol(), cost, terrain.blocked(), terrain.name()});
+  }
+  for (const v1::Link& link : map.furnishings.links()) grid.links.push_back(FileLink(link));
+  for (const v1::Obstacle& obstacle : map.furnishings.obstacles()) {
+    grid.obstacles.push_back(FileObstacle(obstacle, layout));
   }
   return grid;
 }
 
-Json MapJson(const v1::MapInfo& map) {
-  const maps::Placement placement = PlacementOf(map.layout());
-  return Json::Object()
-      .Set("name", map.name())
-      .Set("width", map.layout().width())
-      .Set("height", map.layout().height())
-      .Set("version", map.version())
-      .Set("blocked", map.blocked_cells())
-      .Set("index", NameOf(map.index()))
-      .Set("index_bytes", map.index_bytes())
-      .Set("index_tier", map.index_tier())
-      .Set("index_note", map.index_note())
-      .Set("uid", map.uid())
-      .Set("ephemeral", map.lifetime().ephemeral())
-      .Set("lease_seconds", map.lifetime().idle_lease_seconds())
-      .Set("forked_from", map.forked_from())
-      .Set("cell_size", placement.cell_size)
-      .Set("origin", Json::Pair(placement.origin_x, placement.origin_y))
-      .Set("y_up", placement.y_up)
-      .Set("legend", Json::ArrayOf(map.layout().legend(), TerrainJson))
-      .Set("damage", map.damage().message());
-}
-
-std::string DescribeMap(const v1::MapInfo& map) {
-  const v1::Layout& layout = map.layout();
-  std::string text =
-      fmt::format("{}: {} x {}, {} blocked, version {}\n", map.name(), layout.width(),
-                  layout.height(), Count(map.blocked_cells(), "cell"), map.version());
-  const char* heading = "terrains";
-  for (const v1::Terrain& terrain : layout.legend()) {
-    text += fmt::format("  {:10}{}\n", std::exchange(heading, ""), DescribeTerrain(terrain));
-  }
-  if (const maps::Placement placement = PlacementOf(layout); placement != maps::Placement()) {
-    text +=
-        fmt::format("  world     cell size {}, origin {},{}, y points {}\n", placement.cell_size,
-                    placement.origin_x, placement.origin_y, placement.y_up ? "up" : "down");
-  }
-  if (map.lifetime().ephemeral()) {
-    text += fmt::format("  lifetime  ephemeral, dropped after {} s without use\n",
-                        map.lifetime().idle_lease_seconds());
-  }
-  if (!map.forked_from().empty()) text += fmt::format("  fork of   {}\n", map.forked_from());
-  return text;
+maps::GridMap ToGridMap(MapData map) {
+  maps::GridMap grid = ToGridMap(MapParts{std::move(map.info), std::move(map.cells), {}});
+  for (const auto& [name, link] : map.links) grid.links.push_back(FileLink(link));
+  return grid;
 }
 
 }  // namespace wayline::cli

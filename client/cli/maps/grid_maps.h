@@ -1,19 +1,24 @@
 // Between maps as files hold them and maps as the server does.
 #pragma once
 
-#include <string>
+#include <cstdint>
 
-#include "client/common/output.h"
 #include "maps/formats/grid_map.h"
 #include "wayline/map_data.h"
 
 namespace wayline::cli {
 
-v1::Layout LayoutOf(const maps::GridMap& map);
-maps::GridMap ToGridMap(MapData map);
+inline maps::Cell FileCell(Cell cell) { return {cell.x, cell.y, cell.floor}; }
+maps::Topology FileTopology(v1::Topology topology);
+maps::Placement PlacementOf(const v1::Layout& layout);
+// Its terrain's position in the legend, however the obstacle names it.
+std::uint8_t TerrainIdOf(const v1::Obstacle& obstacle, const v1::Layout& layout);
 
-Json MapJson(const v1::MapInfo& map);
-// Several lines for people.
-std::string DescribeMap(const v1::MapInfo& map);
+v1::Layout LayoutOf(const maps::GridMap& map);
+v1::Furnishings FurnishingsOf(const maps::GridMap& map);
+
+maps::GridMap ToGridMap(MapParts map);
+// With the obstacles painted in.
+maps::GridMap ToGridMap(MapData map);
 
 }  // namespace wayline::cli

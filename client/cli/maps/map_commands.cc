@@ -1,11 +1,13 @@
-// wayline map list, info, rm, fork, obstacles and watch.
+// wayline map list, info, rm, fork, obstacles and links.
 #include "client/cli/maps/map_commands.h"
 
 #include <fmt/format.h>
 
-#include <cstdio>
+#include <algorithm>
 
 #include "client/cli/maps/grid_maps.h"
+#include "client/cli/maps/map_text.h"
+#include "client/common/open_map.h"
 #include "client/common/positions.h"
 #include "client/common/query_flags.h"
 #include "client/common/table.h"
@@ -21,23 +23,28 @@ struct MapFlags {
   v1::Lifetime lifetime;
   std::uint64_t min_version = 0;
   std::uint64_t uid = 0;
-  std::uint64_t after_version = 0;
-  std::uint64_t count = 0;
 };
 
 absl::Status ListMaps(const Client& client, bool json) {
   MAPS_ASSIGN_OR_RETURN(const std::vector<v1::MapInfo> maps, client.ListMaps());
+  // A column without a heading is left out.
+  const bool flat =
+      std::ranges::all_of(maps, [](auto& map) { return FeaturesNeededBy(map).empty(); });
   Table table({{"", "Map"},
                {"", "Width"},
                {"", "Height"},
+               {"", flat ? "" : "Floors"},
+               {"", flat ? "" : "Links"},
+               {"", flat ? "" : "Topology"},
                {"", "Version"},
                {"", "Index"},
                {"", "Lifetime"}});
   for (const v1::MapInfo& map : maps) {
     if (json) PrintJson(MapJson(map));
     if (map.has_damage()) PrintNote(map.damage().message());
-    table.AddRow({map.name(), map.layout().width(), map.layout().height(), map.version(),
-                  std::string(map.has_damage() ? "damaged" : NameOf(map.index())),
+    table.AddRow({map.name(), map.layout().width(), map.layout().height(), FloorCount(map.layout()),
+                  std::uint64_t{map.links()}, std::string(NameOf(map.layout().topology())),
+                  map.version(), std::string(map.has_damage() ? "damaged" : NameOf(map.index())),
                   map.lifetime().ephemeral() ? "ephemeral" : "durable"});
   }
   if (!json) maps.empty() ? PrintNote("no maps; 'wayline map put' adds one") : Print(table.Text());
@@ -73,22 +80,17 @@ absl::Status ForkMap(const Client& client, const MapFlags& flags, bool json) {
   return absl::OkStatus();
 }
 
-std::string SymbolOf(const v1::Layout& layout, std::uint32_t id) {
-  return std::cmp_less(id, layout.legend_size()) ? layout.legend(static_cast<int>(id)).symbol()
-                                                 : "?";
-}
-
 absl::Status ListObstacles(const Client& client, const MapFlags& flags, bool json) {
-  MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map, client.GetMap(flags.name));
-  MAPS_ASSIGN_OR_RETURN(const auto obstacles, client.ListObstacles(flags.name));
+  MAPS_ASSIGN_OR_RETURN(const OpenedMap map, OpenMap(client, flags.name));
+  MAPS_ASSIGN_OR_RETURN(const auto obstacles, map.client.ListObstacles(flags.name));
+  const v1::Layout& layout = map.info.layout();
+  const Positions positions(layout);
   Table table({{"", "Obstacle"}, {"", "Terrain"}, {"", "Covers"}});
   for (const v1::Obstacle& obstacle : obstacles) {
-    const v1::TerrainRef& terrain = obstacle.terrain();
-    std::string symbol = terrain.has_id() ? SymbolOf(map.layout(), terrain.id()) : terrain.symbol();
-    if (symbol.empty()) symbol = "#";
+    const std::string symbol = SymbolOf(layout, TerrainIdOf(obstacle, layout));
     std::string covers;
     for (const v1::Rect& rect : obstacle.rects())
-      covers += (covers.empty() ? "" : "+") + RectText(rect);
+      covers += (covers.empty() ? "" : "+") + positions.ToText(rect);
     table.AddRow({obstacle.name(), symbol, covers});
     if (!json) continue;
     PrintJson(Json::Object()
@@ -100,52 +102,28 @@ absl::Status ListObstacles(const Client& client, const MapFlags& flags, bool jso
   return absl::OkStatus();
 }
 
-Json PatchJson(const v1::Patch& patch, const v1::Layout& layout) {
-  Json rows = Json::Array();
-  std::string row;
-  int column = 0;
-  for (const unsigned char id : patch.cells()) {
-    row += SymbolOf(layout, id);
-    if (++column % std::max(patch.rect().width(), 1) == 0) rows.Push(std::exchange(row, ""));
+absl::Status ListLinks(const Client& client, const MapFlags& flags, bool json) {
+  MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map, client.GetMap(flags.name));
+  std::vector<v1::Link> links;
+  if (!FeaturesKnownTo(map).empty()) {
+    MAPS_ASSIGN_OR_RETURN(links, client.ListLinks(flags.name));
   }
-  return RectJson(patch.rect()).Set("rows", rows);
-}
-
-void PrintUpdate(const v1::WatchMapResponse& update, const v1::Layout& layout, bool json) {
-  if (json) {
-    const auto patch_json = [&](const v1::Patch& patch) { return PatchJson(patch, layout); };
-    return PrintJson(Json::Object()
-                         .Set("uid", update.uid())
-                         .Set("version", update.version())
-                         .Set("snapshot", update.has_snapshot())
-                         .Set("patches", Json::ArrayOf(update.patches(), patch_json)));
+  const Positions positions(map.layout());
+  Table table({{"", "Link"},
+               {"", "From"},
+               {"", "To"},
+               {"", "Two-way"},
+               {"", "Cost", 2},
+               {"", "Kind"},
+               {"", "Largest unit"}});
+  for (const v1::Link& link : links) {
+    if (json) PrintJson(LinkJson(link, positions));
+    const std::uint64_t largest = link.max_size_cells();
+    table.AddRow({link.name(), positions.ToText(ToCell(link.from())),
+                  positions.ToText(ToCell(link.to())), link.two_way(), link.cost(), link.kind(),
+                  largest == 0 ? Table::Value() : largest});
   }
-  std::string what = fmt::format(" the whole map, {} x {}", layout.width(), layout.height());
-  if (!update.has_snapshot()) {
-    what = update.patches().empty() ? " no cell changed" : "";
-    for (const v1::Patch& patch : update.patches()) {
-      what += ' ' + RectText(patch.rect());
-      const std::string& cells = patch.cells();
-      if (!cells.empty() && cells.find_first_not_of(cells[0]) == cells.npos) {
-        what += '=' + SymbolOf(layout, static_cast<unsigned char>(cells[0]));
-      }
-    }
-  }
-  PrintLine(fmt::format("version {}:{}", update.version(), what));
-}
-
-absl::Status WatchMap(const Client& client, const MapFlags& flags, bool json) {
-  if (flags.uid != 0 && flags.after_version == 0) return UsageError("--uid needs --after");
-  MAPS_ASSIGN_OR_RETURN(v1::MapInfo map, client.GetMap(flags.name));
-  const std::uint64_t uid = flags.uid != 0 ? flags.uid : map.uid();
-  MapWatch watch =
-      client.WatchMap(flags.name, flags.after_version > 0 ? uid : 0, flags.after_version);
-  for (std::uint64_t seen = 0; std::fflush(stdout) == 0;) {
-    MAPS_ASSIGN_OR_RETURN(const v1::WatchMapResponse update, watch.Next());
-    if (update.has_snapshot()) map = update.snapshot();
-    PrintUpdate(update, map.layout(), json);
-    if (++seen == flags.count) break;
-  }
+  if (!json) links.empty() ? PrintNote("no links") : Print(table.Text());
   return absl::OkStatus();
 }
 
@@ -195,11 +173,8 @@ void AddMapCommands(Command& root, const Context& context) {
 
   add("obstacles", "List a map's named obstacles", ListObstacles, "wayline map obstacles maze");
 
-  Command& watch = add("watch", "Follow a map's changes, a version a line", WatchMap,
-                       "wayline map watch maze --after 12 --json");
-  watch.Add("--after VERSION", &flags.after_version, "Resume here, and not from a snapshot");
-  watch.Add("--uid N", &flags.uid, "The uid that this version had; another map starts afresh");
-  watch.Add("--count N", &flags.count, "Stop after N lines");
+  add("links", "List a map's links", ListLinks, "wayline map links tower");
+  AddMapWatchCommand(map, context);
   AddMapGenerateCommand(map, context);
 }
 

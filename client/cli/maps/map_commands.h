@@ -9,6 +9,7 @@ void AddMapPutCommand(Command& map, const Context& context);
 void AddMapGetCommand(Command& map, const Context& context);
 void AddMapGenerateCommand(Command& map, const Context& context);
 void AddMapEditCommand(Command& map, const Context& context);
+void AddMapWatchCommand(Command& map, const Context& context);
 
 // --ephemeral and --lease.
 void AddLifetimeFlags(Command& command, v1::Lifetime* lifetime);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "client/cli/maps/map_commands.h"
+#include "client/common/open_map.h"
 #include "client/common/positions.h"
 #include "client/common/query_flags.h"
 #include "maps/formats/status_macros.h"
@@ -13,6 +14,7 @@ namespace {
 struct EditFlags {
   v1::EditMapRequest edit;
   v1::Profile profile;  // Of the unit that must stay connected.
+  bool no_links = false;
 };
 
 // Splits at the first "=". With none, all of `text` is the first part.
@@ -47,38 +49,67 @@ absl::Status ParseObstacle(std::string_view text, v1::EditMapRequest& edit) {
   if (!symbol.empty()) obstacle.mutable_terrain()->set_symbol(std::string(symbol));
   while (!rects.empty()) {
     MAPS_ASSIGN_OR_RETURN(const Rect rect, ParseRect(maps::TakeWord(rects, "+")));
-    v1::Rect& added = *obstacle.add_rects();
-    added.set_x(rect.x);
-    added.set_y(rect.y);
-    added.set_width(rect.width);
-    added.set_height(rect.height);
+    SetRect(obstacle.add_rects(), rect);
   }
   return absl::OkStatus();
 }
 
-absl::Status ParseConnection(std::string_view text, v1::EditMapRequest& edit) {
+absl::Status ParseEnds(std::string_view text, Cell& from, Cell& to) {
   const std::size_t colon = text.find(':');
+  if (colon == text.npos) return UsageError(fmt::format("'{}' is not two cells X,Y:X,Y", text));
+  MAPS_RETURN_IF_ERROR(ParseValue(text.substr(0, colon), from));
+  return ParseValue(text.substr(colon + 1), to);
+}
+
+// NAME=FROM:TO[=COST[=KIND[=SIZE]]], where a part left empty takes its default.
+absl::Status ParseLink(std::string_view text, bool two_way, v1::EditMapRequest& edit) {
+  const auto [name, after_name] = SplitAtEquals(text);
+  const auto [ends, after_ends] = SplitAtEquals(after_name);
+  const auto [cost_text, after_cost] = SplitAtEquals(after_ends);
+  const auto [kind, size_text] = SplitAtEquals(after_cost);
+  if (name.empty() || ends.empty()) {
+    return UsageError(fmt::format("'{}' is not NAME=FROM:TO, as in stairs=3,4:3,4@1", text));
+  }
   Cell from;
   Cell to;
-  if (colon == text.npos || !ParseValue(text.substr(0, colon), from).ok() ||
-      !ParseValue(text.substr(colon + 1), to).ok()) {
-    return UsageError(fmt::format("'{}' is not two cells X,Y:X,Y", text));
-  }
+  double cost = 1;
+  std::uint32_t max_size = 0;
+  MAPS_RETURN_IF_ERROR(ParseEnds(ends, from, to));
+  if (!cost_text.empty()) MAPS_RETURN_IF_ERROR(ParseValue(cost_text, cost));
+  if (!size_text.empty()) MAPS_RETURN_IF_ERROR(ParseValue(size_text, max_size));
+  v1::Link& link = AddLink(edit, name, from, to, cost);
+  link.set_two_way(two_way);
+  link.set_kind(std::string(kind));
+  link.set_max_size_cells(max_size);
+  return absl::OkStatus();
+}
+
+absl::Status ParseConnection(std::string_view text, v1::EditMapRequest& edit) {
+  Cell from;
+  Cell to;
+  MAPS_RETURN_IF_ERROR(ParseEnds(text, from, to));
   AddKeepConnected(edit, from, to);
   return absl::OkStatus();
 }
 
 absl::Status RunEdit(const Client& client, EditFlags& flags, bool json) {
   if (flags.edit.changes().empty()) {
-    return UsageError("give a change: --block, --open, --set, --obstacle or --remove-obstacle");
+    return UsageError(
+        "give a change: --block, --open, --set, --obstacle, --link or another that --help lists");
   }
-  if (flags.edit.keep_connected().empty() && flags.profile.ByteSizeLong() > 0) {
-    return UsageError("--diagonal, --size and --cost describe the unit of --keep-connected");
+  if (flags.edit.keep_connected().empty() && (flags.profile.ByteSizeLong() > 0 || flags.no_links)) {
+    return UsageError(
+        "--diagonal, --size, --cost, --without-link and --no-links describe the unit of "
+        "--keep-connected");
   }
+  MAPS_ASSIGN_OR_RETURN(
+      const OpenedMap map,
+      OpenMap(client, flags.edit.name(), {.lasting = true, .no_links = flags.no_links}));
+  FitProfile(map.client.options().features, flags.profile);
   for (v1::Connection& connection : *flags.edit.mutable_keep_connected()) {
     *connection.mutable_profile() = flags.profile;
   }
-  MAPS_ASSIGN_OR_RETURN(const v1::EditMapResponse reply, client.EditMap(flags.edit));
+  MAPS_ASSIGN_OR_RETURN(const v1::EditMapResponse reply, map.client.EditMap(flags.edit));
   if (json) {
     PrintJson(Json::Object()
                   .Set("version", reply.version())
@@ -95,7 +126,8 @@ absl::Status RunEdit(const Client& client, EditFlags& flags, bool json) {
 }  // namespace
 
 void AddMapEditCommand(Command& map, const Context& context) {
-  Command& command = map.AddCommand("edit", "Change cells and obstacles, in one atomic edit");
+  Command& command =
+      map.AddCommand("edit", "Change cells, obstacles and links, in one atomic edit");
   auto& flags = command.Make<EditFlags>();
   v1::EditMapRequest& edit = flags.edit;
   const auto add = [&](const char* usage, const char* help, auto parse) {
@@ -120,6 +152,16 @@ void AddMapEditCommand(Command& map, const Context& context) {
         AddObstacleRemoval(request, name);
         return absl::OkStatus();
       });
+  add("--link NAME=FROM:TO",
+      "Place or move a one-way link. Go on with =COST (1 by default), =KIND and =SIZE, that of the "
+      "largest unit that may take it",
+      [](std::string_view text, auto& request) { return ParseLink(text, false, request); });
+  add("--two-way-link NAME=FROM:TO", "The same, for both ways",
+      [](std::string_view text, auto& request) { return ParseLink(text, true, request); });
+  add("--remove-link NAME", "Remove it", [](std::string_view name, auto& request) {
+    AddLinkRemoval(request, name);
+    return absl::OkStatus();
+  });
 
   command.Section("Conditions");
   AddField(command, "--if-version N", &edit, &v1::EditMapRequest::set_if_version,
@@ -133,10 +175,13 @@ void AddMapEditCommand(Command& map, const Context& context) {
       ParseConnection);
   command.Section("The unit of --keep-connected");
   AddProfileFlags(command, &flags.profile);
+  AddLinkFlags(command, &flags.profile, &flags.no_links);
 
-  command.Note("CELLS is a cell X,Y or a rectangle X,Y,WIDTHxHEIGHT.");
+  command.Note(
+      "CELLS is a cell X,Y or a rectangle X,Y,WIDTHxHEIGHT. Any position may end in @FLOOR.");
   command.Example("wayline map edit maze --open 2,2,5x3 --block 4,3");
   command.Example("wayline map edit maze --obstacle tower=15,1 --keep-connected 1,1:39,19");
+  command.Example("wayline map edit tower --two-way-link ladder=2,2:2,2@1=3=ladder=1");
   OnRunConnected(command, context,
                  [&](const Client& client) { return RunEdit(client, flags, context.json); });
 }

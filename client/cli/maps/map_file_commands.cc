@@ -1,8 +1,13 @@
 // wayline map put, get and generate: the commands that read and write map files.
 #include <fmt/core.h>
 
+#include <filesystem>
+#include <optional>
+
 #include "client/cli/maps/grid_maps.h"
 #include "client/cli/maps/map_commands.h"
+#include "client/cli/maps/map_text.h"
+#include "client/common/open_map.h"
 #include "client/common/positions.h"
 #include "client/common/text.h"
 #include "maps/formats/read.h"
@@ -15,7 +20,7 @@ namespace {
 
 struct PutFlags {
   v1::PutMapHeader header;
-  std::string file;
+  std::vector<std::string> files;
   maps::ReadOptions read;
   bool replace = false;
 };
@@ -24,6 +29,7 @@ struct GetFlags {
   std::string name;
   std::string out;
   std::uint64_t min_version = 0;
+  std::optional<int> floor;
 };
 
 struct GenerateFlags {
@@ -37,7 +43,11 @@ absl::StatusOr<v1::MapInfo> Upload(const Client& client, v1::PutMapHeader header
                                    const maps::GridMap& map) {
   *header.mutable_layout() = LayoutOf(map);
   header.set_replace(replace);
-  absl::StatusOr<v1::MapInfo> info = client.PutMap(header, map.cells);
+  absl::StatusOr<v1::MapInfo> info = client.PutMap(header, map.cells, FurnishingsOf(map));
+  if (IsUnknownToServer(info.status()) && !map.obstacles.empty() && map.links.empty()) {
+    info = client.PutMap(header, maps::VisibleCells(map));
+    if (info.ok()) PrintNote("this server takes no obstacles with a map, so they are painted in");
+  }
   if (replace || !absl::IsAlreadyExists(info.status())) return info;
   return absl::AlreadyExistsError(
       fmt::format("there is a map named '{}' already; --replace overwrites it", header.name()));
@@ -78,7 +88,8 @@ void AddMapOutFlag(Command& command, std::string* out) {
 }
 
 absl::Status RunPut(const Client& client, const PutFlags& flags, bool json) {
-  MAPS_ASSIGN_OR_RETURN(const maps::ImportedMap file, maps::ReadMapFile(flags.file, flags.read));
+  const std::vector<std::filesystem::path> paths(flags.files.begin(), flags.files.end());
+  MAPS_ASSIGN_OR_RETURN(const maps::ImportedMap file, maps::ReadMapFiles(paths, flags.read));
   MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map,
                         Upload(client, flags.header, flags.replace, file.map));
   if (json) {
@@ -90,12 +101,35 @@ absl::Status RunPut(const Client& client, const PutFlags& flags, bool json) {
   return absl::OkStatus();
 }
 
+// `row` gets the keys of `map info`.
+absl::StatusOr<maps::GridMap> Download(const Client& client, const GetFlags& flags, Json& row) {
+  MAPS_ASSIGN_OR_RETURN(const OpenedMap opened,
+                        OpenMap(client, flags.name, {flags.min_version, /*lasting=*/true}));
+  const auto convert = [&](auto map) -> absl::StatusOr<maps::GridMap> {
+    if (!map.ok()) return map.status();
+    MAPS_RETURN_IF_ERROR(CheckFloor(map->info, flags.floor.value_or(0)));
+    row = MapJson(map->info);
+    return ToGridMap(*std::move(map));
+  };
+  // Only our JSON holds obstacles, and only a server that knows of features sends them apart.
+  const absl::StatusOr<maps::OutputFormat> format = maps::OutputFormatOf(flags.out);
+  if (format.ok() && *format == maps::OutputFormat::kJson &&
+      !FeaturesKnownTo(opened.info).empty()) {
+    return convert(opened.client.ExportMap(flags.name, flags.min_version));
+  }
+  return convert(opened.client.ReadMap(flags.name, flags.min_version));
+}
+
 absl::Status RunGet(const Client& client, const GetFlags& flags, bool json) {
-  MAPS_ASSIGN_OR_RETURN(MapData data, client.ReadMap(flags.name, flags.min_version));
-  Json row = MapJson(data.info);
-  const maps::GridMap map = ToGridMap(std::move(data));
-  if (!flags.out.empty()) return Save(map, flags.out, json);
-  PrintCells(map, std::move(row), json);
+  Json row;
+  MAPS_ASSIGN_OR_RETURN(const maps::GridMap map, Download(client, flags, row));
+  if (!flags.out.empty() && !flags.floor) return Save(map, flags.out, json);
+  const maps::GridMap floor = maps::VisibleFloor(map, flags.floor.value_or(0));
+  if (!flags.out.empty()) return Save(floor, flags.out, json);
+  PrintCells(floor, row.Set("floor", flags.floor.value_or(0)), json);
+  if (map.floors > 1 && !flags.floor && !json) {
+    PrintNote(fmt::format("this is floor 0 of {}; --floor prints another", map.floors));
+  }
   return absl::OkStatus();
 }
 
@@ -139,10 +173,19 @@ void AddReadFlags(Command& command, maps::ReadOptions& read) {
   command.Add("--skip-rows N", &read.skip_rows, "Text and CSV: the lines before the first row");
   command.Add("--format FORMAT", &read.format, "For a file that could be either")
       .Choices({"text", "csv"});
+  command
+      .AddParsed("--topology KIND", "For a file that does not say",
+                 [&read](std::string_view name) {
+                   const absl::StatusOr<maps::Topology> topology = maps::ParseTopology(name);
+                   if (topology.ok()) read.topology = *topology;
+                   return topology.status();
+                 })
+      .Choices(maps::TopologyNames());
   command.Add("--max-side N", &read.max_side, "Refuse a wider or taller map").Range(1, 16'384);
 
   command.Section("Its place in the world");
-  command.Add("--cell-size UNITS", &read.cell_size, "The side of a cell");
+  command.Add("--cell-size UNITS", &read.cell_size,
+              "The side of a cell, or from a hex's centre to the next");
   command.AddParsed("--origin X,Y", "The corner with the least world coordinates",
                     [&read](std::string_view text) {
                       const absl::StatusOr<WorldPosition> origin = ParsePoint(text);
@@ -164,14 +207,16 @@ void AddMapPutCommand(Command& map, const Context& context) {
   command.Add("NAME", flags.header.mutable_name(), "1 to 128 letters, digits, '.', '_' and '-'")
       .Required();
   command
-      .Add("FILE", &flags.file,
-           "A text grid, Moving AI, Tiled, LDtk, ROS, PNG, PGM, CSV or JSON file, told by content")
+      .Add("FILE", &flags.files,
+           "A text grid, Moving AI, Tiled, LDtk, ROS, PNG, PGM, CSV or JSON file, told by content. "
+           "Several of one size are the floors of one map, from 0")
       .Required();
   command.Add("--replace", &flags.replace, "Overwrite a map of this name");
   AddLifetimeFlags(command, flags.header.mutable_lifetime());
   AddReadFlags(command, flags.read);
   command.Example("wayline map put my-maze maps/samples/maze.txt");
   command.Example("wayline map put swamp swamp.txt --blocked '#T' --cost '~=4' --replace");
+  command.Example("wayline map put keep cellar.txt hall.txt roof.txt --topology hex-odd-r");
   command.Example("wayline map put town town.tmx --layer Walls");
   OnRunConnected(command, context,
                  [&](const Client& client) { return RunPut(client, flags, context.json); });
@@ -182,6 +227,9 @@ void AddMapGetCommand(Command& map, const Context& context) {
   auto& flags = command.Make<GetFlags>();
   command.Add("NAME", &flags.name, "A map on the server").Required();
   AddMapOutFlag(command, &flags.out);
+  command.Add("--floor F", &flags.floor,
+              "Only this floor. Without it, floor 0 is printed, and a .json file keeps all floors, "
+              "links and obstacles");
   command.Add("--min-version N", &flags.min_version, "Wait briefly for this version");
   command.Example("wayline map get outdoor --out outdoor.png");
   OnRunConnected(command, context,

@@ -1,19 +1,14 @@
 // wayline path, and wayline flee: the queries that a path answers.
-#include <unistd.h>
-
-#include <cstdlib>
-
 #include "client/cli/maps/grid_maps.h"
+#include "client/cli/queries/path_drawing.h"
 #include "client/cli/queries/query_runner.h"
+#include "client/cli/queries/text_grid.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 #include "maps/render/picture.h"
 
 namespace wayline::cli {
 namespace {
-
-constexpr int kWidestDrawing = 120;
-constexpr int kTallestDrawing = 64;
 
 struct PathFlags {
   QueryRunner runner;
@@ -25,69 +20,22 @@ struct PathFlags {
 
 // The queries of one run and their paths, to be drawn over the map.
 struct Sketch {
-  struct Trip {
-    std::vector<Cell> given;  // The start, then the goals or the threats.
-    v1::PathAnswer path;
-  };
-
-  std::vector<Trip> trips;
+  std::vector<DrawnTrip> trips;
   std::uint64_t map_version = 0;
 };
 
-std::string DrawAsText(const MapData& map, const Sketch::Trip& trip, const char* target_mark) {
-  const char* no_color = std::getenv("NO_COLOR");
-  const bool color = isatty(STDOUT_FILENO) != 0 && (no_color == nullptr || *no_color == '\0');
-  std::vector<const char*> marks(map.cells.size());
-  const auto mark = [&](Cell cell, const char* symbol) {
-    if (map.Contains(cell)) marks[cell.y * map.width() + cell.x] = symbol;
-  };
-  for (const Cell cell : PathCells(trip.path)) mark(cell, "*");
-  for (const Cell cell : trip.given) mark(cell, target_mark);
-  mark(trip.given.front(), "S");
-
-  std::string text;
-  for (int y = 0; y < map.height(); ++y) {
-    for (int x = 0; x < map.width(); ++x) {
-      const char* symbol = marks[y * map.width() + x];
-      if (symbol == nullptr) {
-        text += map.TerrainAt({x, y}).symbol();
-      } else {
-        text.append(color ? "\x1b[1;33m" : "").append(symbol).append(color ? "\x1b[0m" : "");
-      }
-    }
-    text += '\n';
-  }
-  return text;
-}
-
-maps::Overlay OverlayOf(const Sketch& sketch) {
-  maps::Overlay overlay;
-  for (const Sketch::Trip& trip : sketch.trips) {
-    std::vector<maps::Cell>& line = overlay.paths.emplace_back();
-    for (const Cell cell : Waypoints(trip.path)) line.push_back({cell.x, cell.y});
-    for (const Cell cell : std::span(trip.given).subspan(1)) {
-      overlay.markers.push_back({{cell.x, cell.y}, maps::kGoalColor, maps::Marker::Shape::kSquare});
-    }
-    overlay.markers.push_back({{trip.given.front().x, trip.given.front().y}});
-  }
-  return overlay;
-}
-
-absl::Status Draw(const Client& client, PathFlags& flags, const Sketch& sketch, bool as_text,
+absl::Status Draw(const Target& target, const PathFlags& flags, const Sketch& sketch, bool as_text,
                   const char* target_mark) {
-  const std::string& name = flags.runner.group().map();
-  if (as_text) {
-    MAPS_ASSIGN_OR_RETURN(const v1::MapInfo info, client.GetMap(name));
-    as_text = info.layout().width() <= kWidestDrawing && info.layout().height() <= kTallestDrawing;
-  }
+  const v1::Layout& layout = target.map.layout();
+  as_text &= FitsTerminal(layout.topology(), layout.width(), layout.height());
   if (!as_text && flags.picture.empty()) return absl::OkStatus();
-  MAPS_ASSIGN_OR_RETURN(MapData map, client.ReadMap(name, sketch.map_version));
+  MAPS_ASSIGN_OR_RETURN(MapData map, target.client.ReadMap(target.map.name(), sketch.map_version));
   if (map.info.version() != sketch.map_version) {
     PrintNote("the map has been edited since the answer, and is drawn as it is now");
   }
-  if (as_text) Print("\n" + DrawAsText(map, sketch.trips.front(), target_mark));
+  if (as_text) Print(DrawAsText(map, sketch.trips.front(), target_mark));
   if (flags.picture.empty()) return absl::OkStatus();
-  return maps::WritePicture(ToGridMap(std::move(map)), OverlayOf(sketch), flags.picture);
+  return maps::WritePicture(ToGridMap(std::move(map)), OverlayOf(sketch.trips), flags.picture);
 }
 
 absl::Status RunPaths(const Client& client, PathFlags& flags, bool json, const char* target_mark) {
@@ -105,7 +53,10 @@ absl::Status RunPaths(const Client& client, PathFlags& flags, bool json, const c
         if (sketch.trips.empty()) sketch.map_version = result.map_version();
         sketch.trips.push_back({{given.begin(), given.end()}, result.path()});
       });
-  if (!sketch.trips.empty()) status.Update(Draw(client, flags, sketch, as_text, target_mark));
+  if (const std::optional<Target>& target = flags.runner.target();
+      target && !sketch.trips.empty()) {
+    status.Update(Draw(*target, flags, sketch, as_text, target_mark));
+  }
   return status;
 }
 
@@ -149,7 +100,7 @@ void AddPathCommand(Command& root, const Context& context) {
     query.set_seeker(flags.seeker);
     return query;
   };
-  flags.runner.Declare(command, {v1::Query::kPath, "START GOAL...", 2, QueryShape::kMany, add});
+  flags.runner.Declare(command, {v1::Query::kPath, {"START GOAL...", 2, QuerySyntax::kMany}, add});
 
   v1::Group& group = flags.runner.group();
   command.Section("The search");
@@ -169,6 +120,7 @@ void AddPathCommand(Command& root, const Context& context) {
   command.Example("wayline path maze 1,1 39,19");
   command.Example("wayline path maze 1,1 39,19 21,1 --range 3 --sight --out path.png");
   command.Example("wayline path maze 1,1 39,19 --algorithm astar --param heuristic=euclidean");
+  command.Example("wayline path tower 2,2 20,9@2 --without-link teleporter");
   command.Example("wayline path arena --queries arena.map.scen --encoding none --json");
   OnRunConnected(command, context,
                  [&](const Client& client) { return RunPaths(client, flags, context.json, "G"); });
@@ -181,7 +133,8 @@ void AddFleeCommand(Command& root, const Context& context) {
                             std::uint64_t /*index*/) -> v1::Query& {
     return AddFlee(group, cells.front(), cells.subspan(1), flags.flee_distance);
   };
-  flags.runner.Declare(command, {v1::Query::kFlee, "START THREAT...", 2, QueryShape::kMany, add});
+  flags.runner.Declare(command,
+                       {v1::Query::kFlee, {"START THREAT...", 2, QuerySyntax::kMany}, add});
   command.Section("The search");
   command.Add("--distance R", &flags.flee_distance, "End at least R cells from each threat")
       .Required();

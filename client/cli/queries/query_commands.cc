@@ -21,7 +21,7 @@ void AddSightCommand(Command& root, const Context& context) {
   const auto add = [](v1::Group& group, Cells cells, std::uint64_t /*index*/) -> v1::Query& {
     return AddSight(group, cells[0], cells[1]);
   };
-  runner.Declare(command, {v1::Query::kSight, "FROM TO", 2, 2, add});
+  runner.Declare(command, {v1::Query::kSight, {"FROM TO", 2, 2}, add});
   FinishDeclaring(command, runner, context, "wayline sight maze 1,1 9,3");
 }
 
@@ -31,7 +31,7 @@ void AddReachableCommand(Command& root, const Context& context) {
   const auto add = [](v1::Group& group, Cells cells, std::uint64_t /*index*/) -> v1::Query& {
     return AddReachable(group, cells[0], cells[1]);
   };
-  runner.Declare(command, {v1::Query::kReachable, "START GOAL", 2, 2, add});
+  runner.Declare(command, {v1::Query::kReachable, {"START GOAL", 2, 2}, add});
   FinishDeclaring(command, runner, context, "wayline reachable maze 1,1 39,19 --avoid 5,1");
 }
 
@@ -42,7 +42,7 @@ void AddAreaCommand(Command& root, const Context& context) {
   const auto add = [&](v1::Group& group, Cells cells, std::uint64_t /*index*/) -> v1::Query& {
     return AddArea(group, cells[0], max_cost);
   };
-  runner.Declare(command, {v1::Query::kArea, "START", 1, 1, add});
+  runner.Declare(command, {v1::Query::kArea, {"START", 1, 1}, add});
   command.Add("--max-cost COST", &max_cost, "The most that the unit may spend").Required();
   FinishDeclaring(command, runner, context, "wayline area maze 1,1 --max-cost 6");
 }
@@ -55,7 +55,7 @@ void AddRandomCommand(Command& root, const Context& context) {
   const auto add = [&](v1::Group& group, Cells cells, std::uint64_t index) -> v1::Query& {
     return AddRandomCell(group, cells[0], radius, seed + index);
   };
-  runner.Declare(command, {v1::Query::kRandomCell, "START", 1, 1, add});
+  runner.Declare(command, {v1::Query::kRandomCell, {"START", 1, 1}, add});
   command.Add("--radius R", &radius, "In cells, as the crow flies").Required();
   command.Add("--seed N", &seed, "Fixes the draw; each further query of a file adds 1")
       .Default("0");
@@ -71,8 +71,11 @@ void AddValidateCommand(Command& root, const Context& context) {
     query.mutable_validate()->set_any_angle(any_angle);
     return query;
   };
-  runner.Declare(command, {v1::Query::kValidate, "POINT...", 1, QueryShape::kMany, add});
+  runner.Declare(
+      command,
+      {v1::Query::kValidate, {"POINT...", 1, QuerySyntax::kMany, /*names_links=*/true}, add});
   command.Add("--any-angle", &any_angle, "Legs are clear lines, not straight or diagonal runs");
+  command.Note("Where the path takes a link, write link:NAME between its ends, as 'path' does.");
   FinishDeclaring(command, runner, context, "wayline validate maze 1,1 11,1 11,3");
 }
 

@@ -3,66 +3,53 @@
 #include <fmt/core.h>
 
 #include <deque>
-#include <optional>
 #include <utility>
 
 #include "client/cli/queries/result_text.h"
 #include "client/common/input_lines.h"
-#include "maps/formats/scenario.h"
 #include "maps/formats/status_macros.h"
-#include "maps/formats/text.h"
 
 namespace wayline::cli {
 
 // One run: gathers queries into batches, keeps two in flight, and prints in the order of the input.
 class QueryRunner::Session {
  public:
-  Session(const QueryRunner& runner, const Client& client, bool json, const Observer& observer,
-          Positions positions, std::vector<Cell> avoid)
-      : runner_(runner),
-        client_(client),
-        json_(json),
-        observer_(observer),
-        positions_(std::move(positions)),
-        avoid_(std::move(avoid)),
-        group_(runner.target_.group) {}
+  Session(QueryRunner& runner, const Client& client, bool json, const Observer& observer)
+      : runner_(runner), client_(client), json_(json), observer_(observer) {}
 
-  absl::StatusOr<std::vector<Cell>> ParseWords(std::span<const std::string> words) const {
-    const QueryShape& shape = runner_.shape_;
-    MAPS_ASSIGN_OR_RETURN(std::vector<Cell> cells, positions_.ParseAll(words));
-    if (cells.size() >= shape.fewest && cells.size() <= shape.most) return cells;
-    return UsageError(fmt::format("expected {}, each as X,Y, but got {}", shape.positions,
-                                  Count(cells.size(), "position")));
+  // Until this succeeds, its failure is the result of each query.
+  const absl::Status& OpenTarget() {
+    if (runner_.target_) return opened_;
+    absl::StatusOr<Target> target = runner_.flags_.Open(client_, /*lasting=*/runner_.file_ == "-");
+    opened_ = target.status();
+    if (target.ok()) {
+      group_ = target->group;
+      positions_ = target->positions;
+      runner_.target_ = *std::move(target);
+    }
+    return opened_;
   }
 
-  void AddLine(std::string_view line, const std::string& place) {
-    std::vector<std::string> words;
-    for (std::string_view rest = line; !rest.empty();) words.emplace_back(maps::TakeWord(rest));
-    words.erase(std::find(words.begin() + 1, words.end(), "#"), words.end());  // A closing comment.
-    if (words.front().find(',') == line.npos && runner_.shape_.fewest <= 2 &&
-        runner_.shape_.most >= 2) {
-      const auto trip = maps::ParseTripLine(line);  // A line of a Moving AI scenario?
-      if (!trip.ok()) return Add(At(place, trip.status()));
-      if (!trip->has_value()) return;
-      const maps::Trip& ends = **trip;
-      return Add(std::vector<Cell>{{ends.start.x, ends.start.y}, {ends.goal.x, ends.goal.y}});
-    }
-    absl::StatusOr<std::vector<Cell>> cells = ParseWords(words);
-    Add(cells.ok() ? std::move(cells) : At(place, cells.status()));
+  absl::Status AddWords(std::span<const std::string> words) {
+    MAPS_ASSIGN_OR_RETURN(QueryLine query,
+                          ParseQueryWords(words, runner_.shape_.syntax, positions_));
+    Add(std::move(query));
+    return absl::OkStatus();
   }
 
-  void Add(absl::StatusOr<std::vector<Cell>> cells) {
-    // Keeps a batch well inside the limit on a message's size.
-    constexpr std::size_t kMaxCellsPerBatch = 100'000;
-    if (cells.ok()) {
-      v1::Query& query = runner_.shape_.add(group_, *cells, queries_++);
-      AppendCells(query.mutable_avoid_xy(), avoid_);
-      cells_in_group_ += cells->size() + avoid_.size();
+  // A bad line gets an error as its result. Only a scenario for another map ends the run.
+  absl::Status AddLine(std::string_view line, const std::string& place) {
+    absl::StatusOr<std::optional<QueryLine>> parsed =
+        ParseQueryLine(line, runner_.shape_.syntax, positions_);
+    if (!parsed.ok()) {
+      Add(At(place, parsed.status()));
+    } else if (std::optional<QueryLine>& query = *parsed) {
+      const absl::Status fits =
+          runner_.target_ ? CheckMadeFor(runner_.target_->map, *query) : absl::OkStatus();
+      if (!fits.ok()) return At(place, fits);
+      Add(*std::move(query));
     }
-    inputs_.push_back(std::move(cells));
-    if (std::ssize(inputs_) < runner_.batch_size_ && cells_in_group_ < kMaxCellsPerBatch) return;
-    Send();
-    if (in_flight_.size() > 1) PrintOldest();
+    return absl::OkStatus();
   }
 
   void Drain() {
@@ -73,12 +60,33 @@ class QueryRunner::Session {
   const Tally& tally() const { return tally_; }
 
  private:
-  using Inputs = std::vector<absl::StatusOr<std::vector<Cell>>>;
+  using Inputs = std::vector<absl::StatusOr<QueryLine>>;
+
+  void Add(absl::StatusOr<QueryLine> input) {
+    // Keeps a batch well inside the limit on a message's size.
+    constexpr std::size_t kMaxCellsPerBatch = 100'000;
+    if (input.ok() && runner_.target_) {
+      v1::Query& query = runner_.shape_.add(group_, input->cells, queries_++);
+      AddAvoidedCells(query, runner_.target_->avoid);
+      for (const v1::LinkUse& link : input->links) *query.mutable_validate()->add_links() = link;
+      cells_in_group_ += input->cells.size() + runner_.target_->avoid.size();
+    } else if (input.ok()) {
+      input = opened_;
+    }
+    inputs_.push_back(std::move(input));
+    if (std::ssize(inputs_) < runner_.batch_size_ && cells_in_group_ < kMaxCellsPerBatch) return;
+    Send();
+    if (in_flight_.size() > 1) PrintOldest();
+  }
 
   void Send() {
-    v1::Batch batch;
-    *batch.add_groups() = std::exchange(group_, runner_.target_.group);
-    in_flight_.emplace_back(std::exchange(inputs_, {}), client_.Submit(std::move(batch)));
+    PendingBatch pending;
+    if (const std::optional<Target>& target = runner_.target_) {
+      v1::Batch batch;
+      *batch.add_groups() = std::exchange(group_, target->group);
+      pending = target->client.Submit(std::move(batch));
+    }
+    in_flight_.emplace_back(std::exchange(inputs_, {}), std::move(pending));
     cells_in_group_ = 0;
   }
 
@@ -86,13 +94,13 @@ class QueryRunner::Session {
     auto& [inputs, pending] = in_flight_.front();
     const Results results = pending.Take();
     auto result = results.begin();
-    for (const auto& cells : inputs) {
-      if (!cells.ok()) {
-        PrintResult(FailedResult(cells.status()));
+    for (const auto& input : inputs) {
+      if (!input.ok()) {
+        PrintResult(FailedResult(input.status()));
         continue;
       }
       PrintResult(*result);
-      if (observer_) observer_(*cells, *result);
+      if (observer_) observer_(input->cells, *result);
       ++result;
     }
     in_flight_.pop_front();
@@ -109,14 +117,14 @@ class QueryRunner::Session {
     }
   }
 
-  const QueryRunner& runner_;
+  QueryRunner& runner_;
   const Client& client_;
   const bool json_;
   const Observer& observer_;
-  const Positions positions_;
-  const std::vector<Cell> avoid_;
+  absl::Status opened_;
+  Positions positions_;
 
-  // The batch being gathered. Only the inputs that parsed have a query in the group.
+  // The batch being gathered. Only the inputs that are no errors have a query in the group.
   Inputs inputs_;
   v1::Group group_;
   std::size_t cells_in_group_ = 0;
@@ -128,42 +136,48 @@ class QueryRunner::Session {
 
 void QueryRunner::Declare(Command& command, QueryShape shape) {
   shape_ = std::move(shape);
-  target_.AddMapArgument(command);
-  command.Add("CELL", &words_, shape_.positions + ", unless --queries is given");
+  flags_.AddMapArgument(command);
+  command.Add("CELL", &words_,
+              shape_.syntax.positions + ", each as X,Y or X,Y@FLOOR, unless --queries is given");
 }
 
 void QueryRunner::AddSharedFlags(Command& command) {
-  target_.AddTo(command);
+  flags_.AddTo(command);
   command.Section("Many queries");
   command.Add("--queries FILE", &file_,
               fmt::format("A line of {} for each query{}; with -, each line of stdin is answered "
                           "as it arrives",
-                          shape_.positions, shape_.fewest == 2 ? ", or a Moving AI scenario" : ""));
+                          shape_.syntax.positions,
+                          shape_.syntax.fewest == 2 ? ", or a Moving AI scenario" : ""));
   command.Add("--batch N", &batch_size_, "Queries in each batch from a file").Range(1, 100'000);
 }
 
 absl::Status QueryRunner::Run(const Client& client, bool json, const Observer& observer) {
   if (words_.empty() == file_.empty()) {
-    return UsageError(fmt::format("give either {} or --queries FILE", shape_.positions));
+    return UsageError(fmt::format("give either {} or --queries FILE", shape_.syntax.positions));
   }
-  MAPS_ASSIGN_OR_RETURN(Positions positions, target_.ResolvePositions(client));
-  MAPS_ASSIGN_OR_RETURN(std::vector<Cell> avoid, positions.ParseAll(target_.avoid));
-  Session session(*this, client, json, observer, std::move(positions), std::move(avoid));
+  Session session(*this, client, json, observer);
+  const absl::Status opened = session.OpenTarget();
+  if (IsUsageError(opened) || (flags_.world && !opened.ok())) return opened;
+  absl::Status status;
   if (single()) {
-    MAPS_ASSIGN_OR_RETURN(std::vector<Cell> cells, session.ParseWords(words_));
-    session.Add(std::move(cells));
+    status = session.AddWords(words_);
   } else {
+    const bool from_stdin = file_ == "-";
     bool empty = true;
-    MAPS_RETURN_IF_ERROR(ForEachLine(file_, [&](std::string_view line, const std::string& place) {
+    status = ForEachLine(file_, [&](std::string_view line, const std::string& place) {
       empty = false;
-      session.AddLine(line, place);
-      if (file_ == "-") session.Drain();
-    }));
-    if (empty) MAPS_RETURN_IF_ERROR(client.GetMap(target_.group.map()).status());
-    if (empty && file_ != "-") PrintNote(file_ + " holds no queries");
+      if (from_stdin) session.OpenTarget().IgnoreError();  // The map may have come since.
+      absl::Status added = session.AddLine(line, place);
+      if (from_stdin) session.Drain();
+      return added;
+    });
+    if (empty) status.Update(opened);
+    if (empty && status.ok() && !from_stdin) PrintNote(file_ + " holds no queries");
   }
   session.Drain();
-  return session.tally().status();
+  status.Update(session.tally().status());
+  return status;
 }
 
 }  // namespace wayline::cli

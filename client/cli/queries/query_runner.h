@@ -4,23 +4,20 @@
 
 #include <cstdint>
 #include <functional>
-#include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "client/cli/commands.h"
 #include "client/common/query_flags.h"
+#include "client/common/query_lines.h"
 
 namespace wayline::cli {
 
 struct QueryShape {
-  static constexpr std::size_t kMany = std::numeric_limits<std::size_t>::max();
-
   v1::Query::KindCase kind = v1::Query::kPath;
-  std::string positions;  // As in --help: "START GOAL".
-  std::size_t fewest = 2;
-  std::size_t most = 2;
+  QuerySyntax syntax;
   // Adds the query to the group. `index` counts the command's queries from 0.
   std::function<v1::Query&(v1::Group&, std::span<const Cell>, std::uint64_t index)> add;
 };
@@ -34,7 +31,9 @@ class QueryRunner {
   void Declare(Command& command, QueryShape shape);
   void AddSharedFlags(Command& command);
 
-  v1::Group& group() { return target_.group; }
+  v1::Group& group() { return flags_.group; }
+  // Once Run has found the map.
+  const std::optional<Target>& target() const { return target_; }
   bool single() const { return file_.empty(); }
 
   // Prints a result for each query, in order. Fails if any is an error.
@@ -44,7 +43,8 @@ class QueryRunner {
   class Session;
 
   QueryShape shape_;
-  TargetFlags target_;
+  TargetFlags flags_;
+  std::optional<Target> target_;
   std::vector<std::string> words_;
   std::string file_;
   // Large, since the server pays far more for a message than for a query.

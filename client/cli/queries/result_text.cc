@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "client/common/query_lines.h"
 #include "client/common/text.h"
 #include "wayline/results.h"
 
@@ -23,9 +24,14 @@ const char* EventName(int event) {
   }
 }
 
+Json LinkUseJson(const v1::LinkUse& link) {
+  return Json::Object().Set("name", link.name()).Set("index", link.index());
+}
+
 void AddPathKeys(const v1::PathAnswer& path, const Positions& positions, Json& row) {
   row.Set("cost", path.cost())
-      .Set("path", positions.ToJson(path.xy()))
+      .Set("path", positions.ToJson(path.xy(), path.floors()))
+      .Set("links", Json::ArrayOf(path.links(), LinkUseJson))
       .Set("algorithm", path.algorithm())
       .Set("optimal", path.optimal())
       .Set("expanded", path.expanded())
@@ -36,7 +42,7 @@ void AddPathKeys(const v1::PathAnswer& path, const Positions& positions, Json& r
   if (!path.has_trace()) return;
   row.Set("trace", Json::Object()
                        .Set("events", Json::ArrayOf(path.trace().events(), EventName))
-                       .Set("cells", positions.ToJson(path.trace().xy()))
+                       .Set("cells", positions.ToJson(path.trace().xy(), path.trace().floors()))
                        .Set("truncated", path.trace().truncated()));
 }
 
@@ -56,7 +62,7 @@ void AddAnswerKeys(v1::Query::KindCase kind, const v1::Result& result, const Pos
       row.Set("reachable", verdict(result.reachable().reachable()));
       break;
     case v1::Query::kArea:
-      row.Set("cells", positions.ToJson(result.area().xy()))
+      row.Set("cells", positions.ToJson(result.area().xy(), result.area().floors()))
           .Set("costs", Json::ArrayOf(result.area().costs()));
       break;
     case v1::Query::kRandomCell:
@@ -139,8 +145,19 @@ std::string Headline(const v1::Result& result, const Positions& positions) {
 }
 
 std::string PositionList(const v1::Result& result, const Positions& positions) {
-  return positions.ToText(result.has_area() ? result.area().xy() : result.path().xy()) +
-         (result.path().truncated() ? " ..." : "");
+  if (result.has_area()) return positions.ToText(result.area().xy(), result.area().floors());
+  const v1::PathAnswer& path = result.path();
+  std::string list;
+  auto link = path.links().begin();
+  std::uint32_t index = 0;
+  for (const Cell point : Waypoints(path)) {
+    list.append(list.empty() ? "" : " ").append(positions.ToText(point));
+    if (link != path.links().end() && link->index() == index) {
+      list.append(" ").append(kLinkPrefix).append(Printable(link++->name()));
+    }
+    ++index;
+  }
+  return list + (path.truncated() ? " ..." : "");
 }
 
 }  // namespace

@@ -4,10 +4,12 @@
 #include <google/protobuf/util/json_util.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "client/cli/commands.h"
 #include "client/cli/queries/result_text.h"
 #include "client/common/input_lines.h"
+#include "client/common/open_map.h"
 #include "client/common/query_flags.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
@@ -21,6 +23,7 @@ using google::protobuf::Value;
 struct SteerFlags {
   v1::Group group;
   std::string seeker;
+  int floor = 0;
 };
 
 const Value* Member(const Struct& object, const std::string& key) {
@@ -85,16 +88,26 @@ absl::Status ReadSteerQuery(std::string_view line, v1::SteerQuery& query) {
 
 absl::Status RunSteer(const Client& client, const SteerFlags& flags, bool json) {
   MAPS_RETURN_IF_ERROR(CheckReadOnlyFlag(flags.group, flags.seeker));
+  if (flags.floor != 0 && flags.group.map().empty()) return UsageError("--floor needs a MAP");
+  std::optional<Client> opted_in;
   Tally tally;
   MAPS_RETURN_IF_ERROR(ForEachLine("-", [&](std::string_view line, const std::string& place) {
     v1::Group group = flags.group;
     v1::Query& query = *group.add_queries();
     query.set_seeker(flags.seeker);
     const absl::Status status = ReadSteerQuery(line, *query.mutable_steer());
-    const v1::Result result =
-        status.ok() ? client.Answer(std::move(group)).front() : FailedResult(At(place, status));
+    query.mutable_steer()->set_floor(flags.floor);
+    if (!opted_in && !group.map().empty()) {
+      // If the map is not there, the query's own error says so.
+      const auto map = OpenMap(client, group.map(), {group.min_version(), /*lasting=*/true});
+      if (map.ok()) opted_in = map->client;
+    }
+    const v1::Result result = status.ok()
+                                  ? opted_in.value_or(client).Answer(std::move(group)).front()
+                                  : FailedResult(At(place, status));
     tally.Add(result);
     PrintLine(json ? ResultJson(v1::Query::kSteer, result, {}).text() : ResultLine(result, {}));
+    return absl::OkStatus();
   }));
   return tally.status();
 }
@@ -106,6 +119,7 @@ void AddSteerCommand(Command& root, const Context& context) {
       root.AddCommand("steer", "Give a moving unit its heading, for each line of stdin");
   auto& flags = command.Make<SteerFlags>();
   command.Add("MAP", flags.group.mutable_map(), "Steer among this map's walls as well");
+  command.Add("--floor F", &flags.floor, "The floor whose walls count").Default("0");
   command.Add("--seeker ID", &flags.seeker, "Remember where this unit stalled, to get it out");
   AddField(command, "--read-only", &flags.group, &v1::Group::set_read_only,
            "Work on a copy of the seeker's state");

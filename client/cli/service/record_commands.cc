@@ -3,10 +3,12 @@
 #include <google/protobuf/util/json_util.h>
 
 #include <cstdio>
+#include <map>
 
 #include "client/cli/commands.h"
 #include "client/cli/queries/result_text.h"
 #include "client/common/input_lines.h"
+#include "client/common/open_map.h"
 #include "client/common/query_flags.h"
 #include "client/common/text.h"
 #include "maps/formats/status_macros.h"
@@ -48,10 +50,15 @@ std::string DescribeRequest(const v1::Group& request) {
 }
 
 absl::Status WatchQueries(const Client& client, const WatchFlags& flags, bool json) {
-  QueryWatch watch = client.WatchQueries(flags.filter);
+  QueryWatch watch = client.WithFeatures(GridFeatures()).WatchQueries(flags.filter);
   for (std::uint64_t printed = 0; std::fflush(stdout) == 0;) {
-    MAPS_ASSIGN_OR_RETURN(const v1::WatchQueriesResponse sample, watch.Next());
-    for (const v1::QueryRecord& record : sample.records()) {
+    absl::StatusOr<v1::WatchQueriesResponse> sample = watch.Next();
+    if (IsUnknownToServer(sample.status())) {
+      watch = client.WatchQueries(flags.filter);
+      sample = watch.Next();
+    }
+    MAPS_RETURN_IF_ERROR(sample.status());
+    for (const v1::QueryRecord& record : sample->records()) {
       std::string line;
       if (!json) {
         line = DescribeRequest(record.request()) + ": " + Timed(record.result());
@@ -68,7 +75,7 @@ absl::Status WatchQueries(const Client& client, const WatchFlags& flags, bool js
 absl::Status ReadRecord(std::string_view line, v1::QueryRecord& record) {
   const auto parsed = json_util::JsonStringToMessage(std::string(line), &record);
   if (!parsed.ok()) {
-    const std::string cause = parsed.message().ToString();
+    const std::string cause(parsed.message());
     return absl::InvalidArgumentError("not a query record: " + cause.substr(0, cause.find('\n')));
   }
   if (record.request().queries_size() != 1) {
@@ -77,13 +84,16 @@ absl::Status ReadRecord(std::string_view line, v1::QueryRecord& record) {
   return absl::OkStatus();
 }
 
-void PrintReplay(const v1::QueryRecord& record, const v1::Result& result, bool json) {
+void PrintReplay(const v1::QueryRecord& record, const v1::Result& result,
+                 const Positions& positions, bool json) {
   const auto& queries = record.request().queries();
   if (json) {
     const auto kind = queries.empty() ? v1::Query::kPath : queries[0].kind_case();
-    const Json recorded = record.has_result() ? ResultJson(kind, record.result(), {}) : Json();
-    return PrintJson(
-        ResultJson(kind, result, {}).Set("map", record.request().map()).Set("recorded", recorded));
+    const Json recorded =
+        record.has_result() ? ResultJson(kind, record.result(), positions) : Json();
+    return PrintJson(ResultJson(kind, result, positions)
+                         .Set("map", record.request().map())
+                         .Set("recorded", recorded));
   }
   if (queries.empty()) return PrintLine(ResultLine(result, {}));
   PrintLine(DescribeRequest(record.request()));
@@ -93,6 +103,7 @@ void PrintReplay(const v1::QueryRecord& record, const v1::Result& result, bool j
 
 absl::Status Replay(const Client& client, const std::string& file, bool json) {
   Tally tally;
+  std::map<std::string, Positions> positions;  // By map.
   MAPS_RETURN_IF_ERROR(ForEachLine(file, [&](std::string_view line, const std::string& place) {
     v1::QueryRecord record;
     const absl::Status status = ReadRecord(line, record);
@@ -105,7 +116,13 @@ absl::Status Replay(const Client& client, const std::string& file, bool json) {
     const v1::Result result =
         status.ok() ? client.Answer(std::move(group)).front() : FailedResult(At(place, status));
     tally.Add(result);
-    PrintReplay(record, result, json);
+    const auto [known, is_new] = positions.try_emplace(record.request().map());
+    if (is_new && !known->first.empty()) {
+      if (const auto map = client.GetMap(known->first); map.ok())
+        known->second = Positions(map->layout());
+    }
+    PrintReplay(record, result, known->second, json);
+    return absl::OkStatus();
   }));
   return tally.status();
 }

@@ -105,6 +105,12 @@ TEST_F(Cli, AFileIsAnsweredInOrderAroundItsBadLines) {
   EXPECT_EQ(rows[4]["path"], "[[0,0]]"_json);
 }
 
+TEST_F(Cli, AScenarioForAnotherMapIsRefused) {
+  const std::string file = folder().Write("o.scen", "version 1\n0 o.map 3 5 0 0 0 1 1\n");
+  ExpectRefusal("path m --queries " + file, 1,
+                "o.scen:2: this scenario was made for a map of 3 x 5");
+}
+
 TEST_F(Cli, ALineMayEndInAComment) {
   EXPECT_EQ(Rows("path m --queries -", 0, "0,0 4,2 # not to 0,1\n").at(0)["cost"], 10);
 }

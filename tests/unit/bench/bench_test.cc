@@ -68,6 +68,41 @@ TEST(Region, IsTheLargestForTheUnit) {
   EXPECT_FALSE(Region::Largest(map, profile).ok());
 }
 
+TEST(Region, SpansTheFloorsThatLinksJoinBothWays) {
+  MapData map = Draw({"..#.", "...#", "...."});
+  map.info.mutable_layout()->set_height(1);
+  map.info.mutable_layout()->set_floors(3);
+  const auto link = [&](const std::string& name, Cell from, Cell to) {
+    v1::EditMapRequest edit;
+    (map.links[name] = AddLink(edit, name, from, to)).set_kind(name);
+  };
+  link("stairs", {0, 0, 0}, {0, 0, 1});
+  link("chute", {1, 0, 2}, {1, 0, 1});
+  EXPECT_EQ(Region::Largest(map, {})->size(), 4U) << "no way leads back";
+  link("drop", {2, 0, 1}, {1, 0, 0});
+  const Region region = *Region::Largest(map, {});
+  EXPECT_EQ(region.size(), 5U);
+  EXPECT_TRUE(region.Contains({2, 0, 1}));
+  EXPECT_FALSE(region.Contains({0, 0, 2}));
+  v1::Profile profile;
+  profile.add_without_link_kinds("drop");
+  EXPECT_EQ(Region::Largest(map, profile)->size(), 4U);
+}
+
+TEST(Region, FollowsTheNeighboursOfHexes) {
+  MapData map = Draw({"#.", ".#"});
+  map.info.mutable_layout()->set_topology(v1::TOPOLOGY_HEX_ODD_R);
+  EXPECT_EQ(Region::Largest(map, {})->size(), 2U);
+  map.info.mutable_layout()->set_topology(v1::TOPOLOGY_HEX_EVEN_R);
+  EXPECT_EQ(Region::Largest(map, {})->size(), 1U);
+
+  map = Draw({"#...", "....", "#..."});
+  map.info.mutable_layout()->set_topology(v1::TOPOLOGY_HEX_ODD_R);
+  v1::Profile large;
+  large.set_size_cells(2);
+  EXPECT_EQ(Region::Largest(map, large)->size(), 2U);
+}
+
 TEST(Workload, ShortTripsStayNearAndCoverTheRegion) {
   const Region region = *Region::Largest(Draw({".#........."}), {});
   const auto workload = ShortTrips(region, 2, 1);
@@ -95,7 +130,7 @@ TEST(Workload, AChasingSeekerWalksAStrideOfItsPath) {
 }
 
 TEST(Workload, AScenarioHoldsAnAnswerToWhatItClaims) {
-  const auto workload = Scenario({{{0, 0}, {5, 0}, 5.0}});
+  const auto workload = Scenario({{.cells = {{0, 0}, {5, 0}}, .scenario = {{6, 1, 5.0}}}});
   const auto accepts = [&](double cost, bool optimal) {
     v1::PathAnswer answer;
     answer.set_outcome(v1::OUTCOME_FOUND);

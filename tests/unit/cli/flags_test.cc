@@ -6,6 +6,7 @@
 
 #include "client/common/output.h"
 #include "client/common/positions.h"
+#include "client/common/query_lines.h"
 
 namespace wayline::cli {
 namespace {
@@ -87,8 +88,52 @@ TEST(ParseValue, RefusesWhatDoesNotFitItsType) {
 TEST(ParseRect, TakesACellOrACornerWithASize) {
   EXPECT_EQ(*ParseRect("3,4"), (Rect{3, 4, 1, 1}));
   EXPECT_EQ(*ParseRect("3,4,10x2"), (Rect{3, 4, 10, 2}));
-  for (const char* text : {"3", "3,4,5", "3,4,5,6", "3,4,0x1", "3,4,2x", ""}) {
+  EXPECT_EQ(*ParseRect("3,4,10x2@5"), (Rect{3, 4, 10, 2, 5}));
+  for (const char* text : {"3,4@", "3,4@-1", "3,4@1,2x2", "3,4@1@1", "3", "3,4,5", "3,4,5,6",
+                           "3,4,0x1", "3,4,2x", ""}) {
     EXPECT_FALSE(ParseRect(text).ok()) << text;
+  }
+}
+
+TEST(Positions, NameAFloorWhereTheMapHasSeveral) {
+  v1::Layout layout;
+  EXPECT_EQ(Positions(layout).ToJson(*Positions(layout).Parse("1,2@0")).text(), "[1,2]");
+  layout.set_floors(2);
+  EXPECT_EQ(Positions(layout).ToJson(Cell{1, 2}).text(), "[1,2,0]");
+  const Positions world(layout, Positions::Unit::kWorld);
+  EXPECT_EQ(world.ToText(*world.Parse("1.2,2.9@1")), "1.5,2.5@1");
+}
+
+TEST(Positions, TellCellsApartFarFromTheOrigin) {
+  v1::Layout layout;
+  layout.mutable_placement()->set_cell_size(0.05);
+  layout.mutable_placement()->set_origin_x(7e11);
+  EXPECT_EQ(Positions(layout, Positions::Unit::kWorld).ToText(Cell{1, 1}).substr(0, 15),
+            "700000000000.07");
+}
+
+TEST(QueryLines, TakeEveryWayToWriteATrip) {
+  const QuerySyntax syntax{"START GOAL...", 2, QuerySyntax::kMany};
+  for (const char* line : {"1,2 3,4", "1,2@0 3,4 # home", "1,2,3,4", "1, 2\t3, 4", "(1, 2) (3, 4)",
+                           "1;2;3;4 # home", "0 a.map 9 9 1 2 3 4 2.8"}) {
+    EXPECT_EQ(ParseQueryLine(line, syntax, {}).value().value().cells,
+              (std::vector<Cell>{{1, 2}, {3, 4}}))
+        << line;
+  }
+  EXPECT_FALSE(ParseQueryLine("version 1", syntax, {}).value().has_value());
+  for (const char* line : {"1,2", "1,2 3,x", "#N/A 3,4", "1,2 link:a 3,4"}) {
+    EXPECT_FALSE(ParseQueryLine(line, syntax, {}).ok()) << line;
+  }
+}
+
+TEST(QueryLines, ALinkStandsBetweenItsEnds) {
+  const QuerySyntax syntax{"POINT...", 1, QuerySyntax::kMany, true};
+  const QueryLine line = ParseQueryLine("0,0 1,0 link:up 1,0@1", syntax, {}).value().value();
+  ASSERT_EQ(line.links.size(), 1U);
+  EXPECT_EQ(line.links[0].name(), "up");
+  EXPECT_EQ(line.links[0].index(), 1U);
+  for (const char* bad : {"link:a 0,0", "0,0 link:a", "0,0 link:a link:b 1,1"}) {
+    EXPECT_FALSE(ParseQueryLine(bad, syntax, {}).ok()) << bad;
   }
 }
 

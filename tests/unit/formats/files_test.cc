@@ -130,30 +130,25 @@ TEST_F(MapFolder, UnreadableFilesAreNamed) {
   EXPECT_FALSE(WriteWholeFile(folder_ / "gone" / "a.txt", "#").ok());
 }
 
-TEST(Trips, AScenarioGivesItsOptimalCosts) {
-  EXPECT_THAT(ReadTripFile(Fixture("trips/room.scen")).value(),
-              testing::ElementsAre(Trip{{1, 1}, {3, 3}, 4}, Trip{{1, 2}, {5, 1}, 7}));
-  EXPECT_EQ(ParseTripLine("3 my maps/a b.map 9 9 1 2 3 4 2.5").value(),
-            (Trip{{1, 2}, {3, 4}, 2.5}));
+TEST(Trips, AScenarioGivesItsMapsSizeAndTheOptimalCost) {
+  EXPECT_EQ(ParseTripLine("3 my maps/a b.map 9 8 1 2 3 4 2.5").value(),
+            (Trip{{1, 2}, {3, 4}, {{9, 8, 2.5}}}));
 }
 
 TEST(Trips, PairsReadAlikeHoweverTheyWereSaved) {
-  for (const char* text : {"1,2 -3,4",
-                           "\xEF\xBB\xBF"
-                           "1, 2\t-3, 4\r\n\r\n",
-                           "# a\n1;2;-3;4\n;;;\n", "(1, 2) (-3, 4)"}) {
-    EXPECT_THAT(ReadTrips(text, "q").value(), testing::ElementsAre(Trip{{1, 2}, {-3, 4}})) << text;
+  for (const char* line : {"1,2 -3,4", "1, 2\t-3, 4\r", "1;2;-3;4", "(1, 2) (-3, 4)"}) {
+    EXPECT_EQ(ParseTripLine(line).value(), (Trip{{1, 2}, {-3, 4}})) << line;
+  }
+  for (const char* line : {"", "# a", "#why?", ";;;", "version 1.0"}) {
+    EXPECT_EQ(ParseTripLine(line).value(), std::nullopt) << line;
   }
 }
 
-TEST(Trips, ABadLineIsRefusedWithItsNumber) {
+TEST(Trips, ABadLineIsRefused) {
   for (const char* line :
        {"1,2", "1,2 3,4 5,6", "1.5,2 3,4", "1,2 3,4294967296", "#DIV/0!,2 3,4"}) {
-    EXPECT_THAT(ReadTrips(std::string("0,0 1,1\n") + line, "q"), IsRefused("q:2: expected"))
-        << line;
+    EXPECT_THAT(ParseTripLine(line), IsRefused("expected")) << line;
   }
-  EXPECT_EQ(ParseCell("3,-4").value(), (Cell{3, -4}));
-  EXPECT_THAT(ParseCell("3,4,5"), IsRefused("X,Y"));
 }
 
 }  // namespace
