@@ -2,8 +2,20 @@ find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED GLOBAL)
 
 wayline_library(wayline_runtime
-  SOURCES batch_job.cc batch_runner.cc engine.cc metrics.cc pinned_group.cc process_memory.cc
-         scheduler.cc
-          seeker_table.cc tokens.cc
+  SOURCES
+    batch_deadline.cc
+    batch_job.cc
+    batch_runner.cc
+    engine.cc
+    group_pinner.cc
+    metrics.cc
+    pinned_group.cc
+    process_memory.cc
+    query_memory.cc
+    reply_buffer.cc
+    scheduler.cc
+    seeker_table.cc
+    seeker_turns.cc
+    tokens.cc
   PUBLIC wayline_algorithms wayline_catalog wayline_index
   PRIVATE absl::strings OpenSSL::Crypto prometheus-cpp::core)

@@ -4,53 +4,73 @@
 
 #include <utility>
 
+#include "server/world/allocation_failure.h"
+
 namespace wayline::server {
 namespace {
 
 constexpr std::size_t kKeepBufferBytes = 1 << 20;
 
+// About what an answer takes as a message and then as bytes, if that can be much.
+struct BytesToEncode {
+  static constexpr std::size_t kCopies = 3;  // The bytes grow by doubling.
+
+  std::size_t operator()(const SearchResult* path) const {
+    return kCopies * (path->path.size() * sizeof(Cell) + path->trace.size() * sizeof(TraceEntry));
+  }
+  std::size_t operator()(const AreaAnswer& area) const {
+    return kCopies * BytesOf(area.cells, area.costs);
+  }
+  std::size_t operator()(const auto& /*small or reserved by its query*/) const { return 0; }
+};
+
+bool RanOutOfMemory(const AnyAnswer& answer) {
+  const auto* error = std::get_if<absl::Status>(&answer);
+  return error != nullptr && *error == OutOfMemory();
+}
+
 }  // namespace
 
-BatchJob::Runner::Runner(BatchJob& job, Scheduler::Task task, Scheduler::Worker& worker)
-    : job_(job),
+BatchRunner::BatchRunner(Workshop& workshop, BatchJob& job, const PinnedGroup& pinned,
+                         Scheduler::Task task, Scheduler::Worker& worker)
+    : workshop_(workshop),
+      job_(job),
+      group_(job.batch().groups[task.group]),
+      pinned_(pinned),
       rest_(task),
       worker_(worker),
-      group_(job.batch_.groups[task.group]),
-      pinned_(*job.groups_[task.group].pinned),
-      buffers_(worker.workspace().Get<Buffers>()) {}
+      memory_(worker.workspace()) {}
 
-void BatchJob::Runner::Run() {
+BatchRunner::Buffers& BatchRunner::ThisWorkersBuffers() {
+  thread_local Buffers buffers;
+  return buffers;
+}
+
+void BatchRunner::Run() {
   while (rest_.begin < rest_.end) {
     started_ = Clock::now();
-    const std::size_t position = rest_.begin++;
+    const std::uint32_t position = rest_.begin++;
     const Query& query = group_.queries[position];
     if (rest_.begin < rest_.end) pinned_.Prefetch(group_.queries[rest_.begin]);
-    const bool has_turn =
-        !query.seeker.empty() && job_.groups_[rest_.group].turns[position] != Turn::kGivenUp;
+    const bool has_turn = job_.turns().HasTurn(rest_.group, position);
     Reply reply = {.group = rest_.group,
                    .query = position,
                    .id = query.id,
                    .snapshot = pinned_.snapshot(),
                    .answer = has_turn ? AskAsSeeker(query) : Ask(query, nullptr)};
     const Clock::time_point now = Clock::now();
-    reply.queue_time = started_ - job_.arrival_;
+    reply.queue_time = started_ - job_.deadline().arrival();
     reply.compute_time = now - started_;
-    tally_.Add(reply);
-    job_.sink_->Encode(reply, buffers_.encoded);
-    claim_.Release();
-    ++replies_;
-    if (worker_.QuantumOver(now)) break;
+    Encode(reply);
+    memory_.EndQuery();
+    if (worker_.QuantumOver(now) || buffers_.encoded.size() > kKeepBufferBytes) break;
   }
-  const bool oversized = buffers_.encoded.capacity() > kKeepBufferBytes;
-  HandBack(/*send_now=*/false);
-  if (oversized) {
-    buffers_.path = SearchResult();
-    buffers_.encoded.shrink_to_fit();
-  }
+  HandBack();
+  if (BytesOf(buffers_.path.path, buffers_.path.trace) > kKeepBufferBytes) buffers_.path = {};
 }
 
-AnyAnswer BatchJob::Runner::AskAsSeeker(const Query& query) {
-  SeekerTable& seekers = job_.engine_.seekers_;
+AnyAnswer BatchRunner::AskAsSeeker(const Query& query) {
+  SeekerTable& seekers = workshop_.seekers;
   const SeekerKey key = {group_.map, query.seeker};
   if (!pinned_.status().ok() || job_.Overdue(started_)) {
     seekers.EndTurn(key, nullptr);
@@ -58,64 +78,102 @@ AnyAnswer BatchJob::Runner::AskAsSeeker(const Query& query) {
   }
   const std::uint64_t uid = pinned_.snapshot() != nullptr ? pinned_.snapshot()->uid : 0;
   if (group_.read_only) {
-    SeekerMemory copy = seekers.Copy(key, uid);
+    absl::StatusOr<SeekerMemory> copy =
+        UnlessOutOfMemory([&]() -> absl::StatusOr<SeekerMemory> { return seekers.Copy(key, uid); });
     seekers.EndTurn(key, nullptr);
-    return Ask(query, &copy);
+    return copy.ok() ? Ask(query, &*copy) : copy.status();
   }
   const std::shared_ptr<SeekerTable::State> state = seekers.Use(key, uid, started_);
   std::unique_lock in_use(state->in_use);
   AnyAnswer answer = Ask(query, &state->memory);
+  if (RanOutOfMemory(answer)) state->memory = {};  // It may be half changed.
   in_use.unlock();
   seekers.EndTurn(key, state.get());
   return answer;
 }
 
-AnyAnswer BatchJob::Runner::Ask(const Query& query, SeekerMemory* seeker) {
+AnyAnswer BatchRunner::Ask(const Query& query, SeekerMemory* seeker) {
   if (!pinned_.status().ok()) return pinned_.status();
-  if (job_.Overdue(started_)) return job_.OverdueError();
+  if (job_.Overdue(started_)) return job_.deadline().Check(started_);
   SearchContext context = {worker_.workspace(), Budget(group_.options.max_expansions, this), seeker,
                            pinned_.indexes()};
-  return pinned_.Ask(query, context, buffers_.path);
+  AnyAnswer answer = UnlessOutOfMemory([&] { return pinned_.Ask(query, context, buffers_.path); });
+  if (RanOutOfMemory(answer)) {
+    worker_.workspace() = {};  // Likewise.
+  } else if (context.budget.polled()) {
+    if (absl::Status room = Reserve(std::visit(BytesToEncode(), answer)); !room.ok()) answer = room;
+  }
+  return answer;
 }
 
-absl::Status BatchJob::Runner::Poll() {
+void BatchRunner::Encode(Reply& reply) {
+  const std::size_t earlier_bytes = buffers_.encoded.size();
+  absl::Status status = UnlessOutOfMemory([&] {
+    job_.sink().Encode(reply, buffers_.encoded);
+    return absl::OkStatus();
+  });
+  if (!status.ok()) {
+    buffers_.encoded.resize(earlier_bytes);
+    reply.answer = std::move(status);
+    job_.sink().Encode(reply, buffers_.encoded);
+  }
+  tally_.Add(reply);
+  ++replies_;
+}
+
+absl::Status BatchRunner::Poll() {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
+  if (absl::Status room = Claim(memory_.NeededForScratch()); !room.ok()) return room;
   Clock::time_point now = Clock::now();
   const Clock::duration search_time = now - started_;
-  const std::chrono::milliseconds limit = job_.engine_.options_.max_search_time;
-  if (search_time >= limit) {
-    return absl::DeadlineExceededError(
-        fmt::format("the search passed its limit of {} ms (--max-search-ms)", limit.count()));
+  if (search_time >= workshop_.max_search_time) {
+    return absl::DeadlineExceededError(fmt::format(
+        "the search passed its limit of {} ms (--max-search-ms)", workshop_.max_search_time.count()));
   }
   if (worker_.QuantumOver(now)) {
-    HandBack(/*send_now=*/true);
-    worker_.GiveWay(search_time);
+    HandBack();
+    job_.Rest();
+    if (!worker_.GiveWay(search_time)) {
+      return absl::ResourceExhaustedError("the server has too many slow searches under way");
+    }
     now = Clock::now();
     started_ = now - search_time;
   }
-  return job_.Overdue(now) ? job_.OverdueError() : absl::OkStatus();
+  return job_.deadline().Check(now);
 }
 
-absl::Status BatchJob::Runner::Reserve(std::size_t bytes) {
-  if (claim_.TryGrow(bytes)) return absl::OkStatus();
-  HandBack(/*send_now=*/true);
+absl::Status BatchRunner::Reserve(std::size_t bytes) {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
+  return Claim(memory_.NeededToAllocate(bytes));
+}
+
+absl::Status BatchRunner::Claim(std::size_t bytes) {
+  MemoryClaim& claim = memory_.claim();
+  if (bytes == 0 || claim.TryGrow(bytes)) return absl::OkStatus();
+  HandBack();
+  job_.Rest();
   const Clock::time_point began = Clock::now();
+  const auto refusal = [&] { return MemoryBudget::Refusal("the query", claim.bytes() + bytes); };
+  const auto still_wanted = [&] {
+    const Clock::time_point now = Clock::now();
+    return now - began < workshop_.max_search_time ? job_.deadline().Check(now) : refusal();
+  };
   absl::Status status;
-  worker_.WithoutPermit([&] {
-    status = claim_.Grow(
-        bytes, [&] { return job_.Overdue(Clock::now()) ? job_.OverdueError() : absl::OkStatus(); });
-  });
+  if (!workshop_.awaiting_memory.Wait(worker_, [&] { status = claim.Grow(bytes, still_wanted); })) {
+    return refusal();
+  }
   started_ += Clock::now() - began;
   return status;
 }
 
-void BatchJob::Runner::HandBack(bool send_now) {
+void BatchRunner::HandBack() {
   if (rest_.begin < rest_.end) {
-    job_.engine_.scheduler_.Add(job_.shared_from_this(), {&rest_, 1}, /*to_front=*/true);
+    job_.Requeue(rest_);
     rest_.end = rest_.begin;
   }
-  if (replies_ > 0) job_.engine_.metrics_.Record(std::exchange(tally_, {}));
-  job_.Deliver(rest_.group, buffers_.encoded, std::exchange(replies_, 0), send_now);
-  buffers_.encoded.clear();
+  if (replies_ == 0) return;
+  workshop_.metrics.Record(std::exchange(tally_, {}));
+  job_.Deliver(rest_.group, buffers_.encoded, std::exchange(replies_, 0));
 }
 
 }  // namespace wayline::server

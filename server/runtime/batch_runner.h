@@ -4,13 +4,15 @@
 #include <string>
 
 #include "server/runtime/batch_job.h"
+#include "server/runtime/query_memory.h"
 
 namespace wayline::server {
 
 // Answers one task's run of queries, times them, and paces their searches.
-class BatchJob::Runner : public Pacer {
+class BatchRunner : public Pacer {
  public:
-  Runner(BatchJob& job, Scheduler::Task task, Scheduler::Worker& worker);
+  BatchRunner(Workshop& workshop, BatchJob& job, const PinnedGroup& pinned, Scheduler::Task task,
+              Scheduler::Worker& worker);
 
   void Run();
   absl::Status Poll() override;
@@ -23,21 +25,26 @@ class BatchJob::Runner : public Pacer {
     std::string encoded;
   };
 
+  static Buffers& ThisWorkersBuffers();
+
   AnyAnswer AskAsSeeker(const Query& query);
   AnyAnswer Ask(const Query& query, SeekerMemory* seeker);
+  void Encode(Reply& reply);
+  absl::Status Claim(std::size_t bytes);
   // Gives the job the replies so far, and the queries not yet begun for any worker to take.
-  void HandBack(bool send_now);
+  void HandBack();
 
+  Workshop& workshop_;
   BatchJob& job_;
-  Scheduler::Task rest_;
-  Scheduler::Worker& worker_;
   const Group& group_;
   const PinnedGroup& pinned_;
-  Buffers& buffers_;
-  MemoryClaim claim_;  // Of the query in hand.
+  Scheduler::Task rest_;
+  Scheduler::Worker& worker_;
+  Buffers& buffers_ = ThisWorkersBuffers();
+  QueryMemory memory_;
   std::size_t replies_ = 0;
   Metrics::Tally tally_;
-  Clock::time_point started_;  // Of the query in hand, moved on by the time that it was parked.
+  Clock::time_point started_;  // Of the query in hand, moved on by the time that it has waited.
 };
 
 }  // namespace wayline::server

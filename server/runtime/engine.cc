@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include "server/runtime/batch_job.h"
+#include "server/world/allocation_failure.h"
 
 namespace wayline::server {
 
 void BatchHandle::Cancel(const absl::Status& reason) const {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
   if (const std::shared_ptr<BatchJob> job = job_.lock()) job->Cancel(reason);
 }
 
@@ -16,21 +18,22 @@ absl::Status Engine::Admit(std::size_t queries) {
     status = absl::InvalidArgumentError(
         fmt::format("the batch has {} queries, but the limit is {} (--max-batch-queries)", queries,
                     options_.max_batch_queries));
-  } else if (queued_queries_ + queries > options_.max_queued_queries) {
+  } else if (queued_queries() + queries > options_.max_queued_queries) {
     status = absl::ResourceExhaustedError(
         fmt::format("the server is overloaded: it queues at most {} queries (--max-queued-queries)",
                     options_.max_queued_queries));
   }
-  if (!status.ok()) metrics_.RecordErrors(status.code(), queries);
+  if (!status.ok()) metrics().RecordErrors(status.code(), queries);
   return status;
 }
 
 BatchHandle Engine::Submit(std::shared_ptr<Scheduler::Lane> lane, Batch batch,
                            std::shared_ptr<ReplySink> sink) {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
   const auto job =
-      std::make_shared<BatchJob>(*this, std::move(lane), std::move(batch), std::move(sink));
+      std::make_shared<BatchJob>(workshop_, std::move(lane), std::move(batch), std::move(sink));
   const bool some_wait = job->Start();
-  if (some_wait && job->has_deadline()) {
+  if (some_wait && job->deadline().has_timeout()) {
     const std::lock_guard lock(mutex_);
     waiting_for_turns_.push_back(job);
   }
@@ -44,7 +47,7 @@ void Engine::ExpireWaits() {
   lock.unlock();
   for (const std::weak_ptr<BatchJob>& each : waiting) {
     const std::shared_ptr<BatchJob> job = each.lock();
-    if (job && job->Overdue(Clock::now())) job->LeaveLines();
+    if (job && job->Overdue(Clock::now())) job->turns().LeaveLines();
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <memory>
@@ -9,16 +8,11 @@
 
 #include "absl/status/statusor.h"
 #include "server/runtime/batch.h"
-#include "server/runtime/metrics.h"
-#include "server/runtime/scheduler.h"
-#include "server/runtime/seeker_table.h"
-#include "server/runtime/semaphore.h"
+#include "server/runtime/workshop.h"
 
 namespace wayline::server {
 
 class BatchJob;
-class Catalog;
-class IndexBuilder;
 
 // A batch in flight. It does not keep the batch alive.
 class BatchHandle {
@@ -49,11 +43,10 @@ class Engine {
   // Its destructor finishes the batches in flight; cancel them first to be quick.
   Engine(Catalog& catalog, IndexBuilder& indexes, SeekerTable& seekers, const Options& options)
       : options_(options),
-        catalog_(catalog),
-        indexes_(indexes),
-        seekers_(seekers),
-        large_builds_(options.threads),
-        scheduler_(options.threads) {}
+        workshop_{.max_search_time = options.max_search_time,
+                  .seekers = seekers,
+                  .pinner = {catalog, indexes, options.threads, options.version_wait},
+                  .scheduler = Scheduler(options.threads)} {}
 
   // Whether a batch of this many queries would be taken now. A refusal is counted in the metrics.
   absl::Status Admit(std::size_t queries);
@@ -67,27 +60,16 @@ class Engine {
   void ExpireWaits();
 
   const Options& options() const { return options_; }
-  std::size_t queued_queries() const { return queued_queries_; }
-  Scheduler& scheduler() { return scheduler_; }
-  SeekerTable& seekers() { return seekers_; }
-  Metrics& metrics() { return metrics_; }
+  std::size_t queued_queries() const { return workshop_.queued_queries; }
+  Scheduler& scheduler() { return workshop_.scheduler; }
+  SeekerTable& seekers() { return workshop_.seekers; }
+  Metrics& metrics() { return workshop_.metrics; }
 
  private:
-  friend class BatchJob;
-
   const Options options_;
-  Catalog& catalog_;
-  IndexBuilder& indexes_;
-  SeekerTable& seekers_;
-  std::atomic<std::size_t> queued_queries_ = 0;
-  // Groups that each hold a thread. Counted apart, so that idle waits cannot crowd out loads.
-  std::atomic<int> awaiting_versions_ = 0;
-  std::atomic<int> awaiting_maps_ = 0;
-  Semaphore large_builds_;  // Each takes a core, though it has no permit.
   std::mutex mutex_;
   std::vector<std::weak_ptr<BatchJob>> waiting_for_turns_;
-  Metrics metrics_;
-  Scheduler scheduler_;  // Last, so that its threads stop first.
+  Workshop workshop_;
 };
 
 }  // namespace wayline::server

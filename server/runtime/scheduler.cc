@@ -1,13 +1,15 @@
 #include "server/runtime/scheduler.h"
 
 #include <algorithm>
+#include <system_error>
 #include <tuple>
 #include <utility>
+
+#include "server/world/allocation_failure.h"
 
 namespace wayline::server {
 namespace {
 
-constexpr std::size_t kMaxThreads = 1024;
 // Waking a second thread costs more than it saves on a job shorter than this.
 constexpr auto kWorthSharing = std::chrono::microseconds(250);
 // Beyond these in one lane, its long jobs wait for their parked searches before starting more.
@@ -19,6 +21,8 @@ constexpr auto kKeepSpareScratch = std::chrono::seconds(2);
 }  // namespace
 
 enum class Scheduler::Urgency : std::uint8_t { kFresh, kYoung, kOld, kLongSearch };
+// Which jobs may start a task, which takes a thread.
+enum class Scheduler::Starts : std::uint8_t { kAny, kFreshOnes, kNone };
 
 // A parked worker to resume or, if that is null, the job's next task to start.
 struct Scheduler::Choice {
@@ -73,9 +77,8 @@ void Scheduler::Reconsider() {
   Dispatch(Clock::now());
 }
 
-Scheduler::Choice Scheduler::ChooseIn(const Lane& lane, Clock::time_point now) const {
+Scheduler::Choice Scheduler::ChooseIn(const Lane& lane, Clock::time_point now, Starts starts) {
   using enum Urgency;
-  const bool thread_to_spare = !idle_.empty() || workers_.size() < kMaxThreads;
   Choice most_urgent;
   Choice oldest;
   const auto consider = [&](Choice choice) {
@@ -92,7 +95,8 @@ Scheduler::Choice Scheduler::ChooseIn(const Lane& lane, Clock::time_point now) c
     for (Worker* worker : job->parked_) {
       consider({&job, worker, worker->long_search_ && !overdue ? kLongSearch : urgency});
     }
-    if (job->tasks_.empty() || !thread_to_spare) continue;
+    if (job->tasks_.empty() || starts == Starts::kNone) continue;
+    if (starts == Starts::kFreshOnes && urgency != kFresh) continue;
     if (job->running_ > 0 && job->service_ < kWorthSharing) continue;
     if (urgency == kOld && lane.long_searches_ >= kLongSearchesPerLane) continue;
     consider({&job, nullptr, urgency});
@@ -102,18 +106,69 @@ Scheduler::Choice Scheduler::ChooseIn(const Lane& lane, Clock::time_point now) c
                                                                                 : most_urgent;
 }
 
-Scheduler::Choice Scheduler::Choose(Clock::time_point now) const {
+Scheduler::Choice Scheduler::Choose(Clock::time_point now, Starts starts) const {
   Choice best;
   for (const auto& lane : lanes_) {
     if (best.job != nullptr && (*best.job)->lane_->service_ <= lane->service_) continue;
-    if (const Choice choice = ChooseIn(*lane, now); choice.job != nullptr) best = choice;
+    if (const Choice choice = ChooseIn(*lane, now, starts); choice.job != nullptr) best = choice;
   }
   return best;
 }
 
+// The newest parked search of the lane that has the most, since that loses the least work.
+Scheduler::Choice Scheduler::ChooseToStop() const {
+  Choice chosen;
+  std::pair<std::size_t, std::uint64_t> most_parked_then_newest;
+  for (const auto& lane : lanes_) {
+    Choice newest;
+    std::size_t parked = 0;
+    for (const std::shared_ptr<Job>& job : lane->jobs_) {
+      for (Worker* worker : job->parked_) {
+        if (!worker->searching_) continue;
+        ++parked;
+        newest = {&job, worker};
+      }
+    }
+    if (parked == 0) continue;
+    if (const std::pair rank(parked, (*newest.job)->number_); rank > most_parked_then_newest) {
+      most_parked_then_newest = rank;
+      chosen = newest;
+    }
+  }
+  return chosen;
+}
+
+bool Scheduler::AddWorker() {
+  if (workers_.size() == max_threads_) return false;
+  Worker* added = workers_.emplace_back(std::make_unique<Worker>(*this)).get();
+  try {
+    added->thread_ = std::thread([this, added] { Serve(*added); });
+  } catch (const std::system_error&) {
+    workers_.pop_back();
+    return false;
+  }
+  idle_.push_back(added);
+  return true;
+}
+
+// If the choice is to start a task, a worker is idle for it.
+Scheduler::Choice Scheduler::ChooseWithThread(Clock::time_point now) {
+  const auto needs_thread = [](const Choice& choice) {
+    return choice.job != nullptr && choice.parked == nullptr;
+  };
+  Choice choice = Choose(now, Starts::kAny);
+  if (!needs_thread(choice) || !idle_.empty() || AddWorker()) return choice;
+  if (told_to_stop_ == nullptr && needs_thread(Choose(now, Starts::kFreshOnes))) {
+    choice = ChooseToStop();
+    told_to_stop_ = choice.parked;
+    if (told_to_stop_ != nullptr) return choice;
+  }
+  return Choose(now, Starts::kNone);
+}
+
 void Scheduler::Dispatch(Clock::time_point now) {
   while (free_permits_ > 0) {
-    const Choice choice = Choose(now);
+    const Choice choice = ChooseWithThread(now);
     if (choice.job == nullptr) return;
     Job& job = **choice.job;
     Worker* worker = choice.parked;
@@ -121,11 +176,6 @@ void Scheduler::Dispatch(Clock::time_point now) {
       std::erase(job.parked_, worker);
       job.lane_->long_searches_ -= static_cast<int>(worker->long_search_);
     } else {
-      if (idle_.empty()) {
-        Worker* added = workers_.emplace_back(std::make_unique<Worker>(*this)).get();
-        added->thread_ = std::thread([this, added] { Serve(*added); });
-        idle_.push_back(added);
-      }
       worker = idle_.back();
       idle_.pop_back();
       worker->job_ = *choice.job;
@@ -185,6 +235,7 @@ void Scheduler::AwaitTask(Worker& worker, std::unique_lock<std::mutex>& lock) {
 }
 
 void Scheduler::Serve(Worker& worker) {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
   std::unique_lock lock(mutex_);
   for (;;) {
     if (!worker.has_permit_) AwaitTask(worker, lock);
@@ -197,7 +248,7 @@ void Scheduler::Serve(Worker& worker) {
       job->Run(worker.task_, worker);
       now = Clock::now();
       lock.lock();
-      if (job->tasks_.empty() || worker.QuantumOver(now)) break;
+      if (job->tasks_.empty() || worker.QuantumOver(now) || told_to_stop_ == &worker) break;
       Charge(worker, now);
       worker.task_ = job->tasks_.front();
       job->tasks_.pop_front();
@@ -206,6 +257,7 @@ void Scheduler::Serve(Worker& worker) {
     }
     Release(worker, now);
     Retire(*job);
+    if (told_to_stop_ == &worker) told_to_stop_ = nullptr;
     worker.job_ = nullptr;
     idle_.push_back(&worker);
     Dispatch(now);
@@ -216,12 +268,15 @@ void Scheduler::Serve(Worker& worker) {
   }
 }
 
-void Scheduler::Worker::GiveWay(Clock::duration search_time) {
+bool Scheduler::Worker::GiveWay(Clock::duration search_time) {
   std::unique_lock lock(scheduler_.mutex_);
   const Clock::time_point now = Clock::now();
   scheduler_.Release(*this, now);
   long_search_ = search_time >= kLong;
+  searching_ = true;
   scheduler_.Park(*this, lock, now);
+  searching_ = false;
+  return scheduler_.told_to_stop_ != this;
 }
 
 void Scheduler::Worker::WithoutPermit(absl::FunctionRef<void()> wait) {

@@ -11,11 +11,10 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "server/runtime/clock.h"
 #include "server/search/workspace.h"
 
 namespace wayline::server {
-
-using Clock = std::chrono::steady_clock;
 
 // Shares a fixed number of permits to run among lanes (clients), and within a lane among jobs.
 //
@@ -25,7 +24,9 @@ using Clock = std::chrono::steady_clock;
 // lane's oldest job keeps a share of its time in any class, so no job starves.
 //
 // A search gives way by parking its thread and passing on its permit. It needs no way to save its
-// state, and the server needs no privilege to change priorities. Thread-safe.
+// state, and the server needs no privilege to change priorities. When parked searches hold all the
+// threads and a new job's turn comes, one of the lane that has the most is told to stop.
+// Thread-safe.
 class Scheduler {
  public:
   static constexpr auto kQuantum = std::chrono::milliseconds(1);
@@ -42,7 +43,8 @@ class Scheduler {
     std::uint32_t end = 0;
   };
 
-  explicit Scheduler(int permits) : permits_(permits), free_permits_(permits) {}
+  explicit Scheduler(int permits, std::size_t max_threads = 1024)
+      : permits_(permits), max_threads_(max_threads), free_permits_(permits) {}
   // Runs what is left first.
   ~Scheduler();
 
@@ -57,11 +59,15 @@ class Scheduler {
 
  private:
   enum class Urgency : std::uint8_t;
+  enum class Starts : std::uint8_t;
   struct Choice;
 
   // All of these need `mutex_`.
-  Choice Choose(Clock::time_point now) const;
-  Choice ChooseIn(const Lane& lane, Clock::time_point now) const;
+  Choice Choose(Clock::time_point now, Starts starts) const;
+  static Choice ChooseIn(const Lane& lane, Clock::time_point now, Starts starts);
+  Choice ChooseToStop() const;
+  Choice ChooseWithThread(Clock::time_point now);
+  bool AddWorker();
   void Dispatch(Clock::time_point now);
   static void Charge(Worker& worker, Clock::time_point now);
   void Release(Worker& worker, Clock::time_point now);
@@ -72,10 +78,12 @@ class Scheduler {
   void Serve(Worker& worker);
 
   const int permits_;
+  const std::size_t max_threads_;
   std::mutex mutex_;
   std::condition_variable drained_;
   int free_permits_;
   bool stopping_ = false;
+  Worker* told_to_stop_ = nullptr;  // Until its task ends. One at a time.
   std::uint64_t jobs_added_ = 0;
   Clock::duration service_floor_{};           // A lane that wakes starts here, with no credit.
   std::vector<std::shared_ptr<Lane>> lanes_;  // Those with jobs.
@@ -128,8 +136,9 @@ class Scheduler::Worker {
   Workspace& workspace() { return workspace_; }
   // When this is true the task should return or call GiveWay.
   bool QuantumOver(Clock::time_point now) const { return now - quantum_start_ >= kQuantum; }
-  // Lets better-placed work run first. The search in hand has run for `search_time`.
-  void GiveWay(Clock::duration search_time);
+  // Lets better-placed work run first. The search in hand has run for `search_time`. On false it
+  // must stop, because its thread is needed.
+  bool GiveWay(Clock::duration search_time);
   // Calls `wait`, which may block, while another thread uses the permit.
   void WithoutPermit(absl::FunctionRef<void()> wait);
 
@@ -145,6 +154,7 @@ class Scheduler::Worker {
   Clock::time_point charged_until_;
   bool has_permit_ = false;
   bool long_search_ = false;
+  bool searching_ = false;  // Parked by GiveWay.
   std::thread thread_;
 };
 

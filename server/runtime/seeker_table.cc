@@ -57,15 +57,15 @@ void SeekerTable::EndTurn(const SeekerKey& key, const State* used) {
   const auto seeker = entries_.find(key);
   Entry& entry = seeker->second;
   if (used != nullptr && used == entry.state.get()) {
-    bytes_ -= entry.bytes;
+    const std::size_t others = charge_.bytes() - entry.bytes;
     entry.bytes = sizeof(Entries::value_type) + sizeof(State) + key.map.size() + key.id.size();
     entry.methods.clear();
     for (const auto& state : used->memory.states()) {
       entry.bytes += state->bytes();
       entry.methods.push_back(state->method());
     }
-    bytes_ += entry.bytes;
-    while (by_use_.size() > options_.max_seekers || bytes_ > options_.max_bytes) {
+    charge_.Resize(others + entry.bytes);
+    while (by_use_.size() > options_.max_seekers || charge_.bytes() > options_.max_bytes) {
       DropState(entries_.find(*by_use_.front()));
     }
   }
@@ -84,7 +84,7 @@ bool SeekerTable::DropState(Entries::iterator seeker) {
   Entry& entry = seeker->second;
   if (!entry.state) return false;
   by_use_.erase(entry.place);
-  bytes_ -= entry.bytes;
+  charge_.Resize(charge_.bytes() - entry.bytes);
   if (entry.turn_taken) {
     entry = {.turn_taken = true, .line = std::move(entry.line)};
   } else {
@@ -169,7 +169,7 @@ std::size_t SeekerTable::size() const {
 
 std::size_t SeekerTable::bytes() const {
   const std::lock_guard lock(mutex_);
-  return bytes_;
+  return charge_.bytes();
 }
 
 }  // namespace wayline::server

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "server/search/seeker_state.h"
+#include "server/world/memory_budget.h"
 
 namespace wayline::server {
 
@@ -113,7 +114,7 @@ class SeekerTable {
   mutable std::mutex mutex_;
   Entries entries_;
   std::list<const SeekerKey*> by_use_;  // Those with a state, least recently used first.
-  std::size_t bytes_ = 0;
+  MemoryCharge charge_{MemoryUse::kSeekers};  // The sum of the entries' bytes.
 };
 
 }  // namespace wayline::server

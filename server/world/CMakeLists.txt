@@ -1,5 +1,6 @@
 wayline_library(wayline_world
   SOURCES
+    allocation_failure.cc
     cell_tiles.cc
     derived_cache.cc
     features.cc

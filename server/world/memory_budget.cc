@@ -114,20 +114,22 @@ struct MemoryClaim::Line {
     return true;
   }
 
-  // Whether `more` would fit if the cache were empty and all other claims had ended.
-  bool CouldEverTake(const Place& place, std::size_t more) const {
-    return more <=
-           MemoryBudget::Free() + MemoryBudget::Used(MemoryUse::kDerived) + held - place.held;
+  // Whether `more` could fit once all other work had ended and the cache was empty.
+  static bool FitsAlone(const Place& place, std::size_t more) {
+    const std::size_t lasting =
+        MemoryBudget::Used(MemoryUse::kMaps) + MemoryBudget::Used(MemoryUse::kSeekers);
+    return lasting + place.held + more <= MemoryBudget::Limit();
   }
 
-  // If every claim that holds memory is waiting, refuses the youngest of them.
+  // If every claim that holds memory is waiting, refuses the youngest of them but the eldest.
   void BreakDeadlock() {
-    Place* youngest = &Eldest();
+    Place* youngest = nullptr;
     for (auto& [ticket, place] : places) {
-      if (place.held == 0) continue;
+      if (place.held == 0 || &place == &Eldest()) continue;
       if (place.wanted == 0) return;
       youngest = &place;
     }
+    if (youngest == nullptr) return;
     youngest->refused = true;
     youngest->wake.notify_one();
   }
@@ -159,7 +161,7 @@ absl::Status MemoryClaim::Grow(std::size_t more,
   Line::Place& place = line.PlaceOf(*this);
   absl::Status status;
   while (status.ok() && !line.Take(*this, place, more)) {
-    if (std::exchange(place.refused, false) || !line.CouldEverTake(place, more)) {
+    if (std::exchange(place.refused, false) || !Line::FitsAlone(place, more)) {
       status = MemoryBudget::Refusal("the query", place.held + more);
       break;
     }
@@ -169,9 +171,13 @@ absl::Status MemoryClaim::Grow(std::size_t more,
       const bool fits = MemoryBudget::MakeRoom(more);
       lock.lock();
       if (fits) continue;
+      // A wait is for other work to end.
+      place.refused = more > MemoryBudget::Free() + MemoryBudget::Used(MemoryUse::kWork) -
+                                 place.held + MemoryBudget::Used(MemoryUse::kDerived);
+      if (place.refused) continue;
       line.BreakDeadlock();
     }
-    if (!place.refused) place.wake.wait_for(lock, kLookForMemoryEvery);
+    place.wake.wait_for(lock, kLookForMemoryEvery);
     lock.unlock();
     status = still_wanted();
     lock.lock();
