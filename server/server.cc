@@ -1,6 +1,5 @@
 #include "server/server.h"
 
-#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <cerrno>
@@ -8,19 +7,20 @@
 #include <fstream>
 #include <sstream>
 #include <thread>
+#include <utility>
 
 #include "server/import_maps.h"
 #include "server/logging.h"
 #include "server/runtime/process_memory.h"
 #include "server/runtime/tokens.h"
 #include "server/storage/open.h"
+#include "server/world/allocation_failure.h"
 
 namespace wayline::server {
 namespace {
 
-// gRPC threads beyond one for each stream.
-constexpr int kThreadsForUnaryCalls = 512;
-constexpr auto kTrimEvery = std::chrono::seconds(10);
+// gRPC threads beyond one for each call that the gate lets in: to poll, to refuse, and for health.
+constexpr int kSpareGrpcThreads = 512;
 
 absl::StatusOr<std::string> ReadSecretFile(const std::string& path) {
   std::ostringstream text;
@@ -36,6 +36,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Settings& settings) 
   const std::size_t index_bytes = settings.indexes.max_bytes_per_map.value_or(0);
   DerivedCache::SetTotalCap(settings.max_derived_bytes.value_or(
       std::max(kUsualDerivedBytes, index_bytes + index_bytes / 4)));
+  OnFailedAllocation::InstallHandler();
+  if (settings.max_memory_bytes > 0) MemoryBudget::SetLimit(settings.max_memory_bytes);
   std::unique_ptr<Server> server(new Server(settings));
   for (const auto step :
        {&Server::ReloadTokens, &Server::OpenCatalog, &Server::StartEngine, &Server::Listen}) {
@@ -107,6 +109,10 @@ void Server::AddReadings() {
   add("map_bytes", "Memory of loaded maps", stat(&CatalogStats::bytes));
   add("derived_bytes", "Memory of bitmaps, regions and indexes", DerivedCache::TotalBytes);
   add("seeker_bytes", "Memory of seekers' state", [this] { return seekers_.bytes(); });
+  add("work_bytes", "Memory of calls in flight, and scratch",
+      [] { return MemoryBudget::Used(MemoryUse::kWork); });
+  add("budget_used_bytes", "All memory that counts toward --max-memory-mib",
+      [] { return MemoryBudget::Used(); });
   add("resident_bytes", "Resident memory of the process", ResidentBytes);
 }
 
@@ -119,7 +125,7 @@ absl::Status Server::Listen() {
     spdlog::info("serving HTTP on port {}", http_->port());
   }
   Listener::Options options = {.address = settings_.listen,
-                               .max_threads = settings_.max_streams + kThreadsForUnaryCalls,
+                               .max_threads = gate_.max_calls() + kSpareGrpcThreads,
                                .max_buffer_bytes = settings_.max_buffer_bytes};
   for (const auto& [file, pem] : {std::pair{settings_.tls_cert_file, &options.certificate},
                                   {settings_.tls_key_file, &options.private_key},
@@ -137,21 +143,12 @@ absl::Status Server::Listen() {
 }
 
 void Server::Tend() {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
   gate_.CancelStalled(settings_.max_stall);
   engine_->ExpireWaits();
   seekers_.ExpireIdle(Clock::now());
-  const auto past_cap = [&] {
-    return settings_.max_memory_bytes > 0 && ResidentBytes() > settings_.max_memory_bytes;
-  };
-  // glibc keeps what large searches and old indexes freed, unless it is asked.
-  if (past_cap() || Clock::now() - trimmed_ >= kTrimEvery) {
-    malloc_trim(0);
-    trimmed_ = Clock::now();
-  }
-  const bool is_short = past_cap();
-  if (is_short && gate_.CheckMemory().ok())
-    spdlog::warn("past --max-memory-mib: refusing new work");
-  gate_.set_short_of_memory(is_short);
+  const bool was_within = std::exchange(within_memory_, auditor_.Audit());
+  if (was_within && !within_memory_) spdlog::warn("past --max-memory-mib: refusing new work");
 }
 
 void Server::Stop() {

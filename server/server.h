@@ -11,6 +11,7 @@
 #include "server/rpc/gate.h"
 #include "server/rpc/listener.h"
 #include "server/rpc/query_feed.h"
+#include "server/runtime/process_memory.h"
 #include "server/settings.h"
 
 namespace wayline::server {
@@ -34,7 +35,7 @@ class Server {
       : settings_(settings),
         indexes_(settings.indexes),
         seekers_(settings.seekers),
-        gate_(settings.max_streams) {}
+        gate_(settings.max_streams, settings.max_unary_calls) {}
 
   absl::Status OpenCatalog();
   absl::Status StartEngine();
@@ -44,7 +45,8 @@ class Server {
   // Each part may use those above it.
   const Settings settings_;
   std::atomic<bool> ready_ = false;
-  Clock::time_point trimmed_ = Clock::now();
+  MemoryAuditor auditor_;
+  bool within_memory_ = true;
   IndexBuilder indexes_;
   SeekerTable seekers_;
   Gate gate_;

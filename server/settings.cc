@@ -12,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "server/rpc/listener.h"
+#include "server/runtime/process_memory.h"
 #include "server/settings_file.h"
 
 namespace wayline::server {
@@ -145,6 +146,8 @@ void DeclareLimits(CLI::App& app, Settings& settings) {
   limits.Add("max-queued-queries", engine.max_queued_queries, "Unanswered queries in all");
   limits.Add("max-batches-in-flight", settings.max_batches_in_flight, "On one stream");
   limits.Add("max-streams", settings.max_streams, "Open streams in all", 1, 100'000);
+  limits.Add("max-unary-calls", settings.max_unary_calls,
+             "Unary calls in progress; one connection may have three quarters", 1, 100'000);
   limits.Add("max-stall-ms", settings.max_stall, "How long a client may hold up a transfer");
   limits.Add("version-wait-ms", engine.version_wait, "How long to wait for `min_version`", 0);
   limits.Add("max-seekers", settings.seekers.max_seekers, "Seekers with state");
@@ -162,7 +165,7 @@ void DeclareLimits(CLI::App& app, Settings& settings) {
 
   app.option_defaults()->group("Limits on memory");
   limits.Add("max-memory-mib", settings.max_memory_bytes,
-             "Resident memory past which new work is refused; 0 is no cap", 0);
+             "All memory; by default 3/4 of the machine's or the cgroup's. 0 is no cap", 0);
   limits.Add("max-map-memory-mib", catalog.max_memory_bytes, "Loaded maps");
   limits.Add("max-upload-mib", catalog.max_upload_bytes, "Uploads in progress");
   limits.Add("watch-history-mib", catalog.watch_history_bytes, "A map's recent changes", 0);
@@ -239,6 +242,19 @@ std::string DefaultDataDirectory() {
   throw CLI::ValidationError("--data", "needed, since neither XDG_DATA_HOME nor HOME is set");
 }
 
+// Maps and seekers give way only at caps of their own, so those must leave room for work.
+void FitWithinMemory(Settings& settings) {
+  const std::uint64_t whole = settings.max_memory_bytes / kMebibyte;
+  if (whole == 0) return;
+  const auto lower = [&](const char* flag, std::size_t& bytes, std::uint64_t mebibytes) {
+    bytes = std::min(bytes, mebibytes * kMebibyte);
+    settings.limits_by_flag[flag] = bytes / kMebibyte;
+  };
+  lower("max-map-memory-mib", settings.catalog.max_memory_bytes, whole - whole / 3);
+  lower("max-seeker-mib", settings.seekers.max_bytes, 1 + whole / 4);
+  lower("max-buffer-mib", settings.max_buffer_bytes, std::max<std::uint64_t>(16, whole / 4));
+}
+
 void Complete(const CLI::App& app, Settings& settings) {
   // An unset shell variable must not turn a guard off, nor a backup into a server.
   for (const char* guard :
@@ -261,12 +277,14 @@ void Complete(const CLI::App& app, Settings& settings) {
     settings.data_directory = DefaultDataDirectory();
   }
   settings.catalog.version_wait = settings.engine.version_wait;
+  FitWithinMemory(settings);
 }
 
 }  // namespace
 
 std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
   settings.engine.threads = UsableCores();
+  settings.max_memory_bytes = UsableMemoryBytes() / 4 * 3;
   CLI::App app("Holds grid maps and answers path queries over gRPC.", "wayline-server");
   app.footer(kFooter);
   app.get_formatter()->column_width(36);

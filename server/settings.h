@@ -39,6 +39,7 @@ struct Settings {
 
   int max_batches_in_flight = 32;
   int max_streams = 1024;
+  int max_unary_calls = 1024;
   std::optional<std::size_t> max_derived_bytes;
   std::size_t max_buffer_bytes = std::size_t{256} << 20;
   std::size_t max_memory_bytes = 0;  // 0 is no cap.

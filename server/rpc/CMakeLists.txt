@@ -17,6 +17,8 @@ wayline_library(wayline_rpc
     query_feed.cc
     result_writer.cc
     seeker_service.cc
+    unary_batches.cc
     watch_service.cc
+    wire_bytes.cc
   PUBLIC wayline_grpc wayline_runtime
   PRIVATE gRPC::grpc++_reflection spdlog::spdlog)

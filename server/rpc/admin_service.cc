@@ -3,7 +3,7 @@
 #include <random>
 
 #include "server/catalog/catalog.h"
-#include "server/rpc/gate.h"
+#include "server/rpc/gated_service.h"
 #include "server/rpc/services.h"
 #include "server/runtime/engine.h"
 #include "server/runtime/process_memory.h"
@@ -12,23 +12,15 @@
 namespace wayline::server {
 namespace {
 
-class AdminService : public v1::AdminService::StreamedService {
+class AdminService final : public GatedService<v1::AdminService> {
  public:
   AdminService(const Backend& backend, ServerFacts facts)
-      : backend_(backend), facts_(std::move(facts)) {}
-
-  grpc::Status StreamedGetStatus(
-      grpc::ServerContext* call,
-      grpc::ServerUnaryStreamer<v1::GetStatusRequest, v1::GetStatusResponse>* exchange) override {
-    return backend_.gate.Unary(*call, Access::kRead, *exchange,
-                               [&](const auto& /*request*/, auto& response) {
-                                 Report(response);
-                                 return absl::OkStatus();
-                               });
+      : GatedService(backend.gate), backend_(backend), facts_(std::move(facts)) {
+    Unary(Access::kRead, &AdminService::Report, CallKind::kStatus);
   }
 
  private:
-  void Report(v1::GetStatusResponse& status) const {
+  absl::Status Report(const v1::GetStatusRequest& /*request*/, v1::GetStatusResponse& status) {
     Engine& engine = backend_.engine;
     const CatalogStats catalog = backend_.catalog.Stats();
     status.set_version(facts_.version);
@@ -49,6 +41,7 @@ class AdminService : public v1::AdminService::StreamedService {
     status.set_seeker_bytes(engine.seekers().bytes());
     status.set_resident_bytes(ResidentBytes());
     status.mutable_limits()->insert(facts_.limits.begin(), facts_.limits.end());
+    return absl::OkStatus();
   }
 
   const Backend& backend_;

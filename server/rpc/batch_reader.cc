@@ -214,8 +214,13 @@ absl::StatusOr<Batch> ReadBatch(const v1::Batch& batch, Engine& engine) {
   if (!KnownAtTopLevel(batch)) return RefuseUnknownFields(batch);
   std::size_t queries = 0;  // An empty group counts as one, since it too takes memory.
   for (const v1::Group& group : batch.groups()) queries += std::max(group.queries_size(), 1);
-  if (absl::Status status = engine.Admit(queries); !status.ok()) return status;
-  Batch out;
+  // Its lists of cells take about what they do in the message.
+  const google::protobuf::Arena* arena = batch.GetArena();
+  const std::size_t bytes = queries * sizeof(Query) + batch.groups_size() * sizeof(Group) +
+                            (arena != nullptr ? arena->SpaceAllocated() : 0);
+  absl::StatusOr<MemoryCharge> memory = engine.Admit(queries, bytes);
+  if (!memory.ok()) return memory.status();
+  Batch out = {.memory = *std::move(memory)};
   if (batch.timeout_ms() > 0) out.timeout = std::chrono::milliseconds(batch.timeout_ms());
   out.groups.reserve(batch.groups_size());
   for (const v1::Group& group : batch.groups()) {
@@ -226,7 +231,7 @@ absl::StatusOr<Batch> ReadBatch(const v1::Batch& batch, Engine& engine) {
 
 absl::StatusOr<Batch> ReadFlowField(const v1::GetFlowFieldRequest& request, Engine& engine) {
   FieldReader read(engine.options());
-  read.Note(engine.Admit(1));
+  read.Note(engine.Admit(1).status());
   Group group = ReadMapAndProfile(request, read);
   group.queries.push_back(
       {.avoid = read.Avoided(request.avoid_xy()),

@@ -1,49 +1,45 @@
 #include "server/rpc/batch_stream.h"
 
-#include <google/protobuf/arena.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/server_context.h>
-
+#include <array>
 #include <condition_variable>
 #include <deque>
 #include <thread>
 
 #include "server/rpc/batch_reader.h"
+#include "server/rpc/call.h"
 #include "server/rpc/convert.h"
-#include "server/rpc/gate.h"
 #include "server/rpc/query_feed.h"
 #include "server/rpc/result_writer.h"
+#include "server/rpc/unread_bytes.h"
+#include "server/world/allocation_failure.h"
 
 namespace wayline::server {
 namespace {
 
-// With this much unsent, the client's queries wait for it to read.
-constexpr std::size_t kMostUnsentBytes = 8 << 20;
 // So that one client cannot fill the server's queue, it is not read past this share of it.
 constexpr std::size_t kQueueShares = 16;
-// How soon a waiting thread notices that its call was cancelled or that the server is stopping.
+// How soon a thread that waits for batches to land notices that its call was cancelled.
 constexpr auto kLookUpEvery = std::chrono::milliseconds(200);
 
-struct ParsedRequest {
-  google::protobuf::Arena arena{[] {
-    google::protobuf::ArenaOptions options;
-    options.start_block_size = 4 << 10;
-    options.max_block_size = 64 << 10;
-    return options;
-  }()};
-  v1::StreamBatchesRequest& message =
-      *google::protobuf::Arena::CreateMessage<v1::StreamBatchesRequest>(&arena);
-};
+// No message that only cancels a batch is longer.
+constexpr std::size_t kLongestCancelBytes = 16;
+
+using ParsedRequest = Parsed<v1::StreamBatchesRequest>;
 
 // The call's own thread reads, and a second one writes, so a worker never waits for a client.
 // A batch is in flight from when it is read until its last response is written.
 class BatchStream : public std::enable_shared_from_this<BatchStream> {
  public:
-  BatchStream(const Backend& backend, grpc::ServerContext& call, ByteStream& stream)
-      : backend_(backend), call_(call), stream_(stream), peer_(call.peer()) {}
+  BatchStream(const Backend& backend, Call& call)
+      : backend_(backend), call_(call), peer_(call.peer()) {}
 
   absl::Status Serve() {
-    std::thread writer([this] { WriteResponses(); });
+    // Nothing may unwind from here while the writer or a batch is running.
+    const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
+    std::thread writer([this] {
+      const OnFailedAllocation writing(OnFailedAllocation::kWait);
+      backend_.gate.WhileWatchingForClose([this] { WakeWriter(); }, [this] { WriteResponses(); });
+    });
     absl::Status status = ReadRequests();
     Await([&] { return flights_.empty(); });
     {
@@ -64,8 +60,10 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
   using FlightRef = std::shared_ptr<Flight>;
 
   struct Response {
-    grpc::Slice bytes;
-    FlightRef completes;  // Null unless this is its last.
+    std::array<grpc::Slice, 2> parts;  // The other fields, and the results.
+    FlightRef completes;               // Null unless this is its last.
+
+    std::size_t size() const { return parts[0].size() + parts[1].size(); }
   };
 
   class Sink : public ReplySink {
@@ -81,15 +79,16 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
       thread_local v1::Result result;
       ToProto(reply, result);
       if (audience_) {
-        const v1::Group& group = request_->message.batch().groups(reply.group);
+        const v1::Group& group = (*request_)->batch().groups(reply.group);
         audience_->Offer({group, group.queries(reply.query), result, stream_->peer_});
       }
       AppendResult(result, bytes);
     }
 
     void Send(std::string bytes, bool last) override {
-      SplitIntoMessages(bytes, [&](std::string_view results, bool last_piece) {
-        stream_->Post(flight_, results, last && last_piece, absl::OkStatus());
+      const OutgoingBytes results(std::move(bytes));
+      SplitIntoMessages(results.view(), [&](std::string_view piece, bool last_piece) {
+        stream_->Post(flight_, results.SliceOf(piece), last && last_piece, absl::OkStatus());
       });
     }
 
@@ -101,20 +100,19 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
   };
 
   absl::Status ReadRequests() {
-    for (grpc::ByteBuffer bytes; stream_.Read(&bytes);) {
+    for (grpc::ByteBuffer bytes; call_.AwaitBytes(bytes);) {
       if (backend_.gate.closed()) return ShuttingDown();
-      if (absl::Status status = backend_.gate.Authorize(call_, Access::kRead); !status.ok()) {
-        return status;
-      }
+      if (absl::Status status = call_.Authorize(); !status.ok()) return status;
+      // A batch waits as bytes, which are far smaller.
+      if (bytes.Length() > kLongestCancelBytes) AwaitRoom(bytes.Length());
       auto request = std::make_unique<ParsedRequest>();
-      v1::StreamBatchesRequest& message = request->message;
-      if (!grpc::SerializationTraits<v1::StreamBatchesRequest>::Deserialize(&bytes, &message)
-               .ok()) {
-        return absl::InvalidArgumentError("a message is not a StreamBatchesRequest");
-      }
-      if (message.has_batch()) {
-        Await([&] { return HasRoom(); });
-        Start(std::move(request));
+      const absl::Status parsed = UnlessOutOfMemory([&] { return request->ParseFrom(bytes); });
+      const v1::StreamBatchesRequest& message = **request;
+      if (message.has_batch() && !request->malformed()) {
+        AwaitRoom(0);
+        Start(std::move(request), parsed);
+      } else if (!parsed.ok()) {
+        return parsed;
       } else if (!KnownAtTopLevel(message)) {
         return RefuseUnknownFields(message);
       } else if (message.has_cancel_batch_id()) {
@@ -126,10 +124,12 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
     return absl::OkStatus();
   }
 
-  // Needs `mutex_`.
-  bool HasRoom() const {
-    return std::ssize(flights_) < backend_.max_batches_in_flight && !paused_ &&
-           queries_in_flight_ <= backend_.engine.options().max_queued_queries / kQueueShares;
+  void AwaitRoom(std::size_t bytes_in_hand) {
+    const MemoryCharge charge(MemoryUse::kWork, bytes_in_hand);
+    Await([&] {
+      return std::ssize(flights_) < backend_.max_batches_in_flight && !paused_ &&
+             queries_in_flight_ <= backend_.engine.options().max_queued_queries / kQueueShares;
+    });
   }
 
   // Waits until `done`, which is called under `mutex_`, and stops all work if the client goes.
@@ -137,7 +137,7 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
     std::unique_lock lock(mutex_);
     while (!done()) {
       lock.unlock();
-      if (call_.IsCancelled()) Cancel(std::nullopt);
+      if (call_.cancelled()) Cancel(std::nullopt);
       lock.lock();
       landed_.wait_for(lock, kLookUpEvery, done);
     }
@@ -145,13 +145,13 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
 
   absl::StatusOr<Batch> Read(const v1::StreamBatchesRequest& message) const {
     if (!KnownAtTopLevel(message)) return RefuseUnknownFields(message);
-    if (absl::Status status = backend_.gate.CheckMemory(); !status.ok()) return status;
-    return ReadBatch(message.batch(), backend_.engine);
+    return UnlessOutOfMemory([&] { return ReadBatch(message.batch(), backend_.engine); });
   }
 
-  void Start(std::unique_ptr<ParsedRequest> request) {
-    const v1::Batch& asked = request->message.batch();
-    absl::StatusOr<Batch> batch = Read(request->message);
+  // `parsed` is an error if the request was too large to read to its end.
+  void Start(std::unique_ptr<ParsedRequest> request, const absl::Status& parsed) {
+    const v1::Batch& asked = (*request)->batch();
+    absl::StatusOr<Batch> batch = parsed.ok() ? Read(**request) : parsed;
     const auto flight = std::make_shared<Flight>(Flight{asked.id()});
     for (const v1::Group& group : asked.groups()) flight->queries += group.queries_size();
     {
@@ -183,54 +183,55 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
     }
   }
 
-  void Post(const FlightRef& flight, std::string_view results, bool done,
-            const absl::Status& refusal) {
+  void Post(const FlightRef& flight, grpc::Slice results, bool done, const absl::Status& refusal) {
     v1::StreamBatchesResponse other_fields;
     other_fields.set_batch_id(flight->batch_id);
     other_fields.set_done(done);
     if (!refusal.ok()) ToProto(refusal, *other_fields.mutable_error());
-    const std::string head = other_fields.SerializeAsString();
-    Response response = {grpc::Slice(head.size() + results.size())};
-    auto* bytes = const_cast<std::uint8_t*>(response.bytes.begin());
-    std::ranges::copy(results, std::ranges::copy(head, bytes).out);
+    Response response = {{grpc::Slice(other_fields.SerializeAsString()), std::move(results)}};
     if (done) response.completes = flight;
     {
       const std::lock_guard lock(mutex_);
-      unsent_bytes_ += response.bytes.size();
+      unread_.Add(response.size());
       responses_.push_back(std::move(response));
-      if (unsent_bytes_ > kMostUnsentBytes) SetPaused(true);
+      PauseOrResume();
     }
     to_write_.notify_one();
   }
 
   // Needs `mutex_`.
-  void SetPaused(bool paused) {
-    if (std::exchange(paused_, paused) != paused) {
-      backend_.engine.scheduler().SetPaused(*lane_, paused);
-    }
+  void PauseOrResume() {
+    if (paused_ == unread_.too_many()) return;
+    paused_ = !paused_;
+    backend_.engine.scheduler().SetPaused(*lane_, paused_);
+  }
+
+  void WakeWriter() {
+    const std::lock_guard lock(mutex_);
+    to_write_.notify_one();
   }
 
   void WriteResponses() {
     bool client_gone = false;
     std::unique_lock lock(mutex_);
     for (;;) {
-      if (!to_write_.wait_for(lock, kLookUpEvery,
-                              [&] { return finished_ || !responses_.empty(); })) {
-        // Nothing else can wake a reader whose client is idle.
-        if (backend_.gate.closed() && flights_.empty()) call_.TryCancel();
+      const auto has_work = [&] { return finished_ || !responses_.empty(); };
+      to_write_.wait(lock, [&] { return has_work() || backend_.gate.closed(); });
+      if (!to_write_.wait_for(lock, kLookUpEvery, has_work)) {
+        // The server is stopping, and nothing else can wake a reader whose client is idle.
+        if (flights_.empty()) call_.Cancel();
         continue;
       }
       if (finished_) return;
       const Response response = std::move(responses_.front());
       responses_.pop_front();
       lock.unlock();
-      client_gone = client_gone || !backend_.gate.Transfer(call_, [&] {
-        return stream_.Write(grpc::ByteBuffer(&response.bytes, 1));
-      });
+      client_gone = client_gone ||
+                    !call_.Write(grpc::ByteBuffer(response.parts.data(), response.parts.size()));
       if (client_gone) Cancel(std::nullopt);
       lock.lock();
-      unsent_bytes_ -= response.bytes.size();
-      if (unsent_bytes_ <= kMostUnsentBytes / 2) SetPaused(false);
+      unread_.Remove(response.size());
+      PauseOrResume();
       if (response.completes) {
         queries_in_flight_ -= response.completes->queries;
         std::erase(flights_, response.completes);
@@ -240,8 +241,7 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
   }
 
   const Backend& backend_;
-  grpc::ServerContext& call_;
-  ByteStream& stream_;
+  Call& call_;
   const std::string peer_;
   const std::shared_ptr<Scheduler::Lane> lane_ = std::make_shared<Scheduler::Lane>();
 
@@ -251,16 +251,15 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
   std::vector<FlightRef> flights_;
   std::size_t queries_in_flight_ = 0;
   std::deque<Response> responses_;
-  std::size_t unsent_bytes_ = 0;
+  UnreadBytes unread_;
   bool paused_ = false;
   bool finished_ = false;
 };
 
 }  // namespace
 
-absl::Status ServeBatchStream(const Backend& backend, grpc::ServerContext& call,
-                              ByteStream& stream) {
-  return std::make_shared<BatchStream>(backend, call, stream)->Serve();
+absl::Status ServeBatchStream(const Backend& backend, Call& call) {
+  return std::make_shared<BatchStream>(backend, call)->Serve();
 }
 
 }  // namespace wayline::server

@@ -1,10 +1,12 @@
 #include "server/rpc/convert.h"
 
 #include <fmt/core.h>
-#include <google/protobuf/stubs/common.h>
 #include <google/protobuf/unknown_field_set.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
 
 #include "server/runtime/error_reason.h"
 
@@ -36,6 +38,22 @@ absl::Status RefuseUnknownValues(const Message& message, const FieldDescriptor& 
     }
   }
   return absl::OkStatus();
+}
+
+// The bytes in the character that `text` begins with, or 0 if that is not well-formed UTF-8.
+std::size_t Utf8Length(std::string_view text) {
+  constexpr std::array<std::uint32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
+  const auto lead = static_cast<std::uint8_t>(text[0]);
+  const std::size_t length = std::countl_one(lead);
+  if (length == 0) return 1;
+  if (length == 1 || length > 4 || length > text.size()) return 0;
+  std::uint32_t code = lead & 0x7f >> length;
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xc0) != 0x80) return 0;
+    code = code << 6 | (next & 0x3f);
+  }
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code >= kLeastOfLength[length] && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
 }  // namespace
@@ -138,7 +156,11 @@ absl::Status RefuseUnknownFields(const Message& message) {
 }
 
 std::string ValidUtf8(std::string text) {
-  google::protobuf::internal::UTF8CoerceToStructurallyValid(text, text.data(), '?');
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t length = Utf8Length(std::string_view(text).substr(at));
+    if (length == 0) text[at] = '?';
+    at += std::max<std::size_t>(length, 1);
+  }
   return text;
 }
 

@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 #include <grpcpp/server_context.h>
 
+#include <system_error>
+
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "server/rpc/convert.h"
 #include "server/runtime/tokens.h"
+#include "server/world/allocation_failure.h"
+#include "server/world/memory_budget.h"
 
 namespace wayline::server {
 namespace {
@@ -35,42 +39,66 @@ std::string_view BearerToken(const grpc::ServerContext& call) {
 
 absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
 
-grpc::Status Gate::Run(const grpc::ServerContext& call, Access access, Body body) const {
+grpc::Status Gate::Admit(const grpc::ServerContext& call, Access access, CallKind kind, Body body) {
   ++calls_;
   const absl::Cleanup leave = [this] { --calls_; };
-  absl::Status status = Authorize(call, access);
-  if (status.ok() && closed_) status = ShuttingDown();
-  if (status.ok() && access == Access::kCreate) status = CheckMemory();
-  return ToGrpc(status.ok() ? body() : status);
-}
-
-grpc::Status Gate::Stream(const grpc::ServerContext& call, Access access, Body body) {
-  return Run(call, access, [&] {
-    const int others = streams_++;
-    const absl::Cleanup leave = [this] { --streams_; };
-    if (others < max_streams_) return body();
-    return absl::ResourceExhaustedError(
-        fmt::format("the server has its limit of {} open streams (--max-streams)", max_streams_));
-  });
-}
-
-absl::Status Gate::Receive(grpc::ServerContext& call, absl::FunctionRef<bool()> read,
-                           const google::protobuf::Message& request, bool check_fields) {
-  if (!Transfer(call, read)) {
-    return absl::InvalidArgumentError(fmt::format(
-        "the request is missing, or is not a {}; is every name UTF-8?", request.GetTypeName()));
+  const auto admit = [&] {
+    if (absl::Status status = Authorize(call, access); !status.ok()) return status;
+    if (closed_) return ShuttingDown();
+    if (access == Access::kCreate && !MemoryBudget::MakeRoom(1)) {
+      return MemoryBudget::Refusal("a new map", 1);
+    }
+    if (kind == CallKind::kStream) return RunStream(body);
+    return RunUnary(call.peer(), kind == CallKind::kStatus ? kSpareStatusCalls : 0, body);
+  };
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
+  try {
+    return ToGrpc(UnlessOutOfMemory(admit));
+  } catch (const std::system_error& error) {
+    return ToGrpc(absl::ResourceExhaustedError(
+        fmt::format("the system refused the server a thread or a file: {}", error.what())));
   }
-  return check_fields ? RefuseUnknownFields(request) : absl::OkStatus();
+}
+
+absl::Status Gate::RunStream(Body body) {
+  const int others = streams_++;
+  const absl::Cleanup leave = [this] { --streams_; };
+  if (others < max_streams_) return body();
+  return absl::ResourceExhaustedError(
+      fmt::format("the server has its limit of {} open streams (--max-streams)", max_streams_));
+}
+
+absl::Status Gate::RunUnary(const std::string& peer, int spare, Body body) {
+  const int most_for_one = max_unary_calls_ - max_unary_calls_ / 4;
+  std::unique_lock lock(mutex_);
+  const auto of_peer = unary_calls_by_peer_.try_emplace(peer).first;
+  ++of_peer->second;
+  ++unary_calls_;
+  const bool room =
+      of_peer->second <= most_for_one + spare && unary_calls_ <= max_unary_calls_ + spare;
+  lock.unlock();
+  const absl::Cleanup leave = [&] {
+    lock.lock();
+    --unary_calls_;
+    if (--of_peer->second == 0) unary_calls_by_peer_.erase(of_peer);
+  };
+  if (room) return body();
+  return absl::ResourceExhaustedError(
+      fmt::format("the server takes {} unary calls at once, and {} from one connection "
+                  "(--max-unary-calls); a stream takes many batches",
+                  max_unary_calls_, most_for_one));
 }
 
 bool Gate::Transfer(grpc::ServerContext& call, absl::FunctionRef<bool()> transfer) {
   std::unique_lock lock(mutex_);
   const auto place = transfers_.emplace(transfers_.end(), &call, std::chrono::steady_clock::now());
   lock.unlock();
-  const bool done = transfer();
-  lock.lock();
-  transfers_.erase(place);
-  return done;
+  const absl::Cleanup leave = [&] {
+    lock.lock();
+    transfers_.erase(place);
+  };
+  const OnFailedAllocation inside_grpc(OnFailedAllocation::kWait);
+  return transfer();
 }
 
 void Gate::CancelStalled(std::chrono::milliseconds longest) {
@@ -101,9 +129,22 @@ absl::Status Gate::Authorize(const grpc::ServerContext& call, Access access) con
                     : "the server does not know this token");
 }
 
-absl::Status Gate::CheckMemory() const {
-  if (!short_of_memory_) return absl::OkStatus();
-  return absl::ResourceExhaustedError("the server is past its memory cap (--max-memory-mib)");
+void Gate::WhileWatchingForClose(absl::FunctionRef<void()> on_close,
+                                 absl::FunctionRef<void()> body) {
+  std::unique_lock lock(mutex_);
+  const auto place = on_close_.insert(on_close_.end(), on_close);
+  lock.unlock();
+  const absl::Cleanup leave = [&] {
+    lock.lock();
+    on_close_.erase(place);
+  };
+  body();
+}
+
+void Gate::Close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+  for (const absl::FunctionRef<void()> on_close : on_close_) on_close();
 }
 
 void Gate::set_tokens(std::shared_ptr<const Tokens> tokens) {

@@ -1,7 +1,10 @@
 #include "server/rpc/map_watch.h"
 
+#include <algorithm>
+
 #include "server/catalog/watch.h"
 #include "server/rpc/convert.h"
+#include "server/rpc/gate.h"
 #include "server/rpc/map_convert.h"
 
 namespace wayline::server {
@@ -69,13 +72,17 @@ bool SendMapDelta(std::uint64_t uid, const Delta& delta, WriteMapChange write) {
 absl::Status StreamMapChanges(const Backend& backend, const v1::WatchMapRequest& request,
                               absl::FunctionRef<bool(const v1::WatchMapResponse&)> write,
                               absl::FunctionRef<absl::Status()> check) {
-  constexpr std::chrono::milliseconds kCheckInterval{200};
+  // A change or the catalog's stop wakes a watch at once. It looks for a client that has gone less
+  // often when there are many, so that idle ones cost little in all.
+  const auto check_interval = [&] {
+    return std::chrono::milliseconds(std::clamp(5 * backend.gate.streams(), 200, 5'000));
+  };
   const auto opened = backend.catalog.Watch(request.name(), request.uid(), request.version());
   if (!opened.ok()) return opened.status();
   MapWatch& watch = **opened;
   while (true) {
     if (absl::Status status = check(); !status.ok()) return status;
-    const auto step = watch.Next(std::chrono::steady_clock::now() + kCheckInterval);
+    const auto step = watch.Next(std::chrono::steady_clock::now() + check_interval());
     if (!step.ok()) return step.status();
     bool heard = !step->snapshot || SendMapSnapshot(*step->snapshot, backend.catalog, write);
     for (const DeltaPtr& delta : step->deltas) {

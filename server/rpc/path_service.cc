@@ -1,13 +1,14 @@
-#include <condition_variable>
+#include <atomic>
 
 #include "server/algorithms/registry.h"
 #include "server/rpc/batch_reader.h"
 #include "server/rpc/batch_stream.h"
 #include "server/rpc/convert.h"
-#include "server/rpc/gate.h"
+#include "server/rpc/gated_service.h"
 #include "server/rpc/query_feed.h"
 #include "server/rpc/result_writer.h"
 #include "server/rpc/services.h"
+#include "server/rpc/unary_batches.h"
 #include "wayline/v1/paths.grpc.pb.h"
 
 namespace wayline::server {
@@ -16,42 +17,6 @@ namespace {
 // Leaves room, within gRPC's 4 MiB, for a short error in place of every other result.
 constexpr std::size_t kMostUnaryAnswerBytes = 2 << 20;
 constexpr std::size_t kFieldCellsPerChunk = 1 << 17;
-
-// Hands each reply to a function, for a caller that waits for them all.
-class WaitingSink : public ReplySink {
- public:
-  using OnReply = absl::FunctionRef<void(Reply&)>;
-
-  // Returns after the last reply, which comes early if the call is cancelled.
-  static void Run(Engine& engine, grpc::ServerContext& call, Batch batch, OnReply on_reply) {
-    const auto sink = std::make_shared<WaitingSink>(on_reply);
-    const BatchHandle handle =
-        engine.Submit(std::make_shared<Scheduler::Lane>(), std::move(batch), sink);
-    while (!sink->AwaitLast(std::chrono::milliseconds(20))) {
-      if (call.IsCancelled()) handle.Cancel(absl::CancelledError("the call was cancelled"));
-    }
-  }
-
-  explicit WaitingSink(OnReply on_reply) : on_reply_(on_reply) {}
-
-  void Encode(Reply& reply, std::string& /*bytes*/) override { on_reply_(reply); }
-  void Send(std::string /*bytes*/, bool last) override {
-    const std::lock_guard lock(mutex_);
-    finished_ = last;
-    changed_.notify_one();
-  }
-
- private:
-  bool AwaitLast(std::chrono::milliseconds longest) {
-    std::unique_lock lock(mutex_);
-    return changed_.wait_for(lock, longest, [&] { return finished_; });
-  }
-
-  OnReply on_reply_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  bool finished_ = false;
-};
 
 void Describe(const AlgorithmSpec& spec, v1::Algorithm& out) {
   out.set_name(std::string(spec.name));
@@ -81,60 +46,35 @@ void Describe(const AlgorithmSpec& spec, v1::Algorithm& out) {
   }
 }
 
-class PathService : public v1::PathService::StreamedService {
+class PathService final : public GatedService<v1::PathService> {
  public:
-  explicit PathService(const Backend& backend) : backend_(backend) {
-    const auto* service = v1::Batch::descriptor()->file()->FindServiceByName("PathService");
-    MarkMethodStreamed(
-        service->FindMethodByName("StreamBatches")->index(),
-        new grpc::internal::BidiStreamingHandler<PathService, grpc::ByteBuffer, grpc::ByteBuffer>(
-            &PathService::StreamBytes, this));
-  }
-
-  grpc::Status StreamedAnswerBatch(
-      grpc::ServerContext* call,
-      grpc::ServerUnaryStreamer<v1::AnswerBatchRequest, v1::AnswerBatchResponse>* exchange)
-      override {
-    const auto answer = [&](const auto& request, auto& response) {
-      if (!KnownAtTopLevel(request)) return RefuseUnknownFields(request);
-      return AnswerInOrder(*call, request.batch(), response);
-    };
-    // An unknown field in one query must fail only that query.
-    return backend_.gate.Unary(*call, Access::kRead, *exchange, answer, /*check_fields=*/false);
-  }
-
-  grpc::Status StreamedGetFlowField(
-      grpc::ServerContext* call,
-      grpc::ServerSplitStreamer<v1::GetFlowFieldRequest, v1::GetFlowFieldResponse>* stream)
-      override {
-    return backend_.gate.ServerStream(*call, Access::kRead, *stream, [&](const auto& request) {
-      return StreamField(*call, request, *stream);
+  explicit PathService(const Backend& backend)
+      : GatedService(backend.gate), backend_(backend), batches_(backend.engine) {
+    Serve<v1::StreamBatchesRequest>(Access::kRead, CallKind::kStream, [this](Call& call) {
+      return ServeBatchStream(backend_, call);
     });
-  }
-
-  grpc::Status StreamedListAlgorithms(
-      grpc::ServerContext* call,
-      grpc::ServerUnaryStreamer<v1::ListAlgorithmsRequest, v1::ListAlgorithmsResponse>* exchange)
-      override {
-    return backend_.gate.Unary(*call, Access::kRead, *exchange,
-                               [&](const auto& /*request*/, auto& response) {
-                                 for (const AlgorithmSpec& spec : AllAlgorithms())
-                                   Describe(spec, *response.add_algorithms());
-                                 return absl::OkStatus();
-                               });
+    // An unknown field in one query must fail only that query.
+    OneRequest<v1::AnswerBatchRequest>(
+        Access::kRead, CallKind::kUnary,
+        [this](Call& call, const auto& request) { return AnswerInOrder(call, request); });
+    ServerStream(Access::kRead, &PathService::StreamField);
+    Unary(Access::kRead, &PathService::DescribeAlgorithms);
   }
 
  private:
-  grpc::Status StreamBytes(grpc::ServerContext* call, ByteStream* stream) {
-    return backend_.gate.Stream(*call, Access::kRead,
-                                [&] { return ServeBatchStream(backend_, *call, *stream); });
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): Unary takes a member.
+  absl::Status DescribeAlgorithms(const v1::ListAlgorithmsRequest& /*request*/,
+                                  v1::ListAlgorithmsResponse& response) {
+    for (const AlgorithmSpec& spec : AllAlgorithms()) Describe(spec, *response.add_algorithms());
+    return absl::OkStatus();
   }
 
-  absl::Status AnswerInOrder(grpc::ServerContext& call, const v1::Batch& asked,
-                             v1::AnswerBatchResponse& response) {
-    if (absl::Status status = backend_.gate.CheckMemory(); !status.ok()) return status;
+  absl::Status AnswerInOrder(Call& call, const v1::AnswerBatchRequest& request) {
+    if (!KnownAtTopLevel(request)) return RefuseUnknownFields(request);
+    const v1::Batch& asked = request.batch();
     absl::StatusOr<Batch> batch = ReadBatch(asked, backend_.engine);
     if (!batch.ok()) return batch.status();
+    v1::AnswerBatchResponse response;
     std::vector<int> first_of_group;
     for (const v1::Group& group : asked.groups()) {
       first_of_group.push_back(response.results_size());
@@ -143,7 +83,7 @@ class PathService : public v1::PathService::StreamedService {
     const auto audience = backend_.feed.audience();
     const std::string peer = audience ? call.peer() : "";
     std::atomic<std::size_t> bytes = 0;
-    WaitingSink::Run(backend_.engine, call, *std::move(batch), [&](Reply& reply) {
+    batches_.Run(call, *std::move(batch), [&](Reply& reply) {
       v1::Result& result = *response.mutable_results(first_of_group[reply.group] + reply.query);
       ToProto(reply, result);
       const v1::Group& group = asked.groups(reply.group);
@@ -154,17 +94,17 @@ class PathService : public v1::PathService::StreamedService {
       reply.answer = absl::OutOfRangeError("past the 2 MiB of one response; use StreamBatches");
       ToProto(reply, result);
     });
+    const MemoryCharge charge(MemoryUse::kWork, bytes);
+    call.Write(response);
     return absl::OkStatus();
   }
 
-  absl::Status StreamField(grpc::ServerContext& call, const v1::GetFlowFieldRequest& request,
-                           grpc::internal::WriterInterface<v1::GetFlowFieldResponse>& writer) {
-    if (absl::Status status = backend_.gate.CheckMemory(); !status.ok()) return status;
+  absl::Status StreamField(Call& call, const v1::GetFlowFieldRequest& request) {
     absl::StatusOr<Batch> batch = ReadFlowField(request, backend_.engine);
     if (!batch.ok()) return batch.status();
     AnyAnswer answer;
     v1::GetFlowFieldResponse chunk;
-    WaitingSink::Run(backend_.engine, call, *std::move(batch), [&](Reply& reply) {
+    batches_.Run(call, *std::move(batch), [&](Reply& reply) {
       answer = std::move(reply.answer);
       if (reply.snapshot == nullptr) return;
       chunk.set_map_uid(reply.snapshot->uid);
@@ -180,7 +120,7 @@ class PathService : public v1::PathService::StreamedService {
       chunk.mutable_costs()->Assign(field->costs.begin() + begin, field->costs.begin() + end);
       chunk.mutable_directions()->Assign(field->directions.begin() + begin,
                                          field->directions.begin() + end);
-      if (!backend_.gate.Transfer(call, [&] { return writer.Write(chunk); })) {
+      if (!call.Write(chunk)) {
         return absl::CancelledError("the client stopped reading");
       }
     }
@@ -188,6 +128,7 @@ class PathService : public v1::PathService::StreamedService {
   }
 
   const Backend& backend_;
+  UnaryBatches batches_;
 };
 
 }  // namespace

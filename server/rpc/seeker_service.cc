@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "server/rpc/convert.h"
-#include "server/rpc/gate.h"
+#include "server/rpc/gated_service.h"
 #include "server/rpc/paging.h"
 #include "server/rpc/result_writer.h"
 #include "server/rpc/services.h"
@@ -43,59 +43,51 @@ void WriteReport(const SeekerReport& report, v1::GetSeekerResponse& out) {
   }
 }
 
-class SeekerService : public v1::SeekerService::StreamedService {
+class SeekerService final : public GatedService<v1::SeekerService> {
  public:
   explicit SeekerService(const Backend& backend)
-      : gate_(backend.gate), seekers_(backend.engine.seekers()) {}
-
-  grpc::Status StreamedListSeekers(
-      grpc::ServerContext* call,
-      grpc::ServerUnaryStreamer<v1::ListSeekersRequest, v1::ListSeekersResponse>* exchange)
-      override {
-    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
-      const absl::StatusOr<int> size = PageSize(request.page_size());
-      if (!size.ok()) return size.status();
-      const auto page = seekers_.List(request.map(), request.page_token(), *size + 1, Clock::now());
-      response.set_next_page_token(
-          FillPage(page, *size, *response.mutable_seekers(), &v1::SeekerInfo::id, WriteInfo));
-      return absl::OkStatus();
-    });
-  }
-
-  grpc::Status StreamedGetSeeker(
-      grpc::ServerContext* call,
-      grpc::ServerUnaryStreamer<v1::GetSeekerRequest, v1::GetSeekerResponse>* exchange) override {
-    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
-      const auto found = seekers_.Inspect({request.map(), request.id()}, Clock::now());
-      if (!found) {
-        return absl::NotFoundError(fmt::format(
-            "no seeker '{}' has state on the map '{}'; it may have expired or been released",
-            request.id(), request.map()));
-      }
-      WriteInfo(found->first, *response.mutable_seeker());
-      WriteReport(found->second, response);
-      return absl::OkStatus();
-    });
-  }
-
-  // The read role is enough: it is what makes seekers, and losing one costs only time.
-  grpc::Status StreamedReleaseSeekers(
-      grpc::ServerContext* call,
-      grpc::ServerUnaryStreamer<v1::ReleaseSeekersRequest, v1::ReleaseSeekersResponse>* exchange)
-      override {
-    return gate_.Unary(*call, Access::kRead, *exchange, [&](const auto& request, auto& response) {
-      if (request.all() && !request.ids().empty()) {
-        return absl::InvalidArgumentError("give either seeker ids or `all`, not both");
-      }
-      std::size_t released = request.all() ? seekers_.ReleaseMap(request.map()) : 0;
-      for (const std::string& id : request.ids()) released += seekers_.Release({request.map(), id});
-      response.set_released(released);
-      return absl::OkStatus();
-    });
+      : GatedService(backend.gate), seekers_(backend.engine.seekers()) {
+    Unary(Access::kRead, &SeekerService::AnswerListSeekers);
+    Unary(Access::kRead, &SeekerService::AnswerGetSeeker);
+    Unary(Access::kRead, &SeekerService::AnswerReleaseSeekers);
   }
 
  private:
-  Gate& gate_;
+  absl::Status AnswerListSeekers(const v1::ListSeekersRequest& request,
+                                 v1::ListSeekersResponse& response) {
+    const absl::StatusOr<int> size = PageSize(request.page_size());
+    if (!size.ok()) return size.status();
+    const auto page = seekers_.List(request.map(), request.page_token(), *size + 1, Clock::now());
+    response.set_next_page_token(
+        FillPage(page, *size, *response.mutable_seekers(), &v1::SeekerInfo::id, WriteInfo));
+    return absl::OkStatus();
+  }
+
+  absl::Status AnswerGetSeeker(const v1::GetSeekerRequest& request,
+                               v1::GetSeekerResponse& response) {
+    const auto found = seekers_.Inspect({request.map(), request.id()}, Clock::now());
+    if (!found) {
+      return absl::NotFoundError(fmt::format(
+          "no seeker '{}' has state on the map '{}'; it may have expired or been released",
+          request.id(), request.map()));
+    }
+    WriteInfo(found->first, *response.mutable_seeker());
+    WriteReport(found->second, response);
+    return absl::OkStatus();
+  }
+
+  // The read role is enough: it is what makes seekers, and losing one costs only time.
+  absl::Status AnswerReleaseSeekers(const v1::ReleaseSeekersRequest& request,
+                                    v1::ReleaseSeekersResponse& response) {
+    if (request.all() && !request.ids().empty()) {
+      return absl::InvalidArgumentError("give either seeker ids or `all`, not both");
+    }
+    std::size_t released = request.all() ? seekers_.ReleaseMap(request.map()) : 0;
+    for (const std::string& id : request.ids()) released += seekers_.Release({request.map(), id});
+    response.set_released(released);
+    return absl::OkStatus();
+  }
+
   SeekerTable& seekers_;
 };
 

@@ -1,7 +1,7 @@
 #include <thread>
 
 #include "absl/cleanup/cleanup.h"
-#include "server/rpc/gate.h"
+#include "server/rpc/gated_service.h"
 #include "server/rpc/map_watch.h"
 #include "server/rpc/query_feed.h"
 #include "server/rpc/services.h"
@@ -10,49 +10,40 @@
 namespace wayline::server {
 namespace {
 
-class WatchService : public v1::WatchService::StreamedService {
+class WatchService final : public GatedService<v1::WatchService> {
  public:
-  explicit WatchService(const Backend& backend) : backend_(backend), gate_(backend.gate) {}
-
-  grpc::Status StreamedWatchMap(
-      grpc::ServerContext* call,
-      grpc::ServerSplitStreamer<v1::WatchMapRequest, v1::WatchMapResponse>* stream) override {
-    return gate_.ServerStream(*call, Access::kRead, *stream, [&](const auto& request) {
-      return StreamMapChanges(
-          backend_, request,
-          [&](const v1::WatchMapResponse& response) {
-            return MayGoOn(*call).ok() &&
-                   gate_.Transfer(*call, [&] { return stream->Write(response); });
-          },
-          [&] { return MayGoOn(*call); });
-    });
-  }
-
-  grpc::Status StreamedWatchQueries(
-      grpc::ServerContext* call,
-      grpc::ServerSplitStreamer<v1::WatchQueriesRequest, v1::WatchQueriesResponse>* stream)
-      override {
-    return gate_.ServerStream(*call, Access::kRead, *stream, [&](const auto& request) {
-      const auto watcher = std::make_shared<QueryWatcher>(request);
-      backend_.feed.Add(watcher);
-      const absl::Cleanup leave = [&] { backend_.feed.Remove(watcher); };
-      while (gate_.Transfer(*call, [&] { return stream->Write(watcher->Take()); })) {
-        std::this_thread::sleep_for(QueryWatcher::kInterval);
-        if (absl::Status status = MayGoOn(*call); !status.ok()) return status;
-      }
-      return absl::CancelledError("the client stopped reading");
-    });
+  explicit WatchService(const Backend& backend) : GatedService(backend.gate), backend_(backend) {
+    ServerStream(Access::kRead, &WatchService::SendChanges);
+    ServerStream(Access::kRead, &WatchService::SendQueries);
   }
 
  private:
-  absl::Status MayGoOn(const grpc::ServerContext& call) const {
-    if (call.IsCancelled()) return absl::CancelledError("the client has gone");
-    if (gate_.closed()) return ShuttingDown();
-    return gate_.Authorize(call, Access::kRead);
+  absl::Status SendChanges(Call& call, const v1::WatchMapRequest& request) {
+    return StreamMapChanges(
+        backend_, request,
+        [&](const v1::WatchMapResponse& response) {
+          return MayGoOn(call).ok() && call.Write(response);
+        },
+        [&] { return MayGoOn(call); });
+  }
+
+  absl::Status SendQueries(Call& call, const v1::WatchQueriesRequest& request) {
+    const auto watcher = std::make_shared<QueryWatcher>(request);
+    backend_.feed.Add(watcher);
+    const absl::Cleanup leave = [&] { backend_.feed.Remove(watcher); };
+    while (call.Write(watcher->Take())) {
+      std::this_thread::sleep_for(QueryWatcher::kInterval);
+      if (absl::Status status = MayGoOn(call); !status.ok()) return status;
+    }
+    return absl::CancelledError("the client stopped reading");
+  }
+
+  absl::Status MayGoOn(const Call& call) const {
+    if (call.cancelled()) return absl::CancelledError("the client has gone");
+    return backend_.gate.closed() ? ShuttingDown() : call.Authorize();
   }
 
   const Backend& backend_;
-  Gate& gate_;
 };
 
 }  // namespace

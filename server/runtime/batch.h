@@ -13,6 +13,7 @@
 #include "server/search/query.h"
 #include "server/search/result.h"
 #include "server/spaces/profile.h"
+#include "server/world/memory_budget.h"
 #include "server/world/snapshot.h"
 
 // What the engine takes in and gives out. Meanings are in proto/wayline/v1/paths.proto.
@@ -45,6 +46,7 @@ struct Group {
 struct Batch {
   std::optional<std::chrono::nanoseconds> timeout;
   std::vector<Group> groups;
+  MemoryCharge memory{MemoryUse::kWork};  // What its groups take.
 };
 
 // A path is lent, since its worker reuses the memory.

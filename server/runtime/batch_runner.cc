@@ -127,8 +127,9 @@ absl::Status BatchRunner::Poll() {
   Clock::time_point now = Clock::now();
   const Clock::duration search_time = now - started_;
   if (search_time >= workshop_.max_search_time) {
-    return absl::DeadlineExceededError(fmt::format(
-        "the search passed its limit of {} ms (--max-search-ms)", workshop_.max_search_time.count()));
+    return absl::DeadlineExceededError(
+        fmt::format("the search passed its limit of {} ms (--max-search-ms)",
+                    workshop_.max_search_time.count()));
   }
   if (worker_.QuantumOver(now)) {
     HandBack();

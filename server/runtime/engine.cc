@@ -12,19 +12,21 @@ void BatchHandle::Cancel(const absl::Status& reason) const {
   if (const std::shared_ptr<BatchJob> job = job_.lock()) job->Cancel(reason);
 }
 
-absl::Status Engine::Admit(std::size_t queries) {
-  absl::Status status;
+absl::StatusOr<MemoryCharge> Engine::Admit(std::size_t queries, std::size_t bytes) {
+  absl::StatusOr<MemoryCharge> admitted;
   if (queries > options_.max_batch_queries) {
-    status = absl::InvalidArgumentError(
+    admitted = absl::InvalidArgumentError(
         fmt::format("the batch has {} queries, but the limit is {} (--max-batch-queries)", queries,
                     options_.max_batch_queries));
   } else if (queued_queries() + queries > options_.max_queued_queries) {
-    status = absl::ResourceExhaustedError(
+    admitted = absl::ResourceExhaustedError(
         fmt::format("the server is overloaded: it queues at most {} queries (--max-queued-queries)",
                     options_.max_queued_queries));
+  } else {
+    admitted = MemoryBudget::Reserve(MemoryUse::kWork, bytes, "the batch");
   }
-  if (!status.ok()) metrics().RecordErrors(status.code(), queries);
-  return status;
+  if (!admitted.ok()) metrics().RecordErrors(admitted.status().code(), queries);
+  return admitted;
 }
 
 BatchHandle Engine::Submit(std::shared_ptr<Scheduler::Lane> lane, Batch batch,

@@ -48,8 +48,9 @@ class Engine {
                   .pinner = {catalog, indexes, options.threads, options.version_wait},
                   .scheduler = Scheduler(options.threads)} {}
 
-  // Whether a batch of this many queries would be taken now. A refusal is counted in the metrics.
-  absl::Status Admit(std::size_t queries);
+  // If a batch of this many queries would be taken now, reserves the memory that it takes. A
+  // refusal is counted in the metrics.
+  absl::StatusOr<MemoryCharge> Admit(std::size_t queries, std::size_t bytes = 0);
   // Starts an admitted batch and returns at once. `sink` gets one reply for each query, and then a
   // last Send. A lane is one client's fair share of the workers.
   BatchHandle Submit(std::shared_ptr<Scheduler::Lane> lane, Batch batch,

@@ -113,7 +113,7 @@ class SeekerTable {
   const Options options_;
   mutable std::mutex mutex_;
   Entries entries_;
-  std::list<const SeekerKey*> by_use_;  // Those with a state, least recently used first.
+  std::list<const SeekerKey*> by_use_;        // Those with a state, least recently used first.
   MemoryCharge charge_{MemoryUse::kSeekers};  // The sum of the entries' bytes.
 };
 

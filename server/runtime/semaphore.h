@@ -12,6 +12,12 @@ class Semaphore {
  public:
   explicit Semaphore(int holders) : free_(holders) {}
 
+  void lock() {
+    std::unique_lock guard(mutex_);
+    freed_.wait(guard, [&] { return free_ > 0; });
+    --free_;
+  }
+
   bool try_lock_for(std::chrono::nanoseconds longest) {
     std::unique_lock guard(mutex_);
     if (!freed_.wait_for(guard, longest, [&] { return free_ > 0; })) return false;

@@ -257,8 +257,8 @@ TEST_F(EngineTest, RefusesABatchPastItsLimitOrTheQueues) {
   options_.max_batch_queries = 3;
   options_.max_queued_queries = 3;
   const auto endless = Submit({.groups = {EndlessGroup()}});
-  EXPECT_TRUE(absl::IsInvalidArgument(engine_->Admit(4)));
-  EXPECT_TRUE(absl::IsResourceExhausted(engine_->Admit(3)));
+  EXPECT_TRUE(absl::IsInvalidArgument(engine_->Admit(4).status()));
+  EXPECT_TRUE(absl::IsResourceExhausted(engine_->Admit(3).status()));
   endless->handle.Cancel(absl::CancelledError(""));
   endless->Wait();
   EXPECT_TRUE(engine_->Admit(3).ok());
