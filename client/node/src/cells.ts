@@ -1,9 +1,14 @@
 // Cells, paths and world positions.
 
-/** (0, 0) is the top-left cell; x grows right and y down. */
+import { hasShiftedRows, hexDistance, isHex, nearestHex, shiftsEvenLines, toAxial, toOffset } from "./hexes.js";
+import { Topology } from "./wayline/v1/maps_pb.js";
+
+/** (0, 0) is the top-left cell; x grows right and y down. On hexes they are the column and the row. */
 export interface Cell {
   x: number;
   y: number;
+  /** 0 if it is left out. */
+  floor?: number;
 }
 
 /** In the game's own units, by the map's placement. */
@@ -15,59 +20,139 @@ export interface Position {
 /** What places a grid in the world; a map's layout has it. */
 export interface Frame {
   height: number;
+  topology?: Topology;
   placement?: { cellSize?: number; originX?: number; originY?: number; yUp?: boolean };
 }
 
-// A position on a border belongs to the cell that begins there, also where division falls a hair
-// short, as 0.3 / 0.1 does.
-const ROUNDING_SLACK = 1e-9;
+/** A path's answer has these. */
+export interface PackedPath {
+  xy: readonly number[];
+  floors?: readonly number[];
+  links?: readonly { index: number }[];
+}
+
+// In cell sizes: from a hex's centre to a corner, and from one row or column of hexes to the next.
+const HEX_RADIUS = 1 / Math.sqrt(3);
+const HEX_PITCH = 1.5 * HEX_RADIUS;
+// Moves a line that runs along the edges of hexes off them, so that it keeps to one side.
+const NUDGE = 1e-7;
 
 /** The cells of an `xy` field. Those of a path are its turning points, by default. */
 export function unpackCells(xy: readonly number[]): Cell[] {
   return Array.from({ length: xy.length >> 1 }, (_, i) => ({ x: xy[2 * i], y: xy[2 * i + 1] }));
 }
 
-/** Every cell from the start, in either encoding. An any-angle leg gives those nearest its line. */
-export function pathCells(path: { xy: readonly number[] }): Cell[] {
-  const points = unpackCells(path.xy);
-  const cells = points.slice(0, 1);
-  for (let leg = 1; leg < points.length; leg++) {
-    const from = points[leg - 1];
-    const [dx, dy] = [points[leg].x - from.x, points[leg].y - from.y];
-    const steps = Math.max(Math.abs(dx), Math.abs(dy));
-    for (let step = 1; step <= steps; step++) {
-      const share = step / steps;
-      cells.push({ x: from.x + nearest(share * dx), y: from.y + nearest(share * dy) });
-    }
-  }
-  return cells;
+/** The same with the `floors` field beside it. Each cell has its `floor`. */
+export function unpackPlaces(xy: readonly number[], floors: readonly number[] = []): Required<Cell>[] {
+  return unpackCells(xy).map((cell, i) => ({ ...cell, floor: floors.at(i) ?? 0 }));
 }
 
-/** The cell that holds `position`, which may lie off the map. */
+/** As `pathPlaces`, for a square grid of one floor. */
+export function pathCells(path: PackedPath): Cell[] {
+  return pathPlaces(path).map(({ x, y }) => ({ x, y }));
+}
+
+/**
+ * Every cell from the start with its floor, in either encoding. On hexes it needs the layout. An
+ * any-angle leg gives the cells nearest its line, and a link its two ends and nothing between.
+ */
+export function pathPlaces(path: PackedPath, layout: { topology?: Topology } = {}): Required<Cell>[] {
+  const { topology = Topology.SQUARE_GRID } = layout;
+  const points = unpackPlaces(path.xy, path.floors);
+  const byLink = new Set(path.links?.map((link) => link.index));
+  const places = points.slice(0, 1);
+  for (let leg = 0; leg + 1 < points.length; leg++) {
+    const [from, to] = [points[leg], points[leg + 1]];
+    const line = byLink.has(leg) ? [to] : isHex(topology) ? hexLine(topology, from, to) : squareLine(from, to);
+    for (const { x, y } of line) places.push({ x, y, floor: to.floor });
+  }
+  return places;
+}
+
+/**
+ * The cell that holds `position`, which may lie off the map. Hexes are regular, a cell size from
+ * centre to centre, and the origin is a corner of the box round them.
+ */
 export function worldToCell(layout: Frame, position: Position): Cell {
-  const { size, originX, originY, flip } = placementOf(layout);
-  return {
-    x: Math.floor((position.x - originX) / size + ROUNDING_SLACK),
-    y: flip(Math.floor((position.y - originY) / size + ROUNDING_SLACK)),
-  };
+  const { topology, size, originX, originY, yUp, gridHeight } = placementOf(layout);
+  if (isHex(topology)) {
+    const y = (position.y - originY) / size;
+    return hexAt(topology, { x: (position.x - originX) / size, y: yUp ? gridHeight - y : y });
+  }
+  const row = wholeCells(position.y, originY, size);
+  return { x: wholeCells(position.x, originX, size), y: yUp ? gridHeight - 1 - row : row };
 }
 
 /** The centre of `cell`. */
 export function cellToWorld(layout: Frame, cell: Cell): Position {
-  const { size, originX, originY, flip } = placementOf(layout);
-  return { x: originX + (cell.x + 0.5) * size, y: originY + (flip(cell.y) + 0.5) * size };
+  const { topology, size, originX, originY, yUp, gridHeight } = placementOf(layout);
+  const { x, y } = isHex(topology) ? hexCentre(topology, cell) : { x: cell.x + 0.5, y: cell.y + 0.5 };
+  return { x: originX + x * size, y: originY + (yUp ? gridHeight - y : y) * size };
 }
 
 export function worldWaypoints(layout: Frame, path: { xy: readonly number[] }): Position[] {
   return unpackCells(path.xy).map((cell) => cellToWorld(layout, cell));
 }
 
-function placementOf({ height, placement }: Frame) {
-  const { cellSize = 0, originX = 0, originY = 0, yUp = false } = placement ?? {};
-  return { size: cellSize || 1, originX, originY, flip: (row: number) => (yUp ? height - 1 - row : row) };
+function squareLine(from: Cell, to: Cell): Cell[] {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  return shares(Math.max(Math.abs(dx), Math.abs(dy))).map((share) => ({
+    x: from.x + nearest(share * dx),
+    y: from.y + nearest(share * dy),
+  }));
+}
+
+function hexLine(topology: Topology, from: Cell, to: Cell): Cell[] {
+  const [{ q, r }, end] = [toAxial(topology, from), toAxial(topology, to)];
+  return shares(hexDistance(topology, from, to)).map((share) =>
+    toOffset(topology, nearestHex(q + share * (end.q - q) + NUDGE, r + share * (end.r - r) + 2 * NUDGE)),
+  );
+}
+
+/** How much of a line lies behind after each of its steps. */
+function shares(steps: number): number[] {
+  return Array.from({ length: steps }, (_, step) => (step + 1) / steps);
 }
 
 /** Halves round away from zero, as in the other clients. */
 function nearest(value: number): number {
   return Math.sign(value) * Math.round(Math.abs(value));
+}
+
+/**
+ * A position on a border belongs to the cell that begins there, also where arithmetic falls a hair
+ * short, as 0.3 / 0.1 does. The hair grows with the numbers, which lie further apart far from 0.
+ */
+function wholeCells(position: number, origin: number, size: number): number {
+  const rounding = 2 * Number.EPSILON * (Math.abs(position) + Math.abs(origin));
+  return Math.floor((position - origin) / size + Math.min(Math.max(rounding / size, 1e-9), 0.25));
+}
+
+// What follows is in cell sizes, from the top left of the box round the grid.
+
+function placementOf({ height, topology = Topology.SQUARE_GRID, placement }: Frame) {
+  const { cellSize = 0, originX = 0, originY = 0, yUp = false } = placement ?? {};
+  const hexHeight = hasShiftedRows(topology) ? (height - 1) * HEX_PITCH + 2 * HEX_RADIUS : height + 0.5;
+  return { topology, size: cellSize || 1, originX, originY, yUp, gridHeight: isHex(topology) ? hexHeight : height };
+}
+
+function firstHexCentre(topology: Topology): Position {
+  const along = shiftsEvenLines(topology) ? 1 : 0.5;
+  return hasShiftedRows(topology) ? { x: along, y: HEX_RADIUS } : { x: HEX_RADIUS, y: along };
+}
+
+function hexCentre(topology: Topology, cell: Cell): Position {
+  const [{ q, r }, { x, y }] = [toAxial(topology, cell), firstHexCentre(topology)];
+  return hasShiftedRows(topology)
+    ? { x: x + q + r / 2, y: y + r * HEX_PITCH }
+    : { x: x + q * HEX_PITCH, y: y + r + q / 2 };
+}
+
+function hexAt(topology: Topology, point: Position): Cell {
+  const first = firstHexCentre(topology);
+  const [x, y] = [point.x - first.x, point.y - first.y];
+  const hex = hasShiftedRows(topology)
+    ? nearestHex(x - y / HEX_PITCH / 2, y / HEX_PITCH)
+    : nearestHex(x / HEX_PITCH, y - x / HEX_PITCH / 2);
+  return toOffset(topology, hex);
 }

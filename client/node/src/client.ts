@@ -15,13 +15,15 @@ import type * as grpc from "@grpc/grpc-js";
 import { BatchStream } from "./batches.js";
 import type { Cell } from "./cells.js";
 import { CLOSED, failureOfCall, WaylineError } from "./errors.js";
+import { optIn } from "./features.js";
 import { completeOptions, metadataOf, openChannel, type Options, optionsFromEnvironment } from "./options.js";
-import { type BatchInit, type Grid, type GroupInit, pathQuery } from "./requests.js";
+import { type BatchInit, type Grid, type GroupInit, type LinkInit, type ObstacleInit, pathQuery } from "./requests.js";
 import {
   type EditMapRequestSchema,
   type EditMapResponse,
   type Layout,
   type LifetimeSchema,
+  type Link,
   type MapInfo,
   MapService,
 } from "./wayline/v1/maps_pb.js";
@@ -34,6 +36,7 @@ type LifetimeInit = MessageInitShape<typeof LifetimeSchema>;
 type PlacedMap = MapInfo & { layout: Layout };
 
 const CHUNK_BYTES = 1 << 20;
+const LINKS_PER_MESSAGE = 1024;
 
 /**
  * A handle to one server, or to one proxy before many. It connects on first use, and again after a
@@ -70,7 +73,8 @@ export class Client {
    * as with a fraction for a cell. `signal` stops the batch's searches.
    */
   submit(batch: BatchInit, { signal }: { signal?: AbortSignal } = {}): Promise<Result[]> {
-    return this.#batches.submit(batch, signal);
+    const groups = batch.groups?.map((group) => optIn(group, this.#options.features ?? []));
+    return this.#batches.submit({ id: batch.id, timeoutMs: batch.timeoutMs, groups }, signal);
   }
 
   /** Submits the groups as one batch. */
@@ -96,13 +100,21 @@ export class Client {
   async putMap(
     name: string,
     { layout, cells }: Grid,
-    options: { lifetime?: LifetimeInit; replace?: boolean } = {},
+    options: { lifetime?: LifetimeInit; replace?: boolean; links?: LinkInit[]; obstacles?: ObstacleInit[] } = {},
   ): Promise<PlacedMap> {
-    const chunks = Array.from({ length: Math.ceil(cells.length / CHUNK_BYTES) }, (_, i) => ({
-      part: { case: "cells" as const, value: cells.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES) },
-    }));
-    const header = { part: { case: "header" as const, value: { name, layout, ...options } } };
-    return mapOf((await this.#exchange(MapService.method.putMap, [header, ...chunks]))[0]);
+    const { lifetime, replace, links = [], obstacles = [] } = options;
+    // One floor goes without saying, and release 1 would refuse the field.
+    const sent = layout.floors === 1 ? { ...layout, floors: 0 } : layout;
+    const furnishings = [
+      ...obstacles.map((obstacle) => ({ obstacles: [obstacle] })),
+      ...spans(links.length, LINKS_PER_MESSAGE).map((span) => ({ links: links.slice(...span) })),
+    ];
+    const parts = [
+      { case: "header" as const, value: { name, layout: sent, lifetime, replace } },
+      ...furnishings.map((value) => ({ case: "furnishings" as const, value })),
+      ...spans(cells.length, CHUNK_BYTES).map((span) => ({ case: "cells" as const, value: cells.subarray(...span) })),
+    ];
+    return mapOf((await this.#exchange(MapService.method.putMap, parts.map((part) => ({ part }))))[0]);
   }
 
   async getMap(name: string): Promise<PlacedMap> {
@@ -113,6 +125,18 @@ export class Client {
   async readMap(name: string): Promise<PlacedMap & Grid> {
     const chunks = await this.#exchange(MapService.method.readMap, [{ name }]);
     return { ...mapOf(chunks[0]), cells: Buffer.concat(chunks.map((chunk) => chunk.cells)) };
+  }
+
+  /** In order of name. */
+  async listLinks(name: string): Promise<Link[]> {
+    let links: Link[] = [];
+    let pageToken = "";
+    do {
+      const page = await this.call(MapService.method.listLinks, { name, pageToken });
+      links = links.concat(page.links);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return links;
   }
 
   /** The reason "aborted" means that a condition was not met. Set `requestId` to retry safely. */
@@ -143,7 +167,10 @@ export class Client {
   ): Promise<MessageShape<Out>[]> {
     return new Promise((resolve, reject) => {
       if (this.#closing.signal.aborted) throw new WaylineError(CLOSED);
-      const messages = requests.map((request) => encode<In>(method.input, request));
+      const takesFeatures = "features" in method.input.field;
+      const messages = requests.map((request) =>
+        encode<In>(method.input, takesFeatures ? optIn(request, this.#options.features ?? []) : request),
+      );
       const call = this.#channel.makeBidiStreamRequest(
         `/${method.parent.typeName}/${method.name}`,
         alreadyEncoded,
@@ -163,6 +190,11 @@ export class Client {
       call.end();
     });
   }
+}
+
+/** The start and end of each run of at most `size` in a list of `length`. */
+function spans(length: number, size: number): [number, number][] {
+  return Array.from({ length: Math.ceil(length / size) }, (_, i) => [i * size, (i + 1) * size]);
 }
 
 function present<T>(value: T | undefined): T {

@@ -4,6 +4,8 @@ import { readFileSync } from "node:fs";
 
 import * as grpc from "@grpc/grpc-js";
 
+import type { Feature } from "./wayline/v1/common_pb.js";
+
 export interface Options {
   /** HOST:PORT or unix:PATH. */
   address: string;
@@ -23,6 +25,11 @@ export interface Options {
   batchTimeoutMs: number;
   /** For each other call. */
   callTimeoutMs: number;
+  /**
+   * What the program understands, sent with each request that lists no features of its own. With none,
+   * units take no links, and maps of hexes or of several floors are `unsupported`.
+   */
+  features?: readonly Feature[];
 }
 
 /** Node's timers hold a little more. */
@@ -41,6 +48,7 @@ export function optionsFromEnvironment(env: Record<string, string | undefined> =
     tlsServerName: env.WAYLINE_TLS_SERVER_NAME ?? "",
     batchTimeoutMs: 30_000,
     callTimeoutMs: 60_000,
+    features: [],
   };
 }
 

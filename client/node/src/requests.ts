@@ -3,18 +3,20 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 
 import type { Cell } from "./cells.js";
-import { type Layout, LayoutSchema, type TerrainSchema } from "./wayline/v1/maps_pb.js";
+import { type Layout, LayoutSchema, type LinkSchema, type ObstacleSchema, type TerrainSchema } from "./wayline/v1/maps_pb.js";
 import type { BatchSchema, GroupSchema } from "./wayline/v1/paths_pb.js";
 import type { QuerySchema } from "./wayline/v1/queries_pb.js";
 
 export type BatchInit = MessageInitShape<typeof BatchSchema>;
 export type GroupInit = MessageInitShape<typeof GroupSchema>;
+export type LinkInit = MessageInitShape<typeof LinkSchema>;
+export type ObstacleInit = MessageInitShape<typeof ObstacleSchema>;
 export type QueryInit = MessageInitShape<typeof QuerySchema>;
 export type TerrainInit = MessageInitShape<typeof TerrainSchema>;
 
 export interface Grid {
   layout: Layout;
-  /** Terrain ids, row by row from the top left. */
+  /** Terrain ids, row by row from the top left and floor by floor. */
   cells: Uint8Array;
 }
 
@@ -47,4 +49,15 @@ export function gridOfRows(rows: readonly string[], terrains: readonly TerrainIn
     });
   });
   return { layout: create(LayoutSchema, { width, height: rows.length, legend }), cells };
+}
+
+/** As `gridOfRows`, with the rows of each floor from 0. */
+export function gridOfFloors(floors: readonly (readonly string[])[], terrains: readonly TerrainInit[] = []): Grid {
+  if (floors.length === 0) throw new RangeError("a map needs at least one floor");
+  const grids = floors.map((rows) => gridOfRows(rows, terrains));
+  const sizes = grids.map(({ layout }) => `${layout.width} x ${layout.height}`);
+  const odd = sizes.findIndex((size) => size !== sizes[0]);
+  if (odd >= 0) throw new RangeError(`floor ${odd} is ${sizes[odd]}, but floor 0 is ${sizes[0]}`);
+  const layout = { ...grids[0].layout, floors: grids.length };
+  return { layout, cells: Buffer.concat(grids.map((grid) => grid.cells)) };
 }

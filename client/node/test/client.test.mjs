@@ -6,7 +6,18 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { gridOfRows, optionsFromEnvironment, pathCells, pathQuery, Reason, unpackCells } from "wayline";
+import {
+  GRID_FEATURES,
+  gridOfFloors,
+  gridOfRows,
+  optionsFromEnvironment,
+  pathCells,
+  pathPlaces,
+  pathQuery,
+  Reason,
+  unpackCells,
+  unpackPlaces,
+} from "wayline";
 import { AdminService } from "wayline/v1/admin";
 
 import { Server } from "./server.mjs";
@@ -39,6 +50,20 @@ async function brief(results) {
     kind.case === "error" ? kind.value.reason : kind.case === "path" && kind.value.cost,
   );
 }
+
+test("floors and links are for a client that opts in", async (t) => {
+  const { server, client: plain } = await startWithRoom(t);
+  const client = server.connect({ features: GRID_FEATURES });
+  const stairs = { name: "stairs", from: EAST, to: { ...WEST, floor: 1 }, cost: 5 };
+  await client.putMap("house", gridOfFloors([["..."], ["..#"]]), { links: [stairs] });
+  const path = await client.findPath("house", WEST, { x: 1, y: 0, floor: 1 });
+  assert.deepEqual(pathPlaces(path), unpackPlaces([0, 0, 1, 0, 2, 0, 0, 0, 1, 0], [0, 0, 0, 1, 1]));
+  assert.equal((await client.listLinks("house"))[0].to?.floor, 1);
+  assert.equal((await client.readMap("house")).cells.length, 6);
+  await assert.rejects(plain.findPath("house", WEST, EAST), { reason: "unsupported" });
+  // To any other client, an object's floor is the game's own business.
+  assert.equal((await plain.findPath("room", { ...WEST, floor: 7 }, EAST)).cost, COST_ACROSS);
+});
 
 test("results come in order with the caller's ids", async (t) => {
   const { client } = await startWithRoom(t);

@@ -50,6 +50,18 @@ class ClientTest(ServerTest):
         self.assertEqual(results[2].error.reason, "not_found")
         self.assertEqual(client.answer(), [])
 
+    def test_floors_and_links_are_for_a_client_that_opts_in(self) -> None:
+        self.start_server()
+        client = self.connect(Options(features=wayline.GRID_FEATURES))
+        stairs = wayline.make_link("stairs", (2, 0), (0, 0, 1), cost=5)
+        client.put_map("house", *wayline.layout_of_floors([["..."], ["..#"]]), links=[stairs])
+        path = client.find_path("house", (0, 0), (1, 0, 1))
+        self.assertEqual(wayline.path_places(path), [(0, 0, 0), (1, 0, 0), (2, 0, 0), (0, 0, 1), (1, 0, 1)])
+        self.assertEqual(client.list_links("house"), [stairs])
+        self.assertEqual(client.read_map("house")[1], bytes([0, 0, 0, 0, 0, 1]))
+        with self.assert_fails("unsupported"):
+            self.connect().find_path("house", (0, 0), (1, 0))
+
     def test_many_batches_on_many_routes_can_be_awaited(self) -> None:
         client = self.start_with_room()
         routes = [client, client.with_route("match é")]

@@ -1,5 +1,6 @@
 """What needs no server."""
 
+import math
 import os
 import unittest
 from unittest import mock
@@ -9,8 +10,9 @@ import grpc
 import wayline
 from wayline.errors import error_of_call
 from wayline.options import metadata_of
+from wayline.v1 import maps_pb2 as maps
 from wayline.v1.maps_pb2 import Layout, Placement
-from wayline.v1.queries_pb2 import PathAnswer
+from wayline.v1.queries_pb2 import LinkUse, PathAnswer
 
 
 class CellsTest(unittest.TestCase):
@@ -29,9 +31,48 @@ class CellsTest(unittest.TestCase):
         self.assertEqual(wayline.world_waypoints(layout, PathAnswer(xy=[2, 0])), [(0.25, 3.75)])
         self.assertEqual(wayline.world_to_cell(Layout(placement=Placement(cell_size=0.1)), (0.3, 0)), (3, 0))
 
+    def test_borders_hold_far_from_the_origin(self) -> None:
+        layout = Layout(placement=Placement(cell_size=0.05, origin_x=500_000, origin_y=5_400_000))
+        for cell in range(1000):
+            x, y = (50_000_000 + 5 * cell) / 100, (540_000_000 + 5 * cell) / 100
+            self.assertEqual(wayline.world_to_cell(layout, (x, y)), (cell, cell))
+            self.assertEqual(wayline.world_to_cell(layout, (x - 1e-6, y - 1e-6)), (cell - 1, cell - 1))
+
+    def test_a_link_is_one_step(self) -> None:
+        path = PathAnswer(xy=[0, 0, 9, 9, 9, 7], floors=[0, 2, 2], links=[LinkUse(index=0)])
+        self.assertEqual(wayline.path_places(path), [(0, 0, 0), (9, 9, 2), (9, 8, 2), (9, 7, 2)])
+
     def test_a_faulty_drawing_names_its_row(self) -> None:
         self.assertRaisesRegex(ValueError, "row 1 has 1 cells", wayline.layout_of_rows, ["..", "."])
         self.assertRaisesRegex(ValueError, "row 0 has the symbol '~'", wayline.layout_of_rows, [".~"])
+        self.assertRaisesRegex(ValueError, "floor 1 is 1 x 1", wayline.layout_of_floors, [[".."], ["."]])
+
+
+class HexesTest(unittest.TestCase):
+    LAYOUTS = (maps.TOPOLOGY_HEX_ODD_R, maps.TOPOLOGY_HEX_EVEN_R, maps.TOPOLOGY_HEX_ODD_Q, maps.TOPOLOGY_HEX_EVEN_Q)
+
+    def test_each_layout_shifts_its_own_rows_or_columns(self) -> None:
+        axial = [wayline.to_axial(topology, (3, -3)) for topology in self.LAYOUTS]
+        self.assertEqual(axial, [(5, -3), (4, -3), (3, -4), (3, -5)])
+        self.assertEqual(wayline.cell_to_world(Layout(topology=maps.TOPOLOGY_HEX_ODD_R), (0, 1))[0], 1)
+        upward = Layout(topology=maps.TOPOLOGY_HEX_ODD_Q, height=4, placement=Placement(y_up=True))
+        self.assertEqual(wayline.cell_to_world(upward, (1, 3))[1], 0.5)
+
+    def test_neighbours_are_a_cell_size_apart_and_meet_half_way(self) -> None:
+        for topology in self.LAYOUTS:
+            layout = Layout(topology=topology, height=4, placement=Placement(cell_size=2, y_up=True))
+            for cell in ((x, y) for x in range(-3, 3) for y in range(-3, 3)):
+                x, y = wayline.cell_to_world(layout, cell)
+                for neighbour in wayline.hex_neighbours(topology, cell):
+                    to_x, to_y = wayline.cell_to_world(layout, neighbour)
+                    self.assertAlmostEqual(math.hypot(to_x - x, to_y - y), 2)
+                    for share, holder in (0.49, cell), (0.51, neighbour):
+                        between = x + share * (to_x - x), y + share * (to_y - y)
+                        self.assertEqual(wayline.world_to_cell(layout, between), holder)
+
+    def test_a_run_keeps_to_its_direction(self) -> None:
+        cells = wayline.path_cells(PathAnswer(xy=[0, 0, 2, 4]), Layout(topology=maps.TOPOLOGY_HEX_ODD_R))
+        self.assertEqual(cells, [(0, 0), (0, 1), (1, 2), (1, 3), (2, 4)])
 
 
 class ErrorsTest(unittest.TestCase):

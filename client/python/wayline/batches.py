@@ -28,12 +28,14 @@ _WATCH_PERIOD_SECONDS = 0.1
 class _PendingBatch:
     """A batch on its way. Its queries travel under their positions, so the caller's ids are free."""
 
-    def __init__(self, batch: Batch, batch_id: int, default_timeout_seconds: float) -> None:
+    def __init__(self, batch: Batch, batch_id: int, options: Options) -> None:
         request = StreamBatchesRequest(batch=batch)
         request.batch.id = batch_id
-        request.batch.timeout_ms = batch.timeout_ms or round(default_timeout_seconds * 1000)
+        request.batch.timeout_ms = batch.timeout_ms or round(options.batch_timeout_seconds * 1000)
         self._query_ids: list[int] = []
         for group in request.batch.groups:
+            if not group.features:
+                group.features.extend(options.features)
             for query in group.queries:
                 self._query_ids.append(query.id)
                 query.id = len(self._query_ids) - 1
@@ -77,7 +79,7 @@ class BatchStream:
     def submit(self, batch: Batch) -> Future[list[Result]]:
         with self._lock:
             batch_id = next(self._batch_ids)
-        pending = _PendingBatch(batch, batch_id, self._options.batch_timeout_seconds)
+        pending = _PendingBatch(batch, batch_id, self._options)
         with self._lock:
             refusal = self._refusal(pending)
             if refusal is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TypeVar
@@ -12,7 +12,7 @@ import grpc
 from google.protobuf.message import Message
 
 from .batches import BatchStream
-from .cells import Cell
+from .cells import Cell, Place
 from .errors import CLOSED, WaylineError, error_of_call
 from .options import Options, metadata_of, open_channel
 from .requests import path_query
@@ -23,6 +23,7 @@ from .v1.queries_pb2 import PathAnswer, Result
 Response = TypeVar("Response", bound=Message)
 
 _CHUNK_BYTES = 1 << 20
+_LINKS_PER_MESSAGE = 1024
 
 
 class Client:
@@ -71,7 +72,7 @@ class Client:
         """Submits the groups as one batch, and waits."""
         return self.submit(Batch(groups=groups)).result()
 
-    def find_path(self, map: str, start: Cell, goal: Cell) -> PathAnswer:
+    def find_path(self, map: str, start: Cell | Place, goal: Cell | Place) -> PathAnswer:
         """One path by `auto`. "There is no path" is an answer, not a failure."""
         (result,) = self.answer(Group(map=map, queries=[path_query(start, goal)]))
         if result.HasField("error"):
@@ -86,12 +87,26 @@ class Client:
         return field
 
     def put_map(
-        self, name: str, layout: maps.Layout, cells: bytes, *, ephemeral: bool = False, replace: bool = False
+        self,
+        name: str,
+        layout: maps.Layout,
+        cells: bytes,
+        *,
+        ephemeral: bool = False,
+        replace: bool = False,
+        links: Sequence[maps.Link] = (),
+        obstacles: Sequence[maps.Obstacle] = (),
     ) -> maps.MapInfo:
-        """`cells` holds the terrain ids row by row."""
+        """`cells` holds the terrain ids row by row and floor by floor."""
         lifetime = maps.Lifetime(ephemeral=ephemeral)
         header = maps.PutMapHeader(name=name, layout=layout, lifetime=lifetime, replace=replace)
+        if layout.floors == 1:  # It goes without saying, and release 1 would refuse the field.
+            header.layout.floors = 0
         parts = [maps.PutMapRequest(header=header)]
+        parts += (maps.PutMapRequest(furnishings=maps.Furnishings(obstacles=[one])) for one in obstacles)
+        for at in range(0, len(links), _LINKS_PER_MESSAGE):
+            some = maps.Furnishings(links=links[at:at + _LINKS_PER_MESSAGE])
+            parts.append(maps.PutMapRequest(furnishings=some))
         for at in range(0, len(cells), _CHUNK_BYTES):
             parts.append(maps.PutMapRequest(cells=bytes(cells[at:at + _CHUNK_BYTES])))
         with self._calling():
@@ -110,6 +125,17 @@ class Client:
         chunks = self._read("MapService/ReadMap", maps.ReadMapRequest(name=name), maps.ReadMapResponse)
         return chunks[0].map, b"".join(chunk.cells for chunk in chunks)
 
+    def list_links(self, name: str) -> list[maps.Link]:
+        """In order of name."""
+        request = maps.ListLinksRequest(name=name)
+        links: list[maps.Link] = []
+        while True:
+            page = self.call("MapService/ListLinks", request, maps.ListLinksResponse)
+            links += page.links
+            request.page_token = page.next_page_token
+            if not request.page_token:
+                return links
+
     def edit_map(self, edit: maps.EditMapRequest) -> maps.EditMapResponse:
         """The reason "aborted" means that a condition was not met. Set `request_id` to retry safely."""
         return self.call("MapService/EditMap", edit, maps.EditMapResponse)
@@ -125,16 +151,25 @@ class Client:
         """Any call with one request and one response, such as "SeekerService/ReleaseSeekers"."""
         with self._calling():
             reply = self._channel.unary_unary(f"/wayline.v1.{method}")(
-                request.SerializeToString(), self.options.call_timeout_seconds, metadata_of(self.options)
+                self._encode(request), self.options.call_timeout_seconds, metadata_of(self.options)
             )
         return _parse(response, reply)
 
     def _read(self, method: str, request: Message, response: type[Response]) -> list[Response]:
         with self._calling():
             replies = self._channel.unary_stream(f"/wayline.v1.{method}")(
-                request.SerializeToString(), self.options.call_timeout_seconds, metadata_of(self.options)
+                self._encode(request), self.options.call_timeout_seconds, metadata_of(self.options)
             )
             return [_parse(response, reply) for reply in replies]
+
+    def _encode(self, request: Message) -> bytes:
+        """With the client's features, if the request takes some and lists none."""
+        data: bytes = request.SerializeToString()
+        takes_features = "features" in request.DESCRIPTOR.fields_by_name
+        if self.options.features and takes_features and not getattr(request, "features"):
+            # Encoded messages merge when they are joined, which spares the caller's request.
+            data += type(request)(features=self.options.features).SerializeToString()
+        return data
 
     @contextmanager
     def _calling(self) -> Iterator[None]:

@@ -10,9 +10,13 @@ from urllib.parse import quote
 
 import grpc
 
+from .v1.common_pb2 import FEATURE_FLOORS, FEATURE_HEXES, FEATURE_LINKS
+
 Metadata = tuple[tuple[str, str], ...]
 
 DEFAULT_ADDRESS = "127.0.0.1:7450"
+# This will not grow, so no later release opts a program into more.
+GRID_FEATURES: tuple[int, ...] = (FEATURE_LINKS, FEATURE_FLOORS, FEATURE_HEXES)
 _LONGEST_TIMEOUT_SECONDS = 49 * 24 * 3600  # What a batch's `timeout_ms` can hold.
 _PLAIN_IN_HEADERS = "".join(map(chr, range(0x21, 0x7F))).replace("%", "")
 
@@ -37,6 +41,9 @@ class Options:
     batch_timeout_seconds: float = 30
     # For each other call.
     call_timeout_seconds: float = 60
+    # What the program understands, sent with each request that lists no features of its own. With none,
+    # units take no links, and maps of hexes or of several floors are `unsupported`.
+    features: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"unix:.+|[^/]+:\d+", self.address):
@@ -50,7 +57,7 @@ class Options:
                 raise ValueError("a timeout must be from 1 ms to 49 days")
 
     @staticmethod
-    def from_environment() -> Options:
+    def from_environment(*, features: tuple[int, ...] = ()) -> Options:
         """The defaults, overridden by the variables that every Wayline client reads."""
         env = os.environ
         return Options(
@@ -62,6 +69,7 @@ class Options:
             tls_cert_file=env.get("WAYLINE_TLS_CERT", ""),
             tls_key_file=env.get("WAYLINE_TLS_KEY", ""),
             tls_server_name=env.get("WAYLINE_TLS_SERVER_NAME", ""),
+            features=features,
         )
 
 
