@@ -49,7 +49,9 @@ class CellsTest(unittest.TestCase):
 
 
 class HexesTest(unittest.TestCase):
-    LAYOUTS = (maps.TOPOLOGY_HEX_ODD_R, maps.TOPOLOGY_HEX_EVEN_R, maps.TOPOLOGY_HEX_ODD_Q, maps.TOPOLOGY_HEX_EVEN_Q)
+    LAYOUTS = (
+        maps.TOPOLOGY_HEX_ODD_R, maps.TOPOLOGY_HEX_EVEN_R, maps.TOPOLOGY_HEX_ODD_Q, maps.TOPOLOGY_HEX_EVEN_Q
+    )
 
     def test_each_layout_shifts_its_own_rows_or_columns(self) -> None:
         axial = [wayline.to_axial(topology, (3, -3)) for topology in self.LAYOUTS]

@@ -17,7 +17,13 @@ def path_query(
 
 
 def make_link(
-    name: str, start: Cell | Place, end: Cell | Place, *, cost: float = 1, two_way: bool = False, kind: str = ""
+    name: str,
+    start: Cell | Place,
+    end: Cell | Place,
+    *,
+    cost: float = 1,
+    two_way: bool = False,
+    kind: str = "",
 ) -> Link:
     """For `put_map`, or for an edit's `place_link`."""
     link = Link(name=name, to=_cell_message(end), cost=cost, two_way=two_way, kind=kind)
