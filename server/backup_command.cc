@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "server/storage/backup.h"
+#include "server/catalog/backup.h"
 #include "server/storage/open.h"
 
 namespace wayline::server {

@@ -9,6 +9,22 @@
 namespace wayline::server {
 namespace {
 
+Topology TopologyOfFile(maps::Topology topology) {
+  switch (topology) {
+    case maps::Topology::kHexOddR:
+      return Topology::kHexOddR;
+    case maps::Topology::kHexEvenR:
+      return Topology::kHexEvenR;
+    case maps::Topology::kHexOddQ:
+      return Topology::kHexOddQ;
+    case maps::Topology::kHexEvenQ:
+      return Topology::kHexEvenQ;
+    case maps::Topology::kSquare:
+      break;
+  }
+  return Topology::kSquareGrid;
+}
+
 absl::StatusOr<ContentPtr> ContentOf(const maps::GridMap& map) {
   std::vector<Terrain> terrains;
   terrains.reserve(map.legend.size());
@@ -18,8 +34,25 @@ absl::StatusOr<ContentPtr> ContentOf(const maps::GridMap& map) {
   absl::StatusOr<Legend> legend = Legend::Create(std::move(terrains));
   if (!legend.ok()) return legend.status();
   const maps::Placement& place = map.placement;
-  return MapContent::Create(map.width, map.height, *std::move(legend), map.cells,
+  return MapContent::Create(TopologyOfFile(map.topology), Floors(map.width, map.height, map.floors),
+                            *std::move(legend), map.cells,
                             {place.cell_size, place.origin_x, place.origin_y, place.y_up});
+}
+
+std::vector<Change> FurnishingsOf(const maps::GridMap& map) {
+  std::vector<Change> changes;
+  for (const maps::Obstacle& obstacle : map.obstacles) {
+    Obstacle placed{obstacle.name, {}, std::uint32_t{obstacle.terrain}, obstacle.hazard};
+    for (const maps::Rect& rect : obstacle.rects)
+      placed.rects.push_back({rect.x, rect.y, rect.width, rect.height, rect.floor});
+    changes.emplace_back(std::move(placed));
+  }
+  const auto place = [](maps::Cell cell) { return Place{{cell.x, cell.y}, cell.floor}; };
+  for (const maps::Link& link : map.links) {
+    changes.emplace_back(PlacedLink{link.name, place(link.from), place(link.to), link.cost,
+                                    link.kind, link.max_size, link.two_way});
+  }
+  return changes;
 }
 
 absl::Status Import(const maps::MapFile& file, Catalog& catalog) {
@@ -28,7 +61,9 @@ absl::Status Import(const maps::MapFile& file, Catalog& catalog) {
   if (!read.ok()) return read.status();
   absl::StatusOr<ContentPtr> content = ContentOf(read->map);
   if (!content.ok()) return content.status();
-  absl::Status put = catalog.Put(file.name, *std::move(content)).status();
+  absl::Status put =
+      catalog.Put(file.name, *std::move(content), {.furnishings = FurnishingsOf(read->map)})
+          .status();
   if (absl::IsAlreadyExists(put)) return absl::OkStatus();  // Another replica was quicker.
   if (put.ok()) {
     spdlog::info("imported '{}', {} x {}, from {} ({}; {})", file.name, read->map.width,

@@ -7,12 +7,12 @@
 #include <map>
 
 #include "server/catalog/edit_rules.h"
+#include "server/catalog/grid/grid_body.h"
 #include "server/catalog/loader.h"
 #include "server/catalog/map_table.h"
 #include "server/catalog/upkeep.h"
 #include "server/catalog/watch.h"
 #include "server/catalog/writer.h"
-#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 
@@ -103,19 +103,18 @@ MapInfo Catalog::Parts::DescribeStored(StoreReader& reader, const MapHead& head)
                .uid = head.uid,
                .version = head.version,
                .blocked_cells = head.blocked_cells,
+               .links = reader.CountLinks(head),
                .forked_from = head.forked_from,
                .damage = loader.KnownDamage(head)};
   std::string record;
-  const absl::Status read = reader.CatchingDamage([&] { record = reader.Layout(head.image); });
-  absl::StatusOr<MapLayout> layout = read.ok() ? DecodeLayout(record) : read;
+  const absl::Status read = reader.CatchingDamage([&] { record = reader.Layout(head.base); });
+  const absl::StatusOr<const MapKind*> kind = read.ok() ? KindOf(record) : read;
+  absl::StatusOr<MapLayout> layout = kind.ok() ? (*kind)->decode_layout(record) : kind.status();
   if (!layout.ok()) {
     info.damage = loader.NoteDamage(head, layout.status());
     return info;
   }
-  info.width = layout->width;
-  info.height = layout->height;
-  info.legend = std::move(layout->legend);
-  info.placement = layout->placement;
+  info.layout = *std::move(layout);
   return info;
 }
 
@@ -169,11 +168,13 @@ absl::StatusOr<std::vector<MapInfo>> Catalog::List(std::string_view after, std::
 
 absl::StatusOr<std::vector<Obstacle>> Catalog::ListObstacles(std::string_view name,
                                                              std::string_view after,
-                                                             std::size_t limit) {
+                                                             std::size_t limit,
+                                                             const Features& features) {
   const absl::StatusOr<StatePtr> state = parts_->Latest(name, 0);
   if (!state.ok()) return state.status();
+  if (absl::Status status = (*state)->CheckFeatures(features); !status.ok()) return status;
   std::vector<const Obstacle*> later;
-  for (const auto& obstacle : *(*state)->obstacles) {
+  for (const auto& obstacle : (*state)->body->obstacles()) {
     if (obstacle->name > after) later.push_back(obstacle.get());
   }
   std::ranges::sort(later, {}, &Obstacle::name);
@@ -184,24 +185,35 @@ absl::StatusOr<std::vector<Obstacle>> Catalog::ListObstacles(std::string_view na
   return page;
 }
 
+absl::StatusOr<std::vector<PlacedLink>> Catalog::ListLinks(std::string_view name,
+                                                           std::string_view after,
+                                                           std::size_t limit) {
+  const absl::StatusOr<StatePtr> state = parts_->Latest(name, 0);
+  if (!state.ok()) return state.status();
+  return (*state)->body->LinksAfter(after, limit);
+}
+
+absl::StatusOr<MapInfo> Catalog::Put(std::string_view name, BodyPtr body,
+                                     const PutOptions& options) {
+  absl::StatusOr<BodyPtr> furnished =
+      Furnish(std::move(body), options.furnishings, parts_->options);
+  if (!furnished.ok()) return furnished.status();
+  parts_->loader.Remember((*furnished)->base());
+  return parts_->Create(name, {.body = *std::move(furnished)}, options);
+}
+
 absl::StatusOr<MapInfo> Catalog::Put(std::string_view name, ContentPtr content,
                                      const PutOptions& options) {
-  const CellTiles& cells = content->cells();
-  if (absl::Status status = content->floors().Check(parts_->options.max_map_side); !status.ok()) {
+  if (absl::Status status = content->floors().Check(parts_->options.max_map_side); !status.ok())
     return status;
-  }
-  auto image = std::make_shared<Image>(Image{NewStoreId(), content->WithCells(cells)});
-  MapState state = MapState::Unedited(std::move(image), std::move(content));
-  parts_->loader.Remember(state);
-  return parts_->Create(name, std::move(state), options);
+  return Put(name, GridBody::Create(std::move(content)), options);
 }
 
 absl::StatusOr<MapInfo> Catalog::Fork(std::string_view name, std::string_view new_name,
                                       const Lifetime& lifetime, std::uint64_t min_version) {
   const absl::StatusOr<StatePtr> original = parts_->Latest(name, min_version);
   if (!original.ok()) return original.status();
-  // Forks that are edited before their first query then still share the template's regions.
-  MapView::Create((*original)->snapshot, {}).IgnoreError();
+  (*original)->body->PrepareForForks();
   MapState state = **original;
   state.forked_from = name;
   return parts_->Create(new_name, std::move(state), {.lifetime = lifetime});
@@ -222,7 +234,8 @@ absl::Status Catalog::Remove(std::string_view name, std::uint64_t if_uid) {
 }
 
 absl::StatusOr<std::unique_ptr<MapWatch>> Catalog::Watch(std::string_view name, std::uint64_t uid,
-                                                         std::uint64_t version) {
+                                                         std::uint64_t version,
+                                                         const Features& features) {
   if (absl::Status status = CheckMapName(name); !status.ok()) return status;
   if (uid == 0 && version != 0) {
     return absl::InvalidArgumentError("a watch's cursor needs the map's uid as well as a version");
@@ -235,9 +248,10 @@ absl::StatusOr<std::unique_ptr<MapWatch>> Catalog::Watch(std::string_view name, 
     state = parts_->Await(*entry, 0, {});
   }
   if (!state.ok()) return state.status();
+  if (absl::Status status = (*state)->CheckFeatures(features); !status.ok()) return status;
   const bool resumes = (*state)->uid() == uid && version <= (*state)->version();
   return std::make_unique<MapWatch>(parts_->table, std::move(entry), (*state)->uid(),
-                                    resumes ? version : 0);
+                                    resumes ? version : 0, features);
 }
 
 const Catalog::Options& Catalog::options() const { return parts_->options; }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/catalog/map_body.h"
 #include "server/catalog/types.h"
 #include "server/index/index_builder.h"
 #include "server/storage/store.h"
@@ -21,7 +22,8 @@ class MapWatch;
 // Thread-safe; changes to one map are serialised, and readers never wait for them.
 //
 // Any call may fail with kUnavailable if it needs a store that is away, with kDataLoss if it needs
-// a damaged map, and with kResourceExhausted at the cap on maps or memory.
+// a damaged map, with kUnimplemented if it needs one that a newer release made, and with
+// kResourceExhausted at the cap on maps or memory.
 class Catalog {
  public:
   using Options = CatalogOptions;
@@ -47,9 +49,14 @@ class Catalog {
   absl::StatusOr<std::vector<MapInfo>> List(std::string_view after, std::size_t limit);
   // Likewise.
   absl::StatusOr<std::vector<Obstacle>> ListObstacles(std::string_view name, std::string_view after,
-                                                      std::size_t limit);
+                                                      std::size_t limit,
+                                                      const Features& features = Features::All());
+  absl::StatusOr<std::vector<PlacedLink>> ListLinks(std::string_view name, std::string_view after,
+                                                    std::size_t limit);
 
   // kAlreadyExists if the name is taken and not to be replaced.
+  absl::StatusOr<MapInfo> Put(std::string_view name, BodyPtr body, const PutOptions& options = {});
+  // The same for a grid, whose size it checks.
   absl::StatusOr<MapInfo> Put(std::string_view name, ContentPtr content,
                               const PutOptions& options = {});
   absl::StatusOr<MapInfo> Fork(std::string_view name, std::string_view new_name,
@@ -61,7 +68,8 @@ class Catalog {
 
   // Follows a map from a cursor, which is 0, 0 for none. The watch must not outlive the catalog.
   absl::StatusOr<std::unique_ptr<MapWatch>> Watch(std::string_view name, std::uint64_t uid,
-                                                  std::uint64_t version);
+                                                  std::uint64_t version,
+                                                  const Features& features = Features::All());
 
   const Options& options() const;
   IndexStatus IndexOf(const SnapshotPtr& snapshot) const;

@@ -4,48 +4,77 @@
 
 #include <algorithm>
 
-#include "server/catalog/draft.h"
-#include "server/spaces/map_view.h"
+#include "absl/container/flat_hash_set.h"
 
 namespace wayline::server {
 namespace {
 
 // A rectangle larger than any map counts as the largest, and is refused later by its bounds.
-std::int64_t CellsIn(const std::vector<Rect>& rects) {
+std::int64_t CellsIn(const std::vector<FloorRect>& rects) {
   std::int64_t cells = 0;
-  for (const Rect& rect : rects) {
+  for (const FloorRect& rect : rects) {
     cells += std::int64_t{std::clamp(rect.width, 0, kLargestMapSide)} *
              std::clamp(rect.height, 0, kLargestMapSide);
   }
   return cells;
 }
 
-absl::Status CheckObstacleName(std::string_view name) {
+bool IsLabel(std::string_view text) {
   const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7f; };
-  if (!name.empty() && name.size() <= kMaxLabelBytes && std::ranges::none_of(name, is_control)) {
-    return absl::OkStatus();
-  }
-  return absl::InvalidArgumentError(fmt::format(
-      "an obstacle's name must be 1 to {} bytes, with no control characters", kMaxLabelBytes));
+  return text.size() <= kMaxLabelBytes && std::ranges::none_of(text, is_control);
 }
 
-// Returns the area that it names.
-absl::StatusOr<std::int64_t> CheckChange(const Change& change) {
-  if (const auto* paint = std::get_if<Paint>(&change)) {
-    if (paint->rects.empty()) return absl::InvalidArgumentError("a paint names no cells");
-    return CellsIn(paint->rects);
-  }
-  const auto* obstacle = std::get_if<Obstacle>(&change);
-  const std::string& name =
-      obstacle != nullptr ? obstacle->name : std::get<RemoveObstacle>(change).name;
-  if (absl::Status status = CheckObstacleName(name); !status.ok()) return status;
-  if (obstacle == nullptr) return 0;
-  if (obstacle->rects.empty() || obstacle->rects.size() > kMaxObstacleRects) {
+// `whose` is "an obstacle's" or "a link's".
+absl::Status CheckLabel(std::string_view whose, std::string_view name) {
+  if (!name.empty() && IsLabel(name)) return absl::OkStatus();
+  return absl::InvalidArgumentError(fmt::format(
+      "{} name must be 1 to {} bytes, with no control characters", whose, kMaxLabelBytes));
+}
+
+absl::Status CheckChange(const Paint& paint) {
+  return paint.rects.empty() ? absl::InvalidArgumentError("a paint names no cells")
+                             : absl::OkStatus();
+}
+
+absl::Status CheckChange(const Obstacle& obstacle) {
+  if (absl::Status status = CheckLabel("an obstacle's", obstacle.name); !status.ok()) return status;
+  if (!obstacle.rects.empty() && obstacle.rects.size() <= kMaxObstacleRects)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      fmt::format("the obstacle '{}' has {} rectangles, but must have 1 to {}", obstacle.name,
+                  obstacle.rects.size(), kMaxObstacleRects));
+}
+
+absl::Status CheckChange(const PlacedLink& link) {
+  if (absl::Status status = CheckLabel("a link's", link.name); !status.ok()) return status;
+  if (!(link.cost >= 0 && link.cost <= kMaxLinkCost)) {
     return absl::InvalidArgumentError(
-        fmt::format("the obstacle '{}' has {} rectangles, but must have 1 to {}", name,
-                    obstacle->rects.size(), kMaxObstacleRects));
+        fmt::format("the cost of the link '{}' is {}, but must be 0 to {}", link.name, link.cost,
+                    kMaxLinkCost));
   }
-  return CellsIn(obstacle->rects);
+  if (IsLabel(link.kind)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      fmt::format("the kind of the link '{}' must be at most {} bytes, with no control characters",
+                  link.name, kMaxLabelBytes));
+}
+
+absl::Status CheckChange(const RemoveObstacle& removal) {
+  return CheckLabel("an obstacle's", removal.name);
+}
+
+absl::Status CheckChange(const RemoveLink& removal) { return CheckLabel("a link's", removal.name); }
+
+absl::Status CheckChanges(std::span<const Change> changes, const CatalogOptions& options) {
+  std::int64_t cells = 0;
+  for (const Change& change : changes) {
+    absl::Status status = std::visit([](const auto& each) { return CheckChange(each); }, change);
+    if (!status.ok()) return status;
+    if (const auto* paint = std::get_if<Paint>(&change)) cells += CellsIn(paint->rects);
+    if (const auto* obstacle = std::get_if<Obstacle>(&change)) cells += CellsIn(obstacle->rects);
+  }
+  if (cells <= options.max_edit_cells) return absl::OkStatus();
+  return absl::InvalidArgumentError(fmt::format(
+      "the edit's rectangles cover more than the limit of {} cells", options.max_edit_cells));
 }
 
 absl::Status CheckObstacleLimits(const Obstacles& obstacles, const CatalogOptions& options) {
@@ -87,22 +116,37 @@ absl::Status CheckProfileCount(const std::vector<Connection>& connections) {
   return absl::OkStatus();
 }
 
-absl::Status CheckConnected(const SnapshotPtr& snapshot, const Connection& connection) {
-  const absl::StatusOr<MapView> view = MapView::Create(snapshot, connection.profile);
-  if (!view.ok()) return view.status();
-  const auto& [from, to, profile] = connection;
-  for (const Cell end : {from, to}) {
-    if (view->Contains(end)) continue;
+absl::StatusOr<EditedBody> ApplyWithinLimits(const MapBody& body, std::span<const Change> changes,
+                                             IfMissing if_missing, const CatalogOptions& options) {
+  absl::StatusOr<EditedBody> edited = body.Apply(changes, if_missing);
+  if (!edited.ok()) return edited;
+  if (const std::size_t links = edited->body->link_count(); links > kMaxLinks) {
     return absl::InvalidArgumentError(
-        fmt::format("the cell {},{} to keep connected is outside the {} x {} map", end.x, end.y,
-                    view->width(), view->height()));
+        fmt::format("the map would have {} links, and the limit is {}", links, kMaxLinks));
   }
-  if (view->open().Test(from) && view->open().Test(to) && view->Reaches(from, to)) {
-    return absl::OkStatus();
+  // Removals stay possible on a map that is past a limit which has since been lowered.
+  const auto places = [](const Change& change) { return std::holds_alternative<Obstacle>(change); };
+  if (std::ranges::none_of(changes, places)) return edited;
+  if (absl::Status status = CheckObstacleLimits(edited->body->obstacles(), options); !status.ok())
+    return status;
+  return edited;
+}
+
+// A second would silently take the place of the first.
+template <typename Named>
+absl::Status CheckNamesDiffer(std::span<const Change> changes, std::string_view what) {
+  absl::flat_hash_set<std::string_view> names;
+  for (const Change& change : changes) {
+    const auto* named = std::get_if<Named>(&change);
+    if (named == nullptr || names.insert(named->name).second) continue;
+    return absl::InvalidArgumentError(
+        fmt::format("the map has two {} named '{}'", what, named->name));
   }
-  return absl::AbortedError(
-      fmt::format("after the edit, {},{} would not be connected to {},{}; nothing was changed",
-                  from.x, from.y, to.x, to.y));
+  return absl::OkStatus();
+}
+
+absl::Status NothingChanged(const absl::Status& cause) {
+  return {cause.code(), fmt::format("{}; nothing was changed", std::string{cause.message()})};
 }
 
 }  // namespace
@@ -135,15 +179,7 @@ absl::Status CheckEdit(const Edit& edit, const CatalogOptions& options) {
         fmt::format("the edit has {} pairs to keep connected, and the limit is {}",
                     edit.keep_connected.size(), kMaxConnections));
   }
-  std::int64_t total = 0;
-  for (const Change& change : edit.changes) {
-    const absl::StatusOr<std::int64_t> cells = CheckChange(change);
-    if (!cells.ok()) return cells.status();
-    total += *cells;
-  }
-  if (total <= options.max_edit_cells) return absl::OkStatus();
-  return absl::InvalidArgumentError(fmt::format(
-      "the edit's rectangles cover more than the limit of {} cells", options.max_edit_cells));
+  return CheckChanges(edit.changes, options);
 }
 
 absl::Status CheckUid(std::string_view name, std::uint64_t uid, std::uint64_t wanted) {
@@ -152,30 +188,38 @@ absl::Status CheckUid(std::string_view name, std::uint64_t uid, std::uint64_t wa
       "the map with uid {} is gone; '{}' is now another one, with uid {}", wanted, name, uid));
 }
 
-absl::StatusOr<MapState> TryEdit(const MapState& state, const Edit& edit,
-                                 const CatalogOptions& options) {
+absl::StatusOr<AcceptedEdit> TryEdit(const MapState& state, const Edit& edit,
+                                     const CatalogOptions& options) {
+  if (absl::Status status = state.CheckFeatures(edit.features); !status.ok()) return status;
   if (edit.if_version != 0 && edit.if_version != state.version()) {
     return absl::AbortedError(
         fmt::format("the map '{}' is at version {}, not {}; nothing was changed",
                     state.snapshot->name, state.version(), edit.if_version));
   }
   if (absl::Status status = CheckProfileCount(edit.keep_connected); !status.ok()) return status;
-  Draft draft(state);
-  if (absl::Status status = draft.Apply(edit.changes); !status.ok()) return status;
-  MapState next = std::move(draft).Finish(state.version() + 1);
-
-  // Removals stay possible on a map that is past a limit which has since been lowered.
-  const auto places = [](const Change& change) { return std::holds_alternative<Obstacle>(change); };
-  if (std::ranges::any_of(edit.changes, places)) {
-    if (absl::Status status = CheckObstacleLimits(*next.obstacles, options); !status.ok()) {
-      return status;
-    }
-  }
+  const IfMissing if_missing = edit.ignore_missing ? IfMissing::kIgnore : IfMissing::kRefuse;
+  absl::StatusOr<EditedBody> edited =
+      ApplyWithinLimits(*state.body, edit.changes, if_missing, options);
+  if (!edited.ok()) return NothingChanged(edited.status());
   for (const Connection& connection : edit.keep_connected) {
-    if (absl::Status status = CheckConnected(next.snapshot, connection); !status.ok())
-      return status;
+    if (absl::Status status = edited->body->CheckConnected(connection); !status.ok())
+      return NothingChanged(status);
   }
-  return next;
+  MapState next = state.After(*edited);
+  return AcceptedEdit{std::move(next), std::move(edited->ignored)};
+}
+
+absl::StatusOr<BodyPtr> Furnish(BodyPtr body, std::span<const Change> furnishings,
+                                const CatalogOptions& options) {
+  if (furnishings.empty()) return body;
+  absl::Status status = CheckChanges(furnishings, options);
+  if (status.ok()) status = CheckNamesDiffer<Obstacle>(furnishings, "obstacles");
+  if (status.ok()) status = CheckNamesDiffer<PlacedLink>(furnishings, "links");
+  if (!status.ok()) return status;
+  const absl::StatusOr<EditedBody> edited =
+      ApplyWithinLimits(*body, furnishings, IfMissing::kRefuse, options);
+  if (!edited.ok()) return edited.status();
+  return edited->body->Rebase();
 }
 
 }  // namespace wayline::server

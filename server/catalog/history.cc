@@ -3,42 +3,10 @@
 #include <algorithm>
 
 namespace wayline::server {
-namespace {
 
-constexpr std::size_t kAllocationOverhead = 32;
-
-// The smallest rectangle around the cells of a tile that differ.
-std::optional<Rect> ChangedArea(const CellTiles& before, const CellTiles& after, int number) {
-  const Rect area = after.tiling().Area(number);
-  Cell least{kTileSide, kTileSide};
-  Cell most{-1, -1};
-  for (int y = 0; y < area.height; ++y) {
-    const TerrainId* was = &before.tile(number)[y * kTileSide];
-    const TerrainId* is = &after.tile(number)[y * kTileSide];
-    if (std::equal(was, was + area.width, is)) continue;
-    for (int x = 0; x < area.width; ++x) {
-      if (was[x] == is[x]) continue;
-      least = {std::min(least.x, x), std::min(least.y, y)};
-      most = {std::max(most.x, x), y};
-    }
-  }
-  if (most.y < 0) return std::nullopt;
-  return Rect{area.x + least.x, area.y + least.y, most.x - least.x + 1, most.y - least.y + 1};
-}
-
-}  // namespace
-
-void History::Record(const MapSnapshot& before, const MapSnapshot& after, std::size_t max_bytes) {
-  const CellTiles& old_cells = before.content->cells();
-  const CellTiles& cells = after.content->cells();
-  Delta delta{.version = after.version, .bytes = sizeof(Delta) + 2 * kAllocationOverhead};
-  for (const int number : cells.TilesChangedSince(old_cells)) {
-    const std::optional<Rect> area = ChangedArea(old_cells, cells, number);
-    if (!area) continue;
-    delta.patches.push_back({*area, cells.Read(*area)});
-    delta.bytes += sizeof(Patch) + kAllocationOverhead + delta.patches.back().cells.size();
-    if (delta.bytes > max_bytes) break;  // Add will not keep it.
-  }
+void History::Record(const MapState& before, const MapState& after, std::size_t max_bytes) {
+  Delta delta = after.body->ChangesSince(*before.body, max_bytes);
+  delta.version = after.version();
   Add(std::make_shared<Delta>(std::move(delta)), max_bytes);
 }
 
@@ -66,7 +34,7 @@ std::vector<DeltaPtr> History::After(std::uint64_t version, std::size_t limit) c
 }
 
 void Progress::Step(MapState next, std::size_t max_history_bytes) {
-  steps.Record(*state->snapshot, *next.snapshot, max_history_bytes);
+  steps.Record(*state, next, max_history_bytes);
   state = std::make_shared<MapState>(std::move(next));
 }
 

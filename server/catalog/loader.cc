@@ -5,49 +5,9 @@
 
 #include <set>
 
-#include "server/catalog/draft.h"
-#include "server/spaces/map_view.h"
+#include "server/storage/records.h"
 
 namespace wayline::server {
-namespace {
-
-absl::Status Replay(std::string_view record, Draft& draft) {
-  const absl::StatusOr<std::vector<Change>> changes = DecodeEdit(record);
-  return changes.ok() ? draft.Apply(*changes) : changes.status();
-}
-
-// The image with the checkpoint's tiles and obstacles, and then the log.
-absl::StatusOr<MapState> Rebuild(StoreReader& reader, const MapHead& head, const MapState& image) {
-  const absl::StatusOr<Checkpoint> checkpoint = DecodeCheckpoint(reader.Checkpoint(head));
-  if (!checkpoint.ok()) return checkpoint.status();
-  const auto edits = reader.EditsAfter(head, head.checkpoint_version);
-  if (!edits) return absl::DataLossError("its log lacks an edit");
-
-  Draft draft(image);
-  const int terrains = image.content().legend().size();
-  for (const auto& [number, tile] : checkpoint->tiles) {
-    if (number >= image.ground.tiling().count() || std::ranges::max(tile) >= terrains) {
-      return absl::DataLossError("its checkpoint does not fit its image");
-    }
-    draft.ShareGround(number, CellTiles(kTileSide, kTileSide, tile).shared_tile(0));
-  }
-  const std::vector<Change> placings(checkpoint->obstacles.begin(), checkpoint->obstacles.end());
-  if (absl::Status status = draft.Apply(placings); !status.ok()) return status;
-  for (const std::string& edit : *edits) {
-    if (absl::Status status = Replay(edit, draft); !status.ok()) return status;
-  }
-  return std::move(draft).Finish(head.version);
-}
-
-// Forgets what has expired, each time that the table has doubled.
-template <typename Table, typename Expired>
-void PruneWhenDoubled(Table& table, std::size_t& prune_at, Expired expired) {
-  if (table.size() < prune_at) return;
-  std::erase_if(table, [&](const auto& item) { return expired(item.second); });
-  prune_at = 2 * table.size() + 64;
-}
-
-}  // namespace
 
 absl::Status Loader::Refresh(MapEntry& entry) {
   const std::lock_guard writing(entry.writer);
@@ -83,14 +43,16 @@ absl::StatusOr<Progress> Loader::Follow(StoreReader& reader, const MapHead& head
   Progress progress{std::move(held)};
   std::optional<std::vector<std::string>> edits;
   if (const StatePtr& state = progress.state;
-      state && state->uid() == head.uid && state->image->id == head.image) {
+      state && state->uid() == head.uid && state->base_id() == head.base) {
     edits = reader.EditsAfter(head, state->version());
   }
   for (const std::string& edit : edits.value_or(std::vector<std::string>())) {
-    Draft draft(*progress.state);
-    if (!Replay(edit, draft).ok()) break;  // The checkpoint may lie beyond it.
-    MapState next = std::move(draft).Finish(progress.state->version() + 1);
-    if (next.version() == head.checkpoint_version) next.logged_cells = 0;
+    const absl::StatusOr<std::vector<Change>> changes = DecodeEdit(edit);
+    const absl::StatusOr<EditedBody> edited =
+        changes.ok() ? progress.state->body->Apply(*changes, IfMissing::kRefuse) : changes.status();
+    if (!edited.ok()) break;  // The checkpoint may lie beyond it.
+    MapState next = progress.state->After(*edited);
+    if (next.version() == head.checkpoint_version) next.replay_work = 0;
     progress.Step(std::move(next), options_.watch_history_bytes);
   }
   if (progress.state && progress.state->Head(head.checkpoint_version) == head) return progress;
@@ -102,86 +64,40 @@ absl::StatusOr<Progress> Loader::Follow(StoreReader& reader, const MapHead& head
 }
 
 absl::StatusOr<MapState> Loader::Load(StoreReader& reader, const MapHead& head) {
-  const absl::StatusOr<MapState> image = LoadImage(reader, head.image);
-  if (!image.ok()) return image.status();
-  const absl::StatusOr<MapState> rebuilt = Rebuild(reader, head, *image);
-  if (!rebuilt.ok()) return rebuilt.status();
-  if (rebuilt->content().BlockedCells() != head.blocked_cells) {
+  const absl::StatusOr<BasePtr> base = LoadBase(reader, head.base);
+  if (!base.ok()) return base.status();
+  const auto log = reader.EditsAfter(head, head.checkpoint_version);
+  if (!log) return absl::DataLossError("its log lacks an edit");
+  const absl::StatusOr<EditedBody> restored = (*base)->Restore(reader.Checkpoint(head), *log);
+  if (!restored.ok()) return restored.status();
+  if (restored->body->BlockedCells() != head.blocked_cells) {
     return absl::DataLossError("its records do not add up to the cells that were stored");
   }
-
-  // Forks of an edited template each stored its edits, and each made its own tiles of them.
-  const auto interned = [&](const CellTiles& cells) {
-    CellTiles::Editor editor(cells);
-    for (const int number : cells.TilesChangedSince(image->ground)) {
-      editor.Share(number, Intern(cells.shared_tile(number)));
-    }
-    return std::move(editor).Finish();
-  };
-  MapState state = *rebuilt;
-  state.ground = interned(rebuilt->ground);
-  if (rebuilt->snapshot->content != image->snapshot->content) {
-    const CellTiles shown =
-        state.obstacles->empty() ? state.ground : interned(rebuilt->content().cells());
-    state.snapshot = std::make_shared<MapSnapshot>(
-        MapSnapshot{.content = image->content().With(state.ground, shown, {})});
-  }
-  state.forked_from = head.forked_from;
+  MapState state{.body = restored->body,
+                 .forked_from = head.forked_from,
+                 .replay_work = restored->replay_work};
   state.Rename(head.name, head.uid, head.version);
   return state;
 }
 
-absl::StatusOr<MapState> Loader::LoadImage(StoreReader& reader, std::uint64_t id) {
-  std::unique_lock lock(mutex_);
-  std::shared_ptr<const Image> image = images_[id].image.lock();
-  if (!image) {
-    lock.unlock();
-    absl::StatusOr<ContentPtr> content = DecodeImage({reader.Layout(id), reader.Cells(id)});
-    if (!content.ok()) return content.status();
-    image = std::make_shared<Image>(Image{id, *std::move(content)});
-    lock.lock();
-    if (auto raced = images_[id].image.lock()) image = std::move(raced);
-    images_[id].image = image;
-  }
-  lock.unlock();
-  // With the default profile's regions to start from, each map derives only what it changed.
-  MapView::Create(MapState::Unedited(image, image->content).snapshot, {}).IgnoreError();
-
-  lock.lock();
-  ContentPtr unedited = images_[id].unedited.lock();
-  if (!unedited) unedited = image->content->WithCells(image->content->cells());
-  lock.unlock();
-  MapState state = MapState::Unedited(std::move(image), std::move(unedited));
-  Remember(state);
-  return state;
-}
-
-void Loader::Remember(const MapState& unedited) {
-  const std::lock_guard lock(mutex_);
-  PruneWhenDoubled(images_, prune_images_at_,
-                   [](const SharedImage& shared) { return shared.image.expired(); });
-  images_[unedited.image->id] = {unedited.image, unedited.snapshot->content};
-}
-
-std::shared_ptr<const CellTiles::Tile> Loader::Intern(std::shared_ptr<const CellTiles::Tile> tile) {
-  const std::size_t hash =
-      std::hash<std::string_view>()({reinterpret_cast<const char*>(tile->data()), tile->size()});
-  const std::lock_guard lock(mutex_);
-  PruneWhenDoubled(tiles_by_hash_, prune_tiles_at_,
-                   [](const auto& weak) { return weak.expired(); });
-  std::weak_ptr<const CellTiles::Tile>& known = tiles_by_hash_[hash];
-  if (auto earlier = known.lock(); earlier && *earlier == *tile) return earlier;
-  known = tile;
-  return tile;
+absl::StatusOr<BasePtr> Loader::LoadBase(StoreReader& reader, std::uint64_t id) {
+  if (BasePtr base = bases_.Find(id)) return base;
+  const StoredBase stored{reader.Layout(id), reader.Cells(id)};
+  const absl::StatusOr<const MapKind*> kind = KindOf(stored.layout);
+  absl::StatusOr<BasePtr> base = kind.ok() ? (*kind)->decode_base(id, stored) : kind.status();
+  if (!base.ok()) return base;
+  return bases_.FindOrAdd(id, *std::move(base));  // Another load may have been quicker.
 }
 
 absl::Status Loader::NoteDamage(const MapHead& head, const absl::Status& cause) {
-  const std::string message =
-      fmt::format("the stored map '{}' is damaged: {}; replace it, or remove it and restore it",
-                  head.name, std::string{cause.message()});
-  if (KnownDamage(head).ok()) spdlog::error("{}", message);
+  const absl::Status fault = UnreadableMap(head.name, cause);
+  const char* way_out =
+      absl::IsDataLoss(fault) ? "replace it, or remove it and restore it" : "run that release";
+  const absl::Status error(fault.code(),
+                           fmt::format("{}; {}", std::string{fault.message()}, way_out));
+  if (KnownDamage(head).ok()) spdlog::error("{}", std::string{error.message()});
   const std::lock_guard lock(mutex_);
-  return (damaged_[head.name] = {head, absl::DataLossError(message)}).second;
+  return (damaged_[head.name] = {head, error}).second;
 }
 
 absl::Status Loader::KnownDamage(const MapHead& head) const {

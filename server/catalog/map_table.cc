@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace wayline::server {
 
 void MapTable::Release::operator()(MapEntry* entry) const {
@@ -52,18 +54,18 @@ void MapTable::Publish(MapEntry& entry, const Progress& progress) {
 
   const bool same_map = before && after && before->uid() == after->uid();
   if (!same_map) entry.receipts = {};
-  if (same_map && before->image->id == after->image->id) {
+  if (same_map && before->base_id() == after->base_id()) {
     indexes_.NoteEdit(after->snapshot);
   } else if (after && !after->snapshot->fork) {
     indexes_.Prepare(after->snapshot);
   }
-  const std::size_t bytes = after ? after->OverheadBytes() + entry.receipts.bytes() : 0;
+  constexpr std::size_t kEntryBytes = 2048;
+  const std::size_t bytes = after ? kEntryBytes + entry.receipts.bytes() : 0;
   {
     const std::lock_guard lock(mutex_);
     Exchange(entry, after);
     entry.history_.Append(progress.steps, options_.watch_history_bytes);
-    entry.bytes_ = bytes + entry.history_.bytes();
-    stats_.bytes += entry.bytes_;
+    entry.charge_.Resize(bytes + entry.history_.bytes());
   }
   entry.changed_.notify_all();
   if (before && !same_map && options_.on_removed) options_.on_removed(before->uid());
@@ -71,7 +73,7 @@ void MapTable::Publish(MapEntry& entry, const Progress& progress) {
 
 StatePtr MapTable::Exchange(MapEntry& entry, StatePtr state) {
   if (entry.state_ && !state) indexes_.Forget(entry.state_->snapshot->name);
-  stats_.bytes -= std::exchange(entry.bytes_, 0);
+  entry.charge_.Resize(0);
   if (entry.state_) --stats_.maps_loaded;
   if (entry.state_ && entry.state_->lifetime.ephemeral) --stats_.ephemeral_maps;
   if (state) ++stats_.maps_loaded;
@@ -116,30 +118,31 @@ bool MapTable::ForgetLargestHistory() {
   }
   if (largest == nullptr) return false;
   largest->history_ = {};
-  largest->bytes_ -= bytes;
-  stats_.bytes -= bytes;
+  largest->charge_.Resize(largest->charge_.bytes() - bytes);
   return true;
 }
 
 absl::Status MapTable::MakeRoom() {
-  while (true) {
+  // The rest of the budget is for searches, without which the maps would be of no use.
+  const std::size_t cap = std::min(options_.max_memory_bytes, MemoryBudget::Limit() / 4 * 3);
+  while (MemoryBudget::Used(MemoryUse::kMaps) > cap) {
     StatePtr unloaded_state;
     Entries::node_type unloaded;
     const std::lock_guard lock(mutex_);
-    if (stats_.bytes + CellTiles::TotalBytes() <= options_.max_memory_bytes)
-      return absl::OkStatus();
     MapEntry* idle = LeastRecentlyUsedIdle();
     if (idle == nullptr) {
       if (ForgetLargestHistory()) continue;
       return absl::ResourceExhaustedError(
           fmt::format("the maps in use would pass this server's cap of {} MiB for them; remove "
                       "ephemeral maps, or raise the cap",
-                      options_.max_memory_bytes >> 20));
+                      cap >> 20));
     }
     unloaded_state = Exchange(*idle, nullptr);
     unloaded = entries_.extract(idle->name);
     ++stats_.unloads;
   }
+  MemoryBudget::MakeRoom(0);  // What maps have taken, the cache must give.
+  return absl::OkStatus();
 }
 
 void MapTable::EndLeases() {
@@ -184,7 +187,7 @@ std::vector<StatePtr> MapTable::StatesAfter(std::string_view name, std::size_t l
 CatalogStats MapTable::Stats() const {
   const std::lock_guard lock(mutex_);
   CatalogStats stats = stats_;
-  stats.bytes += CellTiles::TotalBytes();
+  stats.bytes = MemoryBudget::Used(MemoryUse::kMaps);
   return stats;
 }
 

@@ -16,6 +16,7 @@
 #include "server/catalog/receipt_book.h"
 #include "server/index/index_builder.h"
 #include "server/storage/group_commit.h"
+#include "server/world/memory_budget.h"
 
 namespace wayline::server {
 
@@ -40,7 +41,7 @@ class MapEntry {
   std::condition_variable changed_;
   std::chrono::steady_clock::time_point last_used_ = std::chrono::steady_clock::now();
   int holders_ = 0;
-  std::size_t bytes_ = 0;
+  MemoryCharge charge_{MemoryUse::kMaps};  // For all but the body, whose parts charge themselves.
 };
 
 // What is in memory. Its one mutex is never held across the store, a search or an edit, so nobody
@@ -101,7 +102,7 @@ class MapTable {
 
   mutable std::mutex mutex_;
   Entries entries_;
-  CatalogStats stats_;  // Its bytes leave out the tiles.
+  CatalogStats stats_;
   bool stopped_ = false;
 };
 

@@ -12,16 +12,21 @@
 #include "absl/status/status.h"
 #include "server/spaces/profile.h"
 #include "server/storage/change.h"
+#include "server/world/features.h"
 #include "server/world/snapshot.h"
 
 namespace wayline::server {
+
+class MapBody;
+using BodyPtr = std::shared_ptr<const MapBody>;
 
 struct CatalogOptions {
   int max_map_side = 8192;
   // Those in the store and this server's ephemeral ones, forks included.
   std::size_t max_maps = 20'000;
-  // For cells, obstacles and histories. Past it the durable maps used least recently are unloaded,
-  // and what still does not fit is refused.
+  // For cells, obstacles, links and histories, which also get at most three quarters of the memory
+  // budget. Past it the durable maps used least recently are unloaded, and what still does not fit
+  // is refused.
   std::size_t max_memory_bytes = std::size_t{2} << 30;
   // For all the uploads in progress.
   std::size_t max_upload_bytes = std::size_t{256} << 20;
@@ -51,12 +56,14 @@ struct Lifetime {
 struct PutOptions {
   Lifetime lifetime;
   bool replace = false;
+  // Obstacles and links that the first version has.
+  std::vector<Change> furnishings;
 };
 
 // Holds if a unit at `from` can reach `to`.
 struct Connection {
-  Cell from;
-  Cell to;
+  Place from;
+  Place to;
   Profile profile;
 };
 
@@ -67,6 +74,9 @@ struct Edit {
   std::uint64_t if_version = 0;
   std::uint64_t if_uid = 0;
   std::vector<Connection> keep_connected;
+  // Removing an obstacle or a link that is not there is then no error.
+  bool ignore_missing = false;
+  Features features = Features::All();
 };
 
 struct EditResult {
@@ -75,20 +85,30 @@ struct EditResult {
   bool repeated_request = false;
 };
 
+// What no edit changes.
+struct MapLayout {
+  Topology topology = Topology::kSquareGrid;
+  int width = 0;  // Of one floor.
+  int height = 0;
+  int floors = 1;
+  Placement placement;
+  std::vector<Terrain> legend;
+};
+
 // All that is known of a map without its cells.
 struct MapInfo {
   std::string name;
   std::uint64_t uid = 0;
   std::uint64_t version = 0;
-  int width = 0;
-  int height = 0;
-  std::vector<Terrain> legend;
-  Placement placement;
+  MapLayout layout;  // Its width is 0 if it cannot be read.
   std::int64_t blocked_cells = 0;
+  std::size_t links = 0;
   Lifetime lifetime;
   std::string forked_from;
-  SnapshotPtr snapshot;  // Null in a listing, for a map that is not in memory.
-  absl::Status damage;
+  // Both are null in a listing, for a map that is not in memory.
+  SnapshotPtr snapshot;
+  BodyPtr body;
+  absl::Status damage;  // Why the stored map cannot be read.
 };
 
 struct CatalogStats {

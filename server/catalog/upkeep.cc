@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/storage/backup.h"
+#include "server/catalog/backup.h"
 
 namespace wayline::server {
 namespace {
@@ -94,13 +94,13 @@ std::set<std::string> Upkeep::Refresh(std::set<std::string> names) {
 
 // So that the log and listings name a damaged map before anybody asks for it.
 void Upkeep::LookForDamage() {
-  std::set<std::uint64_t> sound_images;
+  std::set<std::uint64_t> sound_bases;
   std::optional<std::string> after = "";
   const auto check_next = [&](StoreReader& reader) {
     const std::vector<MapHead> heads = reader.HeadsAfter(*after, 1);
     after.reset();
     for (const MapHead& head : heads) {
-      const absl::Status status = VerifyStoredMap(reader, head, sound_images);
+      const absl::Status status = VerifyStoredMap(reader, head, sound_bases);
       if (!status.ok()) loader_.NoteDamage(head, status).IgnoreError();
       after = head.name;
     }

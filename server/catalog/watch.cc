@@ -19,6 +19,7 @@ absl::StatusOr<WatchStep> MapWatch::Next(MapTable::Clock::time_point deadline) {
   if (absl::IsDeadlineExceeded(status)) return step;
   if (!status.ok()) return status;
   if (!latest) return absl::NotFoundError(fmt::format("the map '{}' was removed", entry_->name));
+  if (absl::Status known = latest->CheckFeatures(features_); !known.ok()) return known;
   if (step.deltas.empty()) step.snapshot = latest->Info();
   version_ = step.deltas.empty() ? latest->version() : step.deltas.back()->version;
   return step;

@@ -21,13 +21,19 @@ struct WatchStep {
 class MapWatch {
  public:
   // `version` is what the watcher holds of the map `uid`, or 0 for nothing.
-  MapWatch(MapTable& table, MapTable::Hold entry, std::uint64_t uid, std::uint64_t version)
-      : table_(table), entry_(std::move(entry)), uid_(uid), version_(version) {}
+  MapWatch(MapTable& table, MapTable::Hold entry, std::uint64_t uid, std::uint64_t version,
+           const Features& features)
+      : table_(table),
+        entry_(std::move(entry)),
+        uid_(uid),
+        version_(version),
+        features_(features) {}
 
   std::uint64_t uid() const { return uid_; }
 
   // Waits until `deadline` for news, and moves the cursor past it. kNotFound once the map is
-  // removed, and kUnavailable once the catalog has stopped.
+  // removed, kUnimplemented once it is replaced by one that needs other features, and kUnavailable
+  // once the catalog has stopped.
   absl::StatusOr<WatchStep> Next(MapTable::Clock::time_point deadline);
 
  private:
@@ -35,6 +41,7 @@ class MapWatch {
   MapTable::Hold entry_;
   std::uint64_t uid_;
   std::uint64_t version_;
+  Features features_;
 };
 
 }  // namespace wayline::server

@@ -2,14 +2,33 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "absl/cleanup/cleanup.h"
 #include "server/catalog/edit_rules.h"
+#include "server/storage/records.h"
 
 namespace wayline::server {
 
 struct PendingEdit {
   const Edit& edit;
   absl::StatusOr<EditResult> result = absl::InternalError("the edit was not judged");
+};
+
+// An accepted edit. The log holds only the changes that took effect, so a replay need tolerate
+// nothing.
+struct LogEntry {
+  std::string Encode() const {
+    if (ignored.empty()) return EncodeEdit(changes);
+    std::vector<Change> effective;
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+      if (!std::ranges::binary_search(ignored, i)) effective.push_back(changes[i]);
+    }
+    return EncodeEdit(effective);
+  }
+
+  std::span<const Change> changes;
+  std::vector<std::size_t> ignored;
 };
 
 namespace {
@@ -42,12 +61,10 @@ class Writer::Batch {
   Batch(StatePtr state, const CatalogOptions& options)
       : progress{std::move(state)}, options_(options) {}
 
-  // Removing obstacles frees memory, so it needs no room.
+  // Removals free memory, so they need no room.
   absl::Status MakeRoom(MapTable& table) const {
-    for (const Edit* edit : accepted) {
-      for (const Change& change : edit->changes) {
-        if (!std::holds_alternative<RemoveObstacle>(change)) return table.MakeRoom();
-      }
+    for (const LogEntry& edit : accepted) {
+      if (!std::ranges::all_of(edit.changes, IsRemoval)) return table.MakeRoom();
     }
     return absl::OkStatus();
   }
@@ -57,7 +74,7 @@ class Writer::Batch {
   }
 
   Progress progress;
-  std::vector<const Edit*> accepted;
+  std::vector<LogEntry> accepted;
   ReceiptBook receipts;
 
  private:
@@ -81,10 +98,10 @@ class Writer::Batch {
       }
     }
 
-    absl::StatusOr<MapState> next = TryEdit(*progress.state, edit, options_);
+    absl::StatusOr<AcceptedEdit> next = TryEdit(*progress.state, edit, options_);
     if (!next.ok()) return next.status();
-    progress.Step(*std::move(next), options_.watch_history_bytes);
-    accepted.push_back(&edit);
+    progress.Step(std::move(next->state), options_.watch_history_bytes);
+    accepted.push_back({edit.changes, std::move(next->ignored)});
     const std::uint64_t version = progress.state->version();
     if (has_id) {
       receipts.Add({edit.request_id, version, fingerprint,
@@ -139,21 +156,24 @@ absl::Status Writer::CommitDurable(MapEntry& entry, std::span<PendingEdit* const
     if (!*found) return MissingMap();
     const MapHead& head = **found;
 
-    Batch batch(table_.StateOf(entry), options_);
+    const StatePtr before = table_.StateOf(entry);
+    Batch batch(before, options_);
     batch.Judge(edits, [&](std::string_view id) { return reader.FindReceipt(head, id); });
     if (batch.accepted.empty()) return std::nullopt;
     if (absl::Status room = batch.MakeRoom(table_); !room.ok()) return room;
 
     MapState state = *batch.progress.state;
     MapWrite write{.head = state.Head(head.checkpoint_version)};
-    for (const Edit* edit : batch.accepted) write.edits.push_back(EncodeEdit(edit->changes));
+    for (const LogEntry& edit : batch.accepted) write.edits.push_back(edit.Encode());
+    if (state.body->link_count() != before->body->link_count())
+      write.links = state.body->link_count();
     write.receipts.assign(batch.receipts.receipts().begin(), batch.receipts.receipts().end());
     // Either way, replaying the log would take longer than reading a checkpoint.
     if (state.version() - head.checkpoint_version >= options_.checkpoint_edits ||
-        state.logged_cells > std::int64_t{4} * kTileCells * state.ground.tiling().count()) {
-      write.checkpoint = EncodeCheckpoint(state.DifferenceFromImage());
+        state.replay_work > 1) {
+      write.checkpoint = state.body->EncodeCheckpoint();
       write.head.checkpoint_version = state.version();
-      state.logged_cells = 0;
+      state.replay_work = 0;
     }
     progress = {std::make_shared<MapState>(std::move(state)), std::move(batch.progress.steps)};
     return write;
@@ -212,10 +232,12 @@ absl::Status Writer::CreateDurable(MapEntry& entry, MapState& state, bool replac
     if (status.ok()) status = table_.MakeRoom();
     if (!status.ok()) return status;
     state.Rename(entry.name, head ? head->uid : NewStoreId(), head ? head->version + 1 : 1);
-    state.logged_cells = 0;
-    return MapWrite{.head = state.Head(state.version()),
-                    .new_image = [&] { return EncodeImage(*state.image->content); },
-                    .checkpoint = EncodeCheckpoint(state.DifferenceFromImage())};
+    state.replay_work = 0;
+    MapWrite write{.head = state.Head(state.version()),
+                   .new_base = [&] { return state.body->base()->Encode(); },
+                   .checkpoint = state.body->EncodeCheckpoint()};
+    if (state.body->link_count() > 0) write.links = state.body->link_count();
+    return write;
   });
 }
 

@@ -10,6 +10,7 @@ wayline_library(wayline_rpc
     health.cc
     listener.cc
     map_convert.cc
+    map_download.cc
     map_service.cc
     map_upload.cc
     map_watch.cc

@@ -1,5 +1,7 @@
 #include "server/rpc/map_convert.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "server/rpc/convert.h"
@@ -7,10 +9,17 @@
 namespace wayline::server {
 namespace {
 
-std::vector<Rect> RectsFromProto(const google::protobuf::RepeatedPtrField<v1::Rect>& rects) {
-  std::vector<Rect> converted;
+static_assert(static_cast<int>(Topology::kSquareGrid) == v1::TOPOLOGY_SQUARE_GRID &&
+              static_cast<int>(Topology::kHexOddR) == v1::TOPOLOGY_HEX_ODD_R &&
+              static_cast<int>(Topology::kHexEvenR) == v1::TOPOLOGY_HEX_EVEN_R &&
+              static_cast<int>(Topology::kHexOddQ) == v1::TOPOLOGY_HEX_ODD_Q &&
+              static_cast<int>(Topology::kHexEvenQ) == v1::TOPOLOGY_HEX_EVEN_Q);
+
+std::vector<FloorRect> RectsFromProto(const google::protobuf::RepeatedPtrField<v1::Rect>& rects) {
+  std::vector<FloorRect> converted;
   converted.reserve(rects.size());
-  for (const v1::Rect& rect : rects) converted.push_back(FromProto(rect));
+  for (const v1::Rect& rect : rects)
+    converted.push_back({rect.x(), rect.y(), rect.width(), rect.height(), rect.floor()});
   return converted;
 }
 
@@ -19,13 +28,23 @@ absl::StatusOr<Change> PaintFromProto(const v1::Paint& paint) {
   if (!terrain.ok()) return terrain.status();
   const absl::StatusOr<std::vector<Cell>> cells = FromPacked(paint.xy(), "a paint's xy");
   if (!cells.ok()) return cells.status();
+  if (!paint.floors().empty() && paint.floors_size() != std::ssize(*cells)) {
+    return absl::InvalidArgumentError(
+        fmt::format("a paint's xy has {} cells, but its floors list has {}", cells->size(),
+                    paint.floors_size()));
+  }
   Paint converted{*std::move(terrain), RectsFromProto(paint.rects())};
-  for (const Cell cell : *cells) converted.rects.push_back({cell.x, cell.y, 1, 1});
+  for (int i = 0; i < std::ssize(*cells); ++i) {
+    const Cell cell = (*cells)[i];
+    converted.rects.push_back({cell.x, cell.y, 1, 1, paint.floors().empty() ? 0 : paint.floors(i)});
+  }
   return converted;
 }
 
 absl::StatusOr<Change> ObstacleFromProto(const v1::Obstacle& obstacle) {
-  Obstacle converted{obstacle.name(), RectsFromProto(obstacle.rects())};
+  Obstacle converted{.name = obstacle.name(),
+                     .rects = RectsFromProto(obstacle.rects()),
+                     .hazard = obstacle.hazard()};
   if (obstacle.terrain().terrain_case() == v1::TerrainRef::TERRAIN_NOT_SET) return converted;
   absl::StatusOr<TerrainRef> terrain = FromProto(obstacle.terrain());
   if (!terrain.ok()) return terrain.status();
@@ -33,19 +52,49 @@ absl::StatusOr<Change> ObstacleFromProto(const v1::Obstacle& obstacle) {
   return converted;
 }
 
+absl::StatusOr<Change> LinkFromProto(const v1::Link& link) {
+  if (link.max_size_cells() > kLargestMapSide) {
+    return absl::InvalidArgumentError(fmt::format(
+        "the size limit of the link '{:.128}' is {}, but must be at most {}; 0 is no limit",
+        link.name(), link.max_size_cells(), kLargestMapSide));
+  }
+  return PlacedLink{.name = link.name(),
+                    .from = PlaceFromProto(link.from()),
+                    .to = PlaceFromProto(link.to()),
+                    .cost = link.cost(),
+                    .kind = link.kind(),
+                    .max_size = static_cast<int>(link.max_size_cells()),
+                    .two_way = link.two_way()};
+}
+
 absl::StatusOr<Change> ChangeFromProto(const v1::Change& change) {
   if (change.has_paint()) return PaintFromProto(change.paint());
   if (change.has_place_obstacle()) return ObstacleFromProto(change.place_obstacle());
   if (change.has_remove_obstacle()) return RemoveObstacle{change.remove_obstacle()};
+  if (change.has_place_link()) return LinkFromProto(change.place_link());
+  if (change.has_remove_link()) return RemoveLink{change.remove_link()};
   return absl::InvalidArgumentError(
-      "a change must be a paint, a place_obstacle or a remove_obstacle");
+      "a change must be a paint, a place_obstacle, a remove_obstacle, a place_link or a "
+      "remove_link");
 }
 
-void LayoutToProto(const MapInfo& info, v1::Layout& out) {
-  out.set_topology(v1::TOPOLOGY_SQUARE_GRID);
-  out.set_width(info.width);
-  out.set_height(info.height);
-  for (const Terrain& terrain : info.legend) {
+template <typename Messages, typename Convert>
+absl::Status AppendChanges(const Messages& messages, Convert convert,
+                           std::vector<Change>& changes) {
+  for (const auto& message : messages) {
+    absl::StatusOr<Change> change = convert(message);
+    if (!change.ok()) return change.status();
+    changes.push_back(*std::move(change));
+  }
+  return absl::OkStatus();
+}
+
+void LayoutToProto(const MapLayout& layout, v1::Layout& out) {
+  out.set_topology(static_cast<v1::Topology>(layout.topology));
+  out.set_width(layout.width);
+  out.set_height(layout.height);
+  out.set_floors(layout.floors);
+  for (const Terrain& terrain : layout.legend) {
     v1::Terrain& entry = *out.add_legend();
     entry.set_symbol(terrain.symbol);
     entry.set_cost(terrain.cost);
@@ -53,10 +102,10 @@ void LayoutToProto(const MapInfo& info, v1::Layout& out) {
     entry.set_name(terrain.name);
   }
   v1::Placement& placement = *out.mutable_placement();
-  placement.set_cell_size(info.placement.cell_size);
-  placement.set_origin_x(info.placement.origin_x);
-  placement.set_origin_y(info.placement.origin_y);
-  placement.set_y_up(info.placement.y_up);
+  placement.set_cell_size(layout.placement.cell_size);
+  placement.set_origin_x(layout.placement.origin_x);
+  placement.set_origin_y(layout.placement.origin_y);
+  placement.set_y_up(layout.placement.y_up);
 }
 
 v1::IndexState IndexStateToProto(IndexStatus::State state) {
@@ -84,6 +133,15 @@ Placement FromProto(const v1::Placement& placement) {
           placement.origin_y(), placement.y_up()};
 }
 
+Topology TopologyOf(const v1::Layout& layout) {
+  if (layout.topology() == v1::TOPOLOGY_UNSPECIFIED) return Topology::kSquareGrid;
+  return static_cast<Topology>(layout.topology());
+}
+
+Floors FloorsOf(const v1::Layout& layout) {
+  return {layout.width(), layout.height(), layout.floors() == 0 ? 1 : layout.floors()};
+}
+
 absl::StatusOr<Legend> LegendOf(const v1::Layout& layout) {
   std::vector<Terrain> terrains;
   for (const v1::Terrain& terrain : layout.legend()) {
@@ -95,27 +153,34 @@ absl::StatusOr<Legend> LegendOf(const v1::Layout& layout) {
 absl::StatusOr<Edit> FromProto(const v1::EditMapRequest& request) {
   Edit edit{.request_id = request.request_id(),
             .if_version = request.if_version(),
-            .if_uid = request.if_uid()};
-  for (const v1::Change& change : request.changes()) {
-    absl::StatusOr<Change> converted = ChangeFromProto(change);
-    if (!converted.ok()) return converted.status();
-    edit.changes.push_back(*std::move(converted));
-  }
+            .if_uid = request.if_uid(),
+            .ignore_missing = request.ignore_missing(),
+            .features = FeaturesFromProto(request.features())};
+  if (absl::Status status = AppendChanges(request.changes(), ChangeFromProto, edit.changes);
+      !status.ok())
+    return status;
   for (const v1::Connection& connection : request.keep_connected()) {
     absl::StatusOr<Profile> profile = FromProto(connection.profile());
     if (!profile.ok()) return profile.status();
+    profile->takes_links = edit.features.links;
     edit.keep_connected.push_back(
-        {FromProto(connection.from()), FromProto(connection.to()), *std::move(profile)});
+        {PlaceFromProto(connection.from()), PlaceFromProto(connection.to()), *std::move(profile)});
   }
   return edit;
+}
+
+absl::Status AppendFromProto(const v1::Furnishings& furnishings, std::vector<Change>& changes) {
+  const absl::Status status = AppendChanges(furnishings.obstacles(), ObstacleFromProto, changes);
+  return status.ok() ? AppendChanges(furnishings.links(), LinkFromProto, changes) : status;
 }
 
 void ToProto(const MapInfo& info, const Catalog& catalog, v1::MapInfo& out) {
   out.set_name(info.name);
   out.set_uid(info.uid);
   out.set_version(info.version);
-  if (info.width > 0) LayoutToProto(info, *out.mutable_layout());
+  if (info.layout.width > 0) LayoutToProto(info.layout, *out.mutable_layout());
   out.set_blocked_cells(info.blocked_cells);
+  out.set_links(info.links);
   out.mutable_lifetime()->set_ephemeral(info.lifetime.ephemeral);
   out.mutable_lifetime()->set_idle_lease_seconds(
       std::chrono::ceil<std::chrono::seconds>(info.lifetime.idle_lease).count());
@@ -130,7 +195,8 @@ void ToProto(const MapInfo& info, const Catalog& catalog, v1::MapInfo& out) {
 
 void ToProto(const Obstacle& obstacle, v1::Obstacle& out) {
   out.set_name(obstacle.name);
-  for (const Rect& rect : obstacle.rects) ToProto(rect, *out.add_rects());
+  out.set_hazard(obstacle.hazard);
+  for (const FloorRect& rect : obstacle.rects) RectToProto(rect, *out.add_rects());
   if (const auto* id = std::get_if<std::uint32_t>(&obstacle.terrain)) {
     out.mutable_terrain()->set_id(*id);
   } else {
@@ -138,13 +204,40 @@ void ToProto(const Obstacle& obstacle, v1::Obstacle& out) {
   }
 }
 
-std::vector<Rect> ChunksOf(const CellTiles& cells) {
-  const int rows = static_cast<int>(kResponseBytes) / cells.width();
-  std::vector<Rect> chunks;
-  for (int y = 0; y < cells.height(); y += rows) {
-    chunks.push_back({0, y, cells.width(), std::min(rows, cells.height() - y)});
+void ToProto(const PlacedLink& link, v1::Link& out) {
+  out.set_name(link.name);
+  PlaceToProto(link.from, *out.mutable_from());
+  PlaceToProto(link.to, *out.mutable_to());
+  out.set_cost(link.cost);
+  out.set_two_way(link.two_way);
+  out.set_kind(link.kind);
+  out.set_max_size_cells(link.max_size);
+}
+
+void RectToProto(const FloorRect& rect, v1::Rect& out) {
+  ToProto(Rect{rect.x, rect.y, rect.width, rect.height}, out);
+  out.set_floor(rect.floor);
+}
+
+std::vector<FloorRect> ChunksOf(const Floors& floors) {
+  const int rows = static_cast<int>(kResponseBytes) / floors.width();
+  std::vector<FloorRect> chunks;
+  for (int floor = 0; floor < floors.count(); ++floor) {
+    for (int y = 0; y < floors.height(); y += rows) {
+      chunks.push_back({0, y, floors.width(), std::min(rows, floors.height() - y), floor});
+    }
   }
   return chunks;
+}
+
+bool ForEachLink(const MapBody& body, absl::FunctionRef<bool(const PlacedLink&)> visit) {
+  constexpr std::size_t kLinksAtOnce = 1024;
+  for (std::string last;;) {
+    const std::vector<PlacedLink> page = body.LinksAfter(last, kLinksAtOnce);
+    if (page.empty()) return true;
+    if (!std::ranges::all_of(page, visit)) return false;
+    last = page.back().name;
+  }
 }
 
 }  // namespace wayline::server

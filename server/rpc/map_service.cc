@@ -3,6 +3,7 @@
 #include "server/rpc/convert.h"
 #include "server/rpc/gated_service.h"
 #include "server/rpc/map_convert.h"
+#include "server/rpc/map_download.h"
 #include "server/rpc/map_upload.h"
 #include "server/rpc/paging.h"
 #include "wayline/v1/maps.grpc.pb.h"
@@ -23,6 +24,7 @@ class MapService final : public GatedService<v1::MapService> {
     Unary(Access::kWrite, &MapService::AnswerEditMap);
     Unary(Access::kCreate, &MapService::AnswerForkMap);
     Unary(Access::kRead, &MapService::AnswerListObstacles);
+    Unary(Access::kRead, &MapService::AnswerListLinks);
   }
 
  private:
@@ -50,19 +52,8 @@ class MapService final : public GatedService<v1::MapService> {
   }
 
   absl::Status SendMap(Call& call, const v1::ReadMapRequest& request) {
-    const auto info = catalog_.Describe(request.name(), request.min_version());
-    v1::ReadMapResponse response;
-    if (absl::Status status = Reply(info, response); !status.ok()) return status;
-    const CellTiles& tiles = info->snapshot->content->cells();
-    for (const Rect& chunk : ChunksOf(tiles)) {
-      const std::vector<TerrainId> cells = tiles.Read(chunk);
-      response.set_cells(cells.data(), cells.size());
-      if (!call.Write(response)) {
-        return absl::CancelledError("the reader has gone");
-      }
-      response.clear_map();
-    }
-    return absl::OkStatus();
+    return SendWholeMap(catalog_, request,
+                        [&](const v1::ReadMapResponse& response) { return call.Write(response); });
   }
 
   absl::Status AnswerListMaps(const v1::ListMapsRequest& request, v1::ListMapsResponse& response) {
@@ -105,11 +96,24 @@ class MapService final : public GatedService<v1::MapService> {
                                    v1::ListObstaclesResponse& response) {
     const absl::StatusOr<int> size = PageSize(request.page_size());
     if (!size.ok()) return size.status();
-    const auto page = catalog_.ListObstacles(request.name(), request.page_token(), *size + 1);
+    const auto page = catalog_.ListObstacles(request.name(), request.page_token(), *size + 1,
+                                             FeaturesFromProto(request.features()));
     if (!page.ok()) return page.status();
     response.set_next_page_token(
         FillPage(*page, *size, *response.mutable_obstacles(), &v1::Obstacle::name,
                  [](const Obstacle& obstacle, v1::Obstacle& out) { ToProto(obstacle, out); }));
+    return absl::OkStatus();
+  }
+
+  absl::Status AnswerListLinks(const v1::ListLinksRequest& request,
+                               v1::ListLinksResponse& response) {
+    const absl::StatusOr<int> size = PageSize(request.page_size());
+    if (!size.ok()) return size.status();
+    const auto page = catalog_.ListLinks(request.name(), request.page_token(), *size + 1);
+    if (!page.ok()) return page.status();
+    response.set_next_page_token(
+        FillPage(*page, *size, *response.mutable_links(), &v1::Link::name,
+                 [](const PlacedLink& link, v1::Link& out) { ToProto(link, out); }));
     return absl::OkStatus();
   }
 

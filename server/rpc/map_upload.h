@@ -11,7 +11,7 @@
 namespace wayline::server {
 
 // Receives maps, within one budget of memory for all uploads in progress. An upload is charged for
-// the cells that it has sent, so a header alone holds nothing. Thread-safe.
+// what it has sent, so a header alone holds nothing. Thread-safe.
 class MapUploads {
  public:
   explicit MapUploads(Catalog& catalog) : catalog_(catalog) {}

@@ -12,7 +12,7 @@ namespace {
 
 using WriteMapChange = absl::FunctionRef<bool(const v1::WatchMapResponse&)>;
 
-// Sends one version, in as many responses as its patches need.
+// Sends one version, in as many responses as its patches and links need.
 class VersionSender {
  public:
   VersionSender(std::uint64_t uid, std::uint64_t version, WriteMapChange write) : write_(write) {
@@ -22,24 +22,41 @@ class VersionSender {
 
   v1::MapInfo& BeginSnapshot() { return *response_.mutable_snapshot(); }
 
-  // Both are false once the client has gone.
-  bool Add(const Rect& rect, const std::vector<TerrainId>& cells) {
-    constexpr std::size_t kPatchOverheadBytes = 32;
-    if (bytes_ >= kResponseBytes && !Send(/*continued=*/true)) return false;
+  // All are false once the client has gone.
+  bool AddPatch(const FloorRect& rect, const std::vector<TerrainId>& cells) {
+    if (!MakeRoom(cells.size())) return false;
     v1::Patch& patch = *response_.add_patches();
-    ToProto(rect, *patch.mutable_rect());
+    RectToProto(rect, *patch.mutable_rect());
     patch.set_cells(cells.data(), cells.size());
-    bytes_ += cells.size() + kPatchOverheadBytes;
+    return true;
+  }
+  bool AddLink(const PlacedLink& link) {
+    if (!MakeRoom(link.name.size() + link.kind.size())) return false;
+    ToProto(link, *response_.add_placed_links());
+    return true;
+  }
+  bool AddRemovedLink(const std::string& name) {
+    if (!MakeRoom(name.size())) return false;
+    response_.add_removed_links(name);
     return true;
   }
   bool Finish() { return Send(/*continued=*/false); }
 
  private:
+  bool MakeRoom(std::size_t payload_bytes) {
+    constexpr std::size_t kItemOverheadBytes = 48;
+    if (bytes_ >= kResponseBytes && !Send(/*continued=*/true)) return false;
+    bytes_ += payload_bytes + kItemOverheadBytes;
+    return true;
+  }
+
   bool Send(bool continued) {
     response_.set_continued(continued);
     const bool sent = write_(response_);
     response_.clear_snapshot();
     response_.clear_patches();
+    response_.clear_placed_links();
+    response_.clear_removed_links();
     bytes_ = 0;
     return sent;
   }
@@ -49,20 +66,30 @@ class VersionSender {
   std::size_t bytes_ = 0;
 };
 
-bool SendMapSnapshot(const MapInfo& info, const Catalog& catalog, WriteMapChange write) {
+bool SendMapSnapshot(const MapInfo& info, const Catalog& catalog, bool with_links,
+                     WriteMapChange write) {
   VersionSender sender(info.uid, info.version, write);
   ToProto(info, catalog, sender.BeginSnapshot());
-  const CellTiles& cells = info.snapshot->content->cells();
-  for (const Rect& chunk : ChunksOf(cells)) {
-    if (!sender.Add(chunk, cells.Read(chunk))) return false;
+  const MapContent& content = *info.snapshot->content;
+  for (const FloorRect& chunk : ChunksOf(content.floors())) {
+    if (!sender.AddPatch(chunk, content.cells().Read(content.floors().RectOnSheet(chunk))))
+      return false;
   }
-  return sender.Finish();
+  const auto add_link = [&](const PlacedLink& link) { return sender.AddLink(link); };
+  return (!with_links || ForEachLink(*info.body, add_link)) && sender.Finish();
 }
 
-bool SendMapDelta(std::uint64_t uid, const Delta& delta, WriteMapChange write) {
+bool SendMapDelta(std::uint64_t uid, const Delta& delta, bool with_links, WriteMapChange write) {
   VersionSender sender(uid, delta.version, write);
   for (const Patch& patch : delta.patches) {
-    if (!sender.Add(patch.rect, patch.cells)) return false;
+    if (!sender.AddPatch(patch.rect, patch.cells)) return false;
+  }
+  if (!with_links) return sender.Finish();
+  for (const std::string& name : delta.removed_links) {
+    if (!sender.AddRemovedLink(name)) return false;
+  }
+  for (const PlacedLink& link : delta.placed_links) {
+    if (!sender.AddLink(link)) return false;
   }
   return sender.Finish();
 }
@@ -77,16 +104,19 @@ absl::Status StreamMapChanges(const Backend& backend, const v1::WatchMapRequest&
   const auto check_interval = [&] {
     return std::chrono::milliseconds(std::clamp(5 * backend.gate.streams(), 200, 5'000));
   };
-  const auto opened = backend.catalog.Watch(request.name(), request.uid(), request.version());
+  const Features features = FeaturesFromProto(request.features());
+  const auto opened =
+      backend.catalog.Watch(request.name(), request.uid(), request.version(), features);
   if (!opened.ok()) return opened.status();
   MapWatch& watch = **opened;
   while (true) {
     if (absl::Status status = check(); !status.ok()) return status;
     const auto step = watch.Next(std::chrono::steady_clock::now() + check_interval());
     if (!step.ok()) return step.status();
-    bool heard = !step->snapshot || SendMapSnapshot(*step->snapshot, backend.catalog, write);
+    bool heard =
+        !step->snapshot || SendMapSnapshot(*step->snapshot, backend.catalog, features.links, write);
     for (const DeltaPtr& delta : step->deltas) {
-      heard = heard && SendMapDelta(watch.uid(), *delta, write);
+      heard = heard && SendMapDelta(watch.uid(), *delta, features.links, write);
     }
     if (!heard) return absl::CancelledError("the watcher has gone");
   }

@@ -7,11 +7,12 @@ find_package(zstd CONFIG REQUIRED)
 
 wayline_library(wayline_storage
   SOURCES
-    backup.cc
     postgres_connection.cc
     postgres_database.cc
     postgres_listener.cc
+    record_io.cc
     records.cc
+    schema.cc
     sqlite_database.cc
     store.cc
   PUBLIC wayline_world

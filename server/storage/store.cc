@@ -2,31 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <random>
 
 #include "server/storage/database.h"
+#include "server/storage/record_io.h"
+#include "server/storage/schema.h"
 
 namespace wayline::server {
 namespace {
 
 using WallClock = std::chrono::system_clock;
-
-constexpr const char* kSchema[] = {
-    "CREATE TABLE wayline_format (format BIGINT NOT NULL)",
-    "CREATE TABLE wayline_images (id BIGINT PRIMARY KEY, layout {blob} NOT NULL,"
-    " cells {blob} NOT NULL)",
-    "CREATE TABLE wayline_maps (name {name} PRIMARY KEY, uid BIGINT NOT NULL UNIQUE,"
-    " version BIGINT NOT NULL, image BIGINT NOT NULL, checkpoint_version BIGINT NOT NULL,"
-    " blocked_cells BIGINT NOT NULL, forked_from {name} NOT NULL)",
-    "CREATE INDEX wayline_maps_by_image ON wayline_maps (image)",
-    "CREATE TABLE wayline_checkpoints (uid BIGINT PRIMARY KEY, record {blob} NOT NULL)",
-    "CREATE TABLE wayline_edits (uid BIGINT NOT NULL, version BIGINT NOT NULL,"
-    " record {blob} NOT NULL, PRIMARY KEY (uid, version))",
-    "CREATE TABLE wayline_receipts (uid BIGINT NOT NULL, request_id {blob} NOT NULL,"
-    " version BIGINT NOT NULL, fingerprint BIGINT NOT NULL, expires_unix_ms BIGINT NOT NULL,"
-    " PRIMARY KEY (uid, request_id))",
-    "CREATE INDEX wayline_receipts_by_expiry ON wayline_receipts (expires_unix_ms)",
-};
 
 std::uint64_t UnixMs(WallClock::time_point time) {
   return std::chrono::duration_cast<std::chrono::milliseconds>(time.time_since_epoch()).count();
@@ -61,35 +47,39 @@ std::vector<Receipt> SelectReceipts(Sql& sql, const char* condition,
 
 std::string OnlyRecord(SqlRows rows) { return rows.empty() ? "" : std::move(rows[0][0].bytes); }
 
-// Keeps an image from being dropped while a fork comes to refer to it.
-void LockImage(Sql& sql, std::uint64_t image) { sql.Lock(fmt::format("image {}", image)); }
+// Keeps a base from being dropped while a fork comes to refer to it.
+void LockBase(Sql& sql, std::uint64_t base) { sql.Lock(fmt::format("image {}", base)); }
 
-bool HasImage(Sql& sql, std::uint64_t image) {
-  return !sql.Run("SELECT id FROM wayline_images WHERE id = $1", {image}).empty();
+bool HasBase(Sql& sql, std::uint64_t base) {
+  return !sql.Run("SELECT id FROM wayline_images WHERE id = $1", {base}).empty();
 }
 
 void DeleteMapRows(Sql& sql, const MapHead& head) {
   sql.Run("DELETE FROM wayline_maps WHERE name = $1", {head.name});
   sql.Run("DELETE FROM wayline_checkpoints WHERE uid = $1", {head.uid});
   sql.Run("DELETE FROM wayline_edits WHERE uid = $1", {head.uid});
-  LockImage(sql, head.image);
+  if (ReadFormat(sql) >= kLinksFormat) {
+    sql.Run("DELETE FROM wayline_link_counts WHERE uid = $1", {head.uid});
+  }
+  LockBase(sql, head.base);
   sql.Run(
       "DELETE FROM wayline_images WHERE id = $1"
       " AND NOT EXISTS (SELECT 1 FROM wayline_maps WHERE image = $1)",
-      {head.image});
+      {head.base});
 }
 
-void InsertMapRows(Sql& sql, const MapWrite& write) {
-  const MapHead& head = write.head;
-  if (!HasImage(sql, head.image)) {
-    const StoredImage image = write.new_image();
-    sql.Run("INSERT INTO wayline_images (id, layout, cells) VALUES ($1, $2, $3)",
-            {head.image, Blob{image.layout}, Blob{image.cells}});
-  }
+// Returns the format that it needs.
+StoreFormat InsertBase(Sql& sql, std::uint64_t id, const StoredBase& base) {
+  sql.Run("INSERT INTO wayline_images (id, layout, cells) VALUES ($1, $2, $3)",
+          {id, Blob{base.layout}, Blob{base.cells}});
+  return std::max(FormatOfRecord(base.layout), FormatOfRecord(base.cells));
+}
+
+void InsertMapRow(Sql& sql, const MapHead& head) {
   sql.Run(
       "INSERT INTO wayline_maps (name, uid, version, image, checkpoint_version, blocked_cells,"
       " forked_from) VALUES ($1, $2, $3, $4, $5, $6, $7)",
-      {head.name, head.uid, head.version, head.image, head.checkpoint_version,
+      {head.name, head.uid, head.version, head.base, head.checkpoint_version,
        static_cast<std::uint64_t>(head.blocked_cells), head.forked_from});
 }
 
@@ -109,10 +99,26 @@ void AdvanceMapRow(Sql& sql, const MapWrite& write) {
        static_cast<std::uint64_t>(head.blocked_cells)});
 }
 
-void Perform(Sql& sql, const MapWrite& write) {
+// The earliest format that can hold all that is written.
+StoreFormat FormatOfWrite(const MapWrite& write) {
+  StoreFormat format = write.links ? kLinksFormat : kFirstFormat;
+  if (write.checkpoint) format = std::max(format, FormatOfRecord(*write.checkpoint));
+  for (const std::string& edit : write.edits) format = std::max(format, FormatOfRecord(edit));
+  return format;
+}
+
+void SetLinkCount(Sql& sql, std::uint64_t uid, std::uint64_t links) {
+  sql.Run(
+      "INSERT INTO wayline_link_counts (uid, links) VALUES ($1, $2)"
+      " ON CONFLICT (uid) DO UPDATE SET links = excluded.links",
+      {uid, links});
+}
+
+void Perform(Sql& sql, const Database::Dialect& dialect, const MapWrite& write) {
   const MapHead& head = write.head;
+  StoreFormat format = FormatOfWrite(write);
   sql.Announce(head.name);
-  if (write.remove || write.new_image) {
+  if (write.remove || write.new_base) {
     const std::optional<MapHead> before = StoreReader(sql).Head(head.name);
     if (before && before->uid != head.uid) {
       throw SqlFailure{absl::AlreadyExistsError(fmt::format(
@@ -121,7 +127,9 @@ void Perform(Sql& sql, const MapWrite& write) {
     }
     if (before) DeleteMapRows(sql, *before);
     if (write.remove) return;
-    InsertMapRows(sql, write);
+    if (!HasBase(sql, head.base))
+      format = std::max(format, InsertBase(sql, head.base, write.new_base()));
+    InsertMapRow(sql, head);
   } else {
     AdvanceMapRow(sql, write);
   }
@@ -145,16 +153,8 @@ void Perform(Sql& sql, const MapWrite& write) {
         {head.uid, Blob{receipt.request_id}, receipt.version, std::uint64_t{receipt.fingerprint},
          UnixMs(receipt.expires)});
   }
-}
-
-void CheckStoreFormat(Sql& sql) {
-  const SqlRows rows = sql.Run("SELECT format FROM wayline_format", {});
-  if (rows.size() != 1) throw SqlFailure{absl::DataLossError("the store names no format")};
-  if (rows[0][0].number <= kStoreFormat) return;
-  throw SqlFailure{absl::FailedPreconditionError(
-      fmt::format("the store has format {}, but this server reads formats up to {}; run the newer "
-                  "Wayline that wrote it",
-                  rows[0][0].number, kStoreFormat))};
+  MigrateTo(sql, dialect, format);
+  if (write.links) SetLinkCount(sql, head.uid, *write.links);
 }
 
 }  // namespace
@@ -162,6 +162,11 @@ void CheckStoreFormat(Sql& sql) {
 std::uint64_t NewStoreId() {
   std::random_device device;
   return std::uniform_int_distribution<std::uint64_t>(1, (std::uint64_t{1} << 53) - 1)(device);
+}
+
+StoreFormat StoreReader::Format() {
+  if (!format_) format_ = ReadFormat(sql_);
+  return *format_;
 }
 
 std::optional<MapHead> StoreReader::Head(std::string_view name) {
@@ -178,12 +183,18 @@ std::size_t StoreReader::CountMaps() {
   return sql_.Run("SELECT count(*) FROM wayline_maps", {})[0][0].number;
 }
 
-std::string StoreReader::Layout(std::uint64_t image) {
-  return OnlyRecord(sql_.Run("SELECT layout FROM wayline_images WHERE id = $1", {image}));
+std::size_t StoreReader::CountLinks(const MapHead& head) {
+  if (Format() < kLinksFormat) return 0;
+  const SqlRows rows = sql_.Run("SELECT links FROM wayline_link_counts WHERE uid = $1", {head.uid});
+  return rows.empty() ? 0 : rows[0][0].number;
 }
 
-std::string StoreReader::Cells(std::uint64_t image) {
-  return OnlyRecord(sql_.Run("SELECT cells FROM wayline_images WHERE id = $1", {image}));
+std::string StoreReader::Layout(std::uint64_t base) {
+  return OnlyRecord(sql_.Run("SELECT layout FROM wayline_images WHERE id = $1", {base}));
+}
+
+std::string StoreReader::Cells(std::uint64_t base) {
+  return OnlyRecord(sql_.Run("SELECT cells FROM wayline_images WHERE id = $1", {base}));
 }
 
 std::string StoreReader::Checkpoint(const MapHead& head) {
@@ -233,17 +244,10 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(std::unique_ptr<Database> dat
   const auto is_new = [](Sql& sql) {
     sql.Lock("schema");
     if (!sql.HasTable("wayline_format")) return true;
-    CheckStoreFormat(sql);
+    RefuseNewerFormat(sql);
     return false;
   };
-  const auto create = [dialect = database->dialect()](Sql& sql) {
-    for (const char* statement : kSchema) {
-      sql.Run(fmt::format(fmt::runtime(statement), fmt::arg("name", dialect.name_type),
-                          fmt::arg("blob", dialect.blob_type)),
-              {});
-    }
-    sql.Run("INSERT INTO wayline_format (format) VALUES ($1)", {kStoreFormat});
-  };
+  const auto create = [&](Sql& sql) { CreateTables(sql, database->dialect()); };
   if (absl::Status status = database->Write(is_new, create); !status.ok()) return status;
   return std::unique_ptr<Store>(new Store(std::move(database)));
 }
@@ -268,27 +272,28 @@ absl::Status Store::Update(std::string_view name, const Decide& decide) {
   const auto prepare = [&](Sql& sql) {
     sql.Lock(fmt::format("map {}", name));
     // A newer replica may have moved the store on since this server opened it.
-    if (shared()) CheckStoreFormat(sql);
+    if (shared()) RefuseNewerFormat(sql);
     StoreReader reader(sql);
     absl::StatusOr<std::optional<MapWrite>> decision = decide(reader);
     refusal = decision.status();
     if (!decision.ok() || !*decision) return false;
     write = **std::move(decision);
-    if (write.new_image) LockImage(sql, write.head.image);
-    // Compressing a large image takes a while, and other maps' commits should not wait for it.
-    if (write.new_image && !HasImage(sql, write.head.image)) {
-      write.new_image = [image = write.new_image()] { return image; };
+    if (write.new_base) LockBase(sql, write.head.base);
+    // Compressing a large base takes a while, and other maps' commits should not wait for it.
+    if (write.new_base && !HasBase(sql, write.head.base)) {
+      write.new_base = [base = write.new_base()] { return base; };
     }
     return true;
   };
-  const absl::Status status = database_->Write(prepare, [&](Sql& sql) { Perform(sql, write); });
+  const absl::Status status =
+      database_->Write(prepare, [&](Sql& sql) { Perform(sql, database_->dialect(), write); });
   return status.ok() ? refusal : status;
 }
 
 absl::Status Store::Import(const std::function<std::optional<MapWrite>()>& next) {
   const auto add_all = [&](Sql& sql) {
     while (const std::optional<MapWrite> write = next()) {
-      Perform(sql, *write);
+      Perform(sql, database_->dialect(), *write);
     }
   };
   return database_->Write([](Sql&) { return true; }, add_all);

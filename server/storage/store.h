@@ -10,25 +10,23 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/storage/format.h"
 
 namespace wayline::server {
 
 class Database;
 class Sql;
 
-// The format that this release writes. It opens this one and every earlier one.
-inline constexpr std::uint64_t kStoreFormat = 1;
-
-// A fresh uid or image id: random, never 0, and below 2^53 so that JSON carries it.
+// A fresh uid or base id: random, never 0, and below 2^53 so that JSON carries it.
 std::uint64_t NewStoreId();
 
-// A stored map is an image, which its forks share, a checkpoint of how it differs from that image,
-// and a log of the edits since. Strings that are not names hold the records of records.h.
+// A stored map is a base, which its forks share, a checkpoint of how it differs from that base, and
+// a log of the edits since. Strings that are not names hold records (record_io.h).
 struct MapHead {
   std::string name;
   std::uint64_t uid = 0;
   std::uint64_t version = 0;
-  std::uint64_t image = 0;
+  std::uint64_t base = 0;
   std::uint64_t checkpoint_version = 0;
   std::int64_t blocked_cells = 0;
   std::string forked_from;
@@ -36,7 +34,7 @@ struct MapHead {
   bool operator==(const MapHead&) const = default;
 };
 
-struct StoredImage {
+struct StoredBase {
   std::string layout;
   std::string cells;
 };
@@ -54,11 +52,12 @@ struct MapWrite {
   MapHead head;  // As it will be.
   bool remove = false;
   // Set when the map is created or replaced, which empties its log. If the store lacks
-  // `head.image`, this is called for it.
-  std::function<StoredImage()> new_image;
+  // `head.base`, this is called for it.
+  std::function<StoredBase()> new_base;
   std::optional<std::string> checkpoint;  // Of `head.checkpoint_version`.
   std::vector<std::string> edits;         // The last one makes `head.version`.
   std::vector<Receipt> receipts;
+  std::optional<std::size_t> links;  // How many it has, if that changes. A new map has none.
 };
 
 // The store at one moment. Valid only inside the call that it is given to. A method that fails
@@ -67,14 +66,17 @@ class StoreReader {
  public:
   explicit StoreReader(Sql& sql) : sql_(sql) {}
 
+  StoreFormat Format();
+
   std::optional<MapHead> Head(std::string_view name);
   // In order of name.
   std::vector<MapHead> HeadsAfter(std::string_view name, std::size_t limit);
   std::size_t CountMaps();
+  std::size_t CountLinks(const MapHead& head);
 
   // These three are empty if the record is missing.
-  std::string Layout(std::uint64_t image);
-  std::string Cells(std::uint64_t image);
+  std::string Layout(std::uint64_t base);
+  std::string Cells(std::uint64_t base);
   std::string Checkpoint(const MapHead& head);
   // The edits that lead from `version` to the head, unless the log lacks one of them.
   std::optional<std::vector<std::string>> EditsAfter(const MapHead& head, std::uint64_t version);
@@ -88,6 +90,7 @@ class StoreReader {
 
  private:
   Sql& sql_;
+  std::optional<StoreFormat> format_;
 };
 
 // The durable maps, in SQLite or PostgreSQL (see open.h). Thread-safe. Errors are kUnavailable for
@@ -111,8 +114,8 @@ class Store {
   absl::Status Read(const std::function<absl::Status(StoreReader&)>& read);
 
   // Keeps other servers from changing the map, calls `decide` once, and commits what that returns,
-  // if anything. The write is synced when this returns. Within one process, the caller must
-  // serialise the updates of a name.
+  // if anything, moving the store to the format that its records need. The write is synced when
+  // this returns. Within one process, the caller must serialise the updates of a name.
   using Decide = std::function<absl::StatusOr<std::optional<MapWrite>>(StoreReader&)>;
   absl::Status Update(std::string_view name, const Decide& decide);
 

@@ -5,7 +5,6 @@ wayline_library(wayline_world
     derived_cache.cc
     features.cc
     floors.cc
-    footprint.cc
     legend.cc
     links.cc
     memory_budget.cc

@@ -1,19 +1,10 @@
 #include "server/world/cell_tiles.h"
 
 #include <algorithm>
-#include <atomic>
+
+#include "server/world/counted.h"
 
 namespace wayline::server {
-namespace {
-
-std::atomic<std::size_t> live_tiles = 0;
-
-struct CountedTile : CellTiles::Tile {
-  explicit CountedTile(const CellTiles::Tile& cells) : CellTiles::Tile(cells) { ++live_tiles; }
-  ~CountedTile() { --live_tiles; }
-};
-
-}  // namespace
 
 Rect Tiling::Area(int tile) const {
   const int x = tile % across() * kTileSide;
@@ -29,7 +20,7 @@ CellTiles::CellTiles(const Floors& floors, std::span<const TerrainId> cells, Ter
 
 CellTiles::CellTiles(Tiling tiling, Table table)
     : tiling_(tiling),
-      table_(std::make_shared<const Table>(std::move(table))),
+      table_(MakeCounted(std::move(table), tiling.count() * sizeof(std::shared_ptr<const Tile>))),
       tiles_(table_->tiles.data()) {}
 
 CellTiles::Table CellTiles::Cut(const Floors& floors, std::span<const TerrainId> cells,
@@ -56,10 +47,10 @@ CellTiles::Table CellTiles::Cut(const Floors& floors, std::span<const TerrainId>
       std::copy_n(row(area.y + y) + area.x, area.width, &tile[y * kTileSide]);
     }
     if (tile != plain) {
-      table.tiles.push_back(std::make_shared<CountedTile>(tile));
+      table.tiles.push_back(MakeCounted(tile));
       continue;
     }
-    if (!plain_tiles[*corner]) plain_tiles[*corner] = std::make_shared<CountedTile>(tile);
+    if (!plain_tiles[*corner]) plain_tiles[*corner] = MakeCounted(tile);
     table.tiles.push_back(plain_tiles[*corner]);
   }
   return table;
@@ -95,8 +86,6 @@ bool CellTiles::SameCells(const CellTiles& other) const {
                              [](const auto& a, const auto& b) { return a == b || *a == *b; }));
 }
 
-std::size_t CellTiles::TotalBytes() { return live_tiles * sizeof(Tile); }
-
 CellTiles::Editor::Editor(const CellTiles& original)
     : tiling_(original.tiling_), table_(*original.table_), copies_(tiling_.count()) {}
 
@@ -109,7 +98,7 @@ void CellTiles::Editor::Set(Cell cell, TerrainId terrain) {
   if (before == terrain) return;
   const int number = tiling_.TileOf(cell);
   if (copies_[number] == nullptr) {
-    auto copy = std::make_shared<CountedTile>(*table_.tiles[number]);
+    auto copy = MakeCounted(*table_.tiles[number]);
     copies_[number] = copy.get();
     table_.tiles[number] = std::move(copy);
   }

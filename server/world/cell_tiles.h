@@ -61,9 +61,6 @@ class CellTiles {
   // Whether every cell is as in `other`, likewise.
   bool SameCells(const CellTiles& other) const;
 
-  // The memory that all tiles in the process take; a shared one counts once.
-  static std::size_t TotalBytes();
-
  private:
   struct Table {
     std::vector<std::shared_ptr<const Tile>> tiles;

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-#include "server/world/footprint.h"
+#include "server/world/counted.h"
 
 namespace wayline::server {
 namespace {

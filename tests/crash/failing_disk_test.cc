@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "server/storage/backup.h"
+#include "server/catalog/backup.h"
 #include "tests/support/ascii_map.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/test_catalog.h"

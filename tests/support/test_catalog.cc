@@ -45,7 +45,9 @@ void TestCatalog::Restart() {
 MapInfo TestCatalog::Put(const std::string& name, const std::vector<std::string>& rows,
                          const PutOptions& options) const {
   MapInfo info = catalog_->Put(name, AsciiMap(rows).content(), options).value();
-  info.snapshot = nullptr;  // It would keep the map's memory in use.
+  // They would keep the map's memory in use.
+  info.snapshot = nullptr;
+  info.body = nullptr;
   return info;
 }
 
@@ -64,13 +66,25 @@ std::vector<std::string> TestCatalog::Rows(const std::string& name,
 }
 
 std::vector<std::string> RowsOf(const MapContent& content) {
-  std::vector<std::string> rows(content.cells().height());
+  std::vector<std::string> rows;
   for (int y = 0; y < content.cells().height(); ++y) {
-    for (int x = 0; x < content.cells().width(); ++x) {
-      rows[y] += content.legend()[content.cells().At({x, y})].symbol;
-    }
+    if (content.floors().IsGutter(y)) continue;
+    std::string& row = rows.emplace_back();
+    for (int x = 0; x < content.cells().width(); ++x)
+      row += content.legend()[content.cells().At({x, y})].symbol;
   }
   return rows;
+}
+
+ContentPtr DrawFloors(const std::vector<std::vector<std::string>>& floors, Topology topology) {
+  std::vector<std::string> rows;
+  for (const auto& floor : floors) rows.insert(rows.end(), floor.begin(), floor.end());
+  const ContentPtr flat = AsciiMap(rows).content();
+  const Rect all = flat->floors().Area(0);
+  const int count = static_cast<int>(floors.size());
+  return MapContent::Create(topology, {all.width, all.height / count, count}, flat->legend(),
+                            flat->cells().Read(all))
+      .value();
 }
 
 std::vector<std::string> NoisyRows(int side, unsigned seed) {

@@ -60,7 +60,10 @@ class TestCatalog {
 
 inline constexpr Lifetime kEphemeral = {.ephemeral = true};
 
+// Those of each floor in turn.
 std::vector<std::string> RowsOf(const MapContent& content);
+ContentPtr DrawFloors(const std::vector<std::vector<std::string>>& floors,
+                      Topology topology = Topology::kSquareGrid);
 // A square map whose tiles all differ.
 std::vector<std::string> NoisyRows(int side, unsigned seed = 1);
 

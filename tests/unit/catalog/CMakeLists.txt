@@ -1,5 +1,13 @@
 wayline_test(catalog_test
-  SOURCES durability_test.cc edit_test.cc lifetime_test.cc replica_test.cc watch_test.cc
+  SOURCES
+    durability_test.cc
+    edit_test.cc
+    format_test.cc
+    lifetime_test.cc
+    links_test.cc
+    replica_test.cc
+    watch_test.cc
+    world_test.cc
   LINK wayline_test_catalog
   LABELS threads)
 wayline_test(catalog_model_test

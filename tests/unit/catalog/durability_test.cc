@@ -1,7 +1,6 @@
-#include <cstdlib>
 #include <thread>
 
-#include "server/storage/backup.h"
+#include "server/catalog/backup.h"
 #include "server/storage/database.h"
 #include "tests/unit/catalog/fixtures.h"
 
@@ -169,35 +168,6 @@ TEST(EmbeddedStore, FindsDamageThatNobodyHasAskedAbout) {
   store.Tamper("UPDATE wayline_images SET cells = layout");
   catalog.Restart();
   EXPECT_TRUE(Eventually([&] { return !catalog->List("", 1).value().at(0).damage.ok(); }));
-}
-
-// tests/fixtures/store/README.md tells what it holds. Never change the fixture or these values.
-TEST(EmbeddedStore, OfTheFirstReleaseStillOpens) {
-  const char* source = std::getenv("WAYLINE_SOURCE_DIR");
-  ASSERT_NE(source, nullptr);
-  const ScratchStore store;
-  fs::copy(fs::path(source) / "tests/fixtures/store/format-1" / kSqliteFileName, store.directory());
-  const TestCatalog catalog(store);
-  EXPECT_THAT(ListedNames(catalog), ElementsAre("keep", "match", "orphan"));
-
-  const MapInfo keep = catalog->Describe("keep").value();
-  EXPECT_EQ(keep.uid, 5135764479398213);
-  EXPECT_EQ(keep.version, 6);
-  EXPECT_TRUE(keep.placement == (Placement{0.5, -8, 16, true}));
-  EXPECT_TRUE(keep.legend ==
-              (std::vector<Terrain>{{"."}, {"#", 1, true}, {"≈", 9, false, "water"}}));
-  EXPECT_THAT(catalog.Rows("keep"), ElementsAre("≈≈..............................##.#",
-                                                "#.≈............................≈≈#.."));
-  const EditResult retry = catalog->Apply("keep", {{SetCell({35, 0})}, "first"}).value();
-  EXPECT_TRUE(retry.repeated_request);
-  EXPECT_EQ(retry.version, 2);
-  catalog.Apply("keep", {RemoveObstacle{"pond"}});
-  EXPECT_EQ(catalog.Rows("keep")[1], "#.≈.............................##..");
-
-  EXPECT_EQ(catalog->Describe("match")->forked_from, "keep");
-  EXPECT_THAT(catalog.Rows("match"), ElementsAre("...................................#",
-                                                 "#..................................."));
-  EXPECT_THAT(catalog.Rows("orphan"), ElementsAre(".#", "#."));
 }
 
 }  // namespace

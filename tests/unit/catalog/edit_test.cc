@@ -33,8 +33,9 @@ TEST_P(Edits, ApplyInOrderAsOneVersionAndLeaveEarlierSnapshotsAlone) {
 }
 
 TEST_P(Edits, WithAnyCellOffTheMapAreRefusedWhole) {
-  for (const Rect rect : {Rect{5, 0, 1, 1}, Rect{0, -1, 1, 1}, Rect{4, 2, 2, 1}, Rect{0, 0, 0, 1},
-                          Rect{2, 2, -1, -1}, Rect{INT_MAX, 0, 2, 1}, Rect{INT_MIN, 0, 1, 1}}) {
+  const FloorRect rects[] = {{5, 0, 1, 1},   {0, -1, 1, 1},      {4, 2, 2, 1},      {0, 0, 0, 1},
+                             {2, 2, -1, -1}, {INT_MAX, 0, 2, 1}, {INT_MIN, 0, 1, 1}};
+  for (const FloorRect& rect : rects) {
     for (const Change& change : {Change(Paint{"#", {rect}}), Change(Obstacle{"o", {rect}})}) {
       EXPECT_THAT(Try({{SetCell({0, 0}), change}}),
                   FailsWith(StatusCode::kInvalidArgument, "the 5 x 3 map"));
@@ -44,8 +45,8 @@ TEST_P(Edits, WithAnyCellOffTheMapAreRefusedWhole) {
 }
 
 TEST_P(Edits, ThatMakeNoSenseOrPassALimitAreRefusedWithTheCause) {
-  const Rect all{0, 0, 5, 3};
-  const Rect one{0, 0, 1, 1};
+  const FloorRect all{0, 0, 5, 3};
+  const FloorRect one{0, 0, 1, 1};
   const std::pair<Edit, const char*> cases[] = {
       {{}, "no changes"},
       {{{SetCell({0, 0}, "?")}}, "no terrain has the symbol"},
@@ -60,7 +61,7 @@ TEST_P(Edits, ThatMakeNoSenseOrPassALimitAreRefusedWithTheCause) {
       {{{Obstacle{"a", {one}}, Obstacle{"b", {one}}, Obstacle{"c", {one}}, Obstacle{"d", {one}}}},
        "limit is 3"},
       {{{SetCell({0, 0})}, std::string(129, 'x')}, "request id"},
-      {{.changes = {SetCell({0, 0})}, .keep_connected = {{{1, 1}, {5, 1}}}}, "outside"}};
+      {{.changes = {SetCell({0, 0})}, .keep_connected = {{{{1, 1}}, {{5, 1}}}}}, "outside"}};
   for (const auto& [edit, cause] : cases) {
     EXPECT_THAT(Try(edit), FailsWith(StatusCode::kInvalidArgument, cause));
   }
@@ -80,7 +81,7 @@ TEST_P(Edits, HonourTheExpectedVersionAndUid) {
 
 TEST_P(Edits, KeepPairsConnectedForTheirOwnProfile) {
   const auto block = [&](Cell cell, const Profile& profile = {}) {
-    return Try({.changes = {SetCell(cell)}, .keep_connected = {{{0, 0}, {4, 0}, profile}}});
+    return Try({.changes = {SetCell(cell)}, .keep_connected = {{{{0, 0}}, {{4, 0}}, profile}}});
   };
   for (const Cell cell : {Cell{2, 1}, Cell{1, 1}, Cell{0, 0}, Cell{4, 0}}) {
     EXPECT_THAT(block(cell), FailsWith(StatusCode::kAborted, "0,0 would not be connected to 4,0"));

@@ -19,10 +19,11 @@ inline WatchStep NextStep(MapWatch& watch) {
   return watch.Next(std::chrono::steady_clock::now() + std::chrono::seconds(30)).value();
 }
 
-inline void PaintPatches(const Delta& delta, std::vector<std::string>& rows) {
+inline void PaintPatches(const Delta& delta, std::vector<std::string>& rows, int floor_height = 0) {
   for (const auto& [rect, cells] : delta.patches) {
     for (int i = 0; i < rect.width * rect.height; ++i) {
-      rows[rect.y + i / rect.width][rect.x + i % rect.width] = ".#r~"[cells[i]];
+      rows[rect.floor * floor_height + rect.y + i / rect.width][rect.x + i % rect.width] =
+          ".#r~"[cells[i]];
     }
   }
 }

@@ -2,6 +2,7 @@
 #include <future>
 #include <thread>
 
+#include "server/world/memory_budget.h"
 #include "tests/unit/catalog/fixtures.h"
 
 namespace wayline::server {
@@ -11,7 +12,7 @@ using std::chrono::milliseconds;
 
 // Room for that many noisy maps of 256 x 256 cells.
 Catalog::Options RoomFor(int maps) {
-  return {.max_memory_bytes = CellTiles::TotalBytes() + maps * std::size_t{72} * 1024};
+  return {.max_memory_bytes = MemoryBudget::Used(MemoryUse::kMaps) + maps * std::size_t{80} * 1024};
 }
 
 TEST(Names, AreCheckedAndAnUnknownOneListsTheOthers) {
@@ -41,7 +42,7 @@ TEST(Names, AreListedInPagesWithoutLoadingTheirMaps) {
   EXPECT_THAT(ListedNames(catalog, "", 3), ElementsAre("a", "b", "c"));
   EXPECT_THAT(ListedNames(catalog, "c", 3), ElementsAre("d", "e"));
   const MapInfo first = catalog->List("", 1).value()[0];
-  EXPECT_EQ(first.width, 2);
+  EXPECT_EQ(first.layout.width, 2);
   EXPECT_EQ(first.blocked_cells, 1);
   EXPECT_EQ(catalog->Peek("a"), nullptr);
 }
@@ -142,6 +143,7 @@ TEST(Caps, OnMemoryUnloadTheLeastRecentlyUsedAndLoseNothing) {
 TEST(Caps, OnMemoryRefuseWhatCannotBeMadeRoomFor) {
   const ScratchStore store;
   const TestCatalog catalog(store, RoomFor(1));
+  const std::size_t bytes_before = catalog->Stats().bytes;
   catalog.Put("stored", NoisyRows(256));
   catalog.Put("match", NoisyRows(256), {kEphemeral});
   EXPECT_THAT(catalog.Get("stored").status(), FailsWith(StatusCode::kResourceExhausted, "cap"));
@@ -152,7 +154,7 @@ TEST(Caps, OnMemoryRefuseWhatCannotBeMadeRoomFor) {
   ASSERT_THAT(catalog->Remove("match"), Succeeds());
   EXPECT_EQ(catalog.Rows("stored"), NoisyRows(256));
   ASSERT_THAT(catalog->Remove("stored"), Succeeds());
-  EXPECT_EQ(catalog->Stats().bytes, CellTiles::TotalBytes());
+  EXPECT_EQ(catalog->Stats().bytes, bytes_before);
 }
 
 TEST(Caps, OnMemoryTakeHistoriesFirstAndNeverStopARemoval) {
@@ -166,7 +168,7 @@ TEST(Caps, OnMemoryTakeHistoriesFirstAndNeverStopARemoval) {
   std::vector<Change> rubble;
   std::vector<Change> clearing;
   for (int i = 0; i < 10; ++i) {
-    rubble.emplace_back(Obstacle{std::to_string(i), std::vector<Rect>(4'000, {0, 0, 1, 1})});
+    rubble.emplace_back(Obstacle{std::to_string(i), std::vector<FloorRect>(4'000, {0, 0, 1, 1})});
     clearing.emplace_back(RemoveObstacle{std::to_string(i)});
   }
   catalog.Apply("match", rubble);
@@ -181,9 +183,10 @@ TEST(Caps, OnAnEditsProfilesBoundWhatItMustDerive) {
   const TestCatalog catalog(store);
   catalog.Put("m", std::vector<std::string>(12, std::string(12, '.')));
   Edit edit = {{SetCell({11, 11})}};
-  for (int i = 0; i < 80; ++i) edit.keep_connected.push_back({{0, 0}, {1, 0}, {.size = 1 + i % 8}});
+  for (int i = 0; i < 80; ++i)
+    edit.keep_connected.push_back({{{0, 0}}, {{1, 0}}, {.size = 1 + i % 8}});
   EXPECT_THAT(catalog->Apply("m", edit).status(), Succeeds());
-  edit.keep_connected.push_back({{0, 0}, {1, 0}, {.size = 9}});
+  edit.keep_connected.push_back({{{0, 0}}, {{1, 0}}, {.size = 9}});
   EXPECT_THAT(catalog->Apply("m", edit).status(),
               FailsWith(StatusCode::kInvalidArgument, "8 profiles"));
 }

@@ -21,8 +21,8 @@ constexpr int kEditors = 3;
 constexpr int kEditsEach = 60;
 
 struct ModelMap {
-  static void Fill(Rows& rows, const std::vector<Rect>& rects, const TerrainRef& terrain) {
-    for (const Rect& rect : rects) {
+  static void Fill(Rows& rows, const std::vector<FloorRect>& rects, const TerrainRef& terrain) {
+    for (const FloorRect& rect : rects) {
       for (int y = rect.y; y < rect.y + rect.height; ++y) {
         rows[y].replace(rect.x, rect.width, rect.width, std::get<std::string>(terrain)[0]);
       }
@@ -58,8 +58,8 @@ Cell RandomModelCell(std::mt19937& random) {
 
 Change RandomChange(std::mt19937& random, const std::string& symbols) {
   const Cell corner = RandomModelCell(random);
-  const Rect rect{corner.x, corner.y, std::min<int>(1 + random() % 9, kModelSide - corner.x),
-                  std::min<int>(1 + random() % 4, kModelSide - corner.y)};
+  const FloorRect rect{corner.x, corner.y, std::min<int>(1 + random() % 9, kModelSide - corner.x),
+                       std::min<int>(1 + random() % 4, kModelSide - corner.y)};
   const std::string terrain(1, PickFrom(symbols, random));
   const std::string name = std::to_string(random() % 8);
   switch (random() % 5) {
@@ -108,7 +108,7 @@ class Model : public testing::TestWithParam<Scenario> {
       for (Change& change : edit.changes) change = RandomChange(random, GetParam().symbols);
       if (random() % 4 == 0) edit.if_version = acknowledged;
       if (random() % 4 == 0)
-        edit.keep_connected = {{RandomModelCell(random), RandomModelCell(random)}};
+        edit.keep_connected = {{{RandomModelCell(random)}, {RandomModelCell(random)}}};
       const absl::StatusOr<EditResult> result = AnyReplica(random)->Apply("m", edit);
       if (absl::IsAborted(result.status()) || absl::IsInvalidArgument(result.status())) continue;
       ASSERT_THAT(result.status(), Succeeds());
@@ -174,7 +174,7 @@ class Model : public testing::TestWithParam<Scenario> {
       for (const Change& change : edit.changes) model.Apply(change);
       history[version] = model.Shown();
       for (const Connection& pair : edit.keep_connected) {
-        EXPECT_TRUE(Cheapest(Oracle(AsciiMap(history[version])), pair.from, pair.to));
+        EXPECT_TRUE(Cheapest(Oracle(AsciiMap(history[version])), pair.from.cell, pair.to.cell));
       }
     }
     return history;

@@ -49,8 +49,8 @@ TEST_F(Replicas, JudgeConditionsAndRequestIdsOnTheLatestVersion) {
   first.Put("m", {"...", ".#.", "..."});
   for (int round = 0; round < 10; ++round) {
     const auto cut = [](const TestCatalog& replica, int y) {
-      return replica->Apply("m",
-                            {.changes = {SetCell({1, y})}, .keep_connected = {{{0, 1}, {2, 1}}}});
+      return replica->Apply(
+          "m", {.changes = {SetCell({1, y})}, .keep_connected = {{{{0, 1}}, {{2, 1}}}}});
     };
     auto top = std::async(std::launch::async, [&] { return cut(first, 0); });
     const bool bottom_won = cut(second, 2).ok();

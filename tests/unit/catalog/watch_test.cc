@@ -27,7 +27,7 @@ TEST_F(Watching, StartsFromASnapshotAndThenGivesEachVersion) {
   const std::vector<DeltaPtr> deltas = NextStep(*watch).deltas;
   ASSERT_EQ(deltas.size(), 3);
   EXPECT_TRUE(deltas[1]->patches.empty());
-  EXPECT_TRUE(deltas[2]->patches.at(0).rect == (Rect{69, 0, 1, 1}));
+  EXPECT_TRUE(deltas[2]->patches.at(0).rect == (FloorRect{69, 0, 1, 1}));
   for (const DeltaPtr& delta : deltas) PaintPatches(*delta, rows);
   EXPECT_EQ(rows, catalog.Rows("m"));
 }
@@ -49,7 +49,7 @@ TEST_F(Watching, StartsOverAfterAHugeEditOrAReplacement) {
   EXPECT_EQ(NextStep(*watch).snapshot.value().version, 4);
   catalog.Put("m", {"."}, {.replace = true});
   catalog.Apply("m", {SetCell({0, 0})});
-  EXPECT_EQ(NextStep(*watch).snapshot.value().width, 1);
+  EXPECT_EQ(NextStep(*watch).snapshot.value().layout.width, 1);
 }
 
 TEST_F(Watching, NeverTakesARecreatedMapForTheOldOne) {

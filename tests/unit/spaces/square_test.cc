@@ -6,6 +6,7 @@
 #include <random>
 #include <thread>
 
+#include "server/world/memory_budget.h"
 #include "tests/support/ascii_map.h"
 
 namespace wayline::server {
@@ -114,11 +115,12 @@ TEST(CellTiles, AnEditCopiesOneTileAndLeavesTheOriginal) {
   std::mt19937 random(2);
   AsciiMap map = NoiseMap(random, 100, 70, 30);
   const CellTiles before = map.content()->cells();
-  const std::size_t bytes_before = CellTiles::TotalBytes();
+  const std::size_t bytes_before = MemoryBudget::Used(MemoryUse::kMaps);
   map.Set({99, 69}, AsciiMap::kSwamp);
   const CellTiles& after = map.content()->cells();
   EXPECT_THAT(after.TilesChangedSince(before), ::testing::ElementsAre(11));
-  EXPECT_EQ(CellTiles::TotalBytes() - bytes_before, sizeof(CellTiles::Tile));
+  EXPECT_LT(MemoryBudget::Used(MemoryUse::kMaps) - bytes_before,
+            3 * sizeof(CellTiles::Tile));  // One, and a table.
   EXPECT_EQ(before.Count(AsciiMap::kSwamp), 0);
   EXPECT_EQ(after.Count(AsciiMap::kSwamp), 1);
   EXPECT_EQ(after.Read({30, 60, 70, 10}).back(), AsciiMap::kSwamp);

@@ -1,5 +1,6 @@
 #include "server/storage/records.h"
 
+#include "server/catalog/grid/grid_records.h"
 #include "tests/support/ascii_map.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/test_catalog.h"
@@ -11,30 +12,35 @@ using test::FailsWith;
 
 std::vector<Change> EveryKindOfChange() {
   return {Paint{"~", {{0, 0, 1, 1}, {8000, 300, 192, 7}}},
-          Paint{std::uint32_t{255}, {{1, 2, 3, 4}}}, Obstacle{"tür 1", {{5, 6, 7, 8}}},
-          RemoveObstacle{"gate"}};
+          Paint{std::uint32_t{255}, {{1, 2, 3, 4}}},
+          Obstacle{"tür 1", {{5, 6, 7, 8}}},
+          RemoveObstacle{"gate"},
+          Obstacle{"fire", {{5, 6, 7, 8, 63}}, "~", true},
+          PlacedLink{"up", {{1, 2}, 3}, {{4, 5}, 6}, 0.25, "ladder", 2, true},
+          RemoveLink{"down"}};
 }
 
-TEST(Records, AnImageKeepsItsLegendPlacementAndCells) {
+TEST(Records, ABaseKeepsItsLegendPlacementAndCells) {
   const Legend legend = Legend::Create({{"é", 0.01, false, "ice"}, {"W", 3, true}}).value();
   const std::vector<TerrainId> cells = {0, 1, 2, 3, 2, 0};
   const Placement placement{0.25, -1e9, 7.5, true};
   const ContentPtr decoded =
-      DecodeImage(EncodeImage(*MapContent::Create(3, 2, legend, cells, placement).value())).value();
+      DecodeGrid(EncodeGrid(*MapContent::Create(3, 2, legend, cells, placement).value())).value();
   EXPECT_TRUE(decoded->legend() == legend);
   EXPECT_TRUE(decoded->placement() == placement);
   EXPECT_EQ(decoded->cells().Read({0, 0, 3, 2}), cells);
 }
 
-TEST(Records, AnImageIsCompressed) {
+TEST(Records, ABaseIsCompressed) {
   const AsciiMap map(std::vector(512, std::string(512, '.')));
-  EXPECT_LT(EncodeImage(*map.content()).cells.size(), 1000);
+  EXPECT_LT(EncodeGrid(*map.content()).cells.size(), 1000);
 }
 
 TEST(Records, AnEditAndACheckpointComeBackTheSame) {
   EXPECT_TRUE(DecodeEdit(EncodeEdit(EveryKindOfChange())).value() == EveryKindOfChange());
-  Checkpoint checkpoint{{{70'000, {1, 2, 3}}}, {{"b", {{1, 1, 2, 2}}}, {"a", {{0, 0, 1, 1}}, 3U}}};
-  const Checkpoint decoded = DecodeCheckpoint(EncodeCheckpoint(checkpoint)).value();
+  GridCheckpoint checkpoint{{{70'000, {1, 2, 3}}},
+                            {{"b", {{1, 1, 2, 2}}}, {"a", {{0, 0, 1, 1}}, 3U}}};
+  const GridCheckpoint decoded = DecodeGridCheckpoint(EncodeGridCheckpoint(checkpoint)).value();
   EXPECT_EQ(decoded.tiles, checkpoint.tiles);
   EXPECT_TRUE(decoded.obstacles == checkpoint.obstacles);
 }
@@ -53,11 +59,11 @@ TEST(Records, NoFlippedBitOrCutChangesWhatARecordSays) {
 }
 
 TEST(Records, OneKindIsNotTakenForAnother) {
-  EXPECT_THAT(DecodeCheckpoint(EncodeEdit({})).status(),
+  EXPECT_THAT(DecodeGridCheckpoint(EncodeEdit({})).status(),
               FailsWith(absl::StatusCode::kDataLoss, "checkpoint record is of another kind"));
-  StoredImage image = EncodeImage(*AsciiMap({".."}).content());
-  image.cells = EncodeImage(*AsciiMap({"..."}).content()).cells;
-  EXPECT_THAT(DecodeImage(image).status(), FailsWith(absl::StatusCode::kDataLoss, "too long"));
+  StoredBase base = EncodeGrid(*AsciiMap({".."}).content());
+  base.cells = EncodeGrid(*AsciiMap({"..."}).content()).cells;
+  EXPECT_THAT(DecodeGrid(base).status(), FailsWith(absl::StatusCode::kDataLoss, "too long"));
 }
 
 TEST(Records, AFingerprintTellsEditsApart) {

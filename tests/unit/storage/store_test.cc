@@ -18,11 +18,11 @@ using test::Succeeds;
 using testing::ElementsAre;
 using testing::Optional;
 
-MapWrite Creation(const std::string& name, std::uint64_t uid, std::uint64_t image) {
-  return {.head = {name, uid, 1, image, 1},
-          .new_image =
+MapWrite Creation(const std::string& name, std::uint64_t uid, std::uint64_t base) {
+  return {.head = {name, uid, 1, base, 1},
+          .new_base =
               [] {
-                return StoredImage{"layout", std::string("ce\0lls", 6)};
+                return StoredBase{"layout", std::string("ce\0lls", 6)};
               },
           .checkpoint = "first"};
 }
@@ -63,8 +63,8 @@ class AnyStore : public testing::TestWithParam<const char*> {
   std::optional<std::vector<std::string>> EditsAfter(std::uint64_t version) {
     return ReadFrom(*store, [&](auto& reader) { return reader.EditsAfter(*Head("m"), version); });
   }
-  std::string Cells(std::uint64_t image) {
-    return ReadFrom(*store, [&](StoreReader& reader) { return reader.Cells(image); });
+  std::string Cells(std::uint64_t base) {
+    return ReadFrom(*store, [&](StoreReader& reader) { return reader.Cells(base); });
   }
 
   ScratchStore scratch{GetParam()};
@@ -106,10 +106,10 @@ TEST_P(AnyStore, CompactsTheLogUpToTheCheckpointBeforeTheLast) {
   EXPECT_EQ(EditsAfter(7), std::nullopt);
 }
 
-TEST_P(AnyStore, KeepsAnImageUntilItsLastMapGoes) {
+TEST_P(AnyStore, KeepsABaseUntilItsLastMapGoes) {
   ASSERT_THAT(Commit(*store, Creation("template", 1, 7)), Succeeds());
   MapWrite fork = Creation("fork", 2, 7);
-  fork.new_image = [] { return ADD_FAILURE() << "the image is stored already", StoredImage(); };
+  fork.new_base = [] { return ADD_FAILURE() << "the base is stored already", StoredBase(); };
   ASSERT_THAT(Commit(*store, fork), Succeeds());
   ASSERT_THAT(Commit(*store, {.head = *Head("template"), .remove = true}), Succeeds());
   EXPECT_NE(Cells(7), "");
@@ -245,9 +245,9 @@ TEST(PostgresStore, ReplicasStartTogetherAndTakeTurnsAtAMap) {
 TEST(PostgresStore, StopsWritingOnceANewerReplicaHasMovedTheFormatOn) {
   const ScratchStore scratch("postgresql");
   const auto store = scratch.Open().value();
-  scratch.Tamper("UPDATE wayline_format SET format = 2");
+  scratch.Tamper("UPDATE wayline_format SET format = 41");
   EXPECT_THAT(Commit(*store, Creation("m", 1, 1)),
-              FailsWith(StatusCode::kFailedPrecondition, "format 2"));
+              FailsWith(StatusCode::kFailedPrecondition, "format 41"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "server/storage/backup.h"
+#include "server/catalog/backup.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -8,6 +8,7 @@
 #include <map>
 
 #include "absl/cleanup/cleanup.h"
+#include "server/catalog/map_body.h"
 #include "server/storage/database.h"
 #include "server/storage/records.h"
 
@@ -27,15 +28,17 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStoreFile(const fs::path& file, Sqlit
 }
 
 absl::Status VerifyRecords(StoreReader& reader, const MapHead& head,
-                           std::set<std::uint64_t>& sound_images) {
-  if (!sound_images.contains(head.image)) {
-    const auto image = DecodeImage({reader.Layout(head.image), reader.Cells(head.image)});
-    if (!image.ok()) return image.status();
-    sound_images.insert(head.image);
+                           std::set<std::uint64_t>& sound_bases) {
+  const std::string layout = reader.Layout(head.base);
+  const absl::StatusOr<const MapKind*> kind = KindOf(layout);
+  if (!kind.ok()) return kind.status();
+  if (!sound_bases.contains(head.base)) {
+    const auto base = (*kind)->decode_base(head.base, {layout, reader.Cells(head.base)});
+    if (!base.ok()) return base.status();
+    sound_bases.insert(head.base);
   }
-  if (const auto checkpoint = DecodeCheckpoint(reader.Checkpoint(head)); !checkpoint.ok()) {
-    return checkpoint.status();
-  }
+  if (absl::Status status = (*kind)->verify_checkpoint(reader.Checkpoint(head)); !status.ok())
+    return status;
   const auto edits = reader.EditsAfter(head, head.checkpoint_version);
   if (!edits) return absl::DataLossError("its log lacks an edit");
   for (const std::string& edit : *edits) {
@@ -44,38 +47,37 @@ absl::Status VerifyRecords(StoreReader& reader, const MapHead& head,
   return absl::OkStatus();
 }
 
-// Moves the damaged maps from `heads` to the messages that it returns.
-std::vector<std::string> SetAsideDamaged(StoreReader& reader, std::vector<MapHead>& heads) {
-  std::vector<std::string> damaged;
-  std::set<std::uint64_t> sound_images;
+// Takes the maps that cannot be read out of `heads`, and returns an error for each.
+std::vector<absl::Status> SetAsideUnreadable(StoreReader& reader, std::vector<MapHead>& heads) {
+  std::vector<absl::Status> errors;
+  std::set<std::uint64_t> sound_bases;
   std::erase_if(heads, [&](const MapHead& head) {
-    const absl::Status status = VerifyStoredMap(reader, head, sound_images);
-    if (status.ok()) return false;
-    damaged.push_back(
-        fmt::format("the map '{}' is damaged: {}", head.name, std::string{status.message()}));
-    return true;
+    const absl::Status status = VerifyStoredMap(reader, head, sound_bases);
+    if (!status.ok()) errors.push_back(UnreadableMap(head.name, status));
+    return !status.ok();
   });
-  return damaged;
+  return errors;
 }
 
 absl::Status CopyMaps(StoreReader& reader, const std::vector<MapHead>& heads, Store& to,
                       bool with_new_ids) {
-  std::map<std::uint64_t, std::uint64_t> new_image_ids;
+  std::map<std::uint64_t, std::uint64_t> new_base_ids;
   auto next = heads.begin();
   return to.Import([&]() -> std::optional<MapWrite> {
     if (next == heads.end()) return std::nullopt;
     const MapHead& head = *next++;
     MapWrite write{.head = head,
-                   .new_image =
+                   .new_base =
                        [&] {
-                         return StoredImage{reader.Layout(head.image), reader.Cells(head.image)};
+                         return StoredBase{reader.Layout(head.base), reader.Cells(head.base)};
                        },
                    .checkpoint = reader.Checkpoint(head),
                    .edits = reader.EditsAfter(head, head.checkpoint_version).value(),
                    .receipts = reader.Receipts(head)};
+    if (const std::size_t links = reader.CountLinks(head); links > 0) write.links = links;
     if (with_new_ids) {
       write.head.uid = NewStoreId();
-      write.head.image = new_image_ids.try_emplace(head.image, NewStoreId()).first->second;
+      write.head.base = new_base_ids.try_emplace(head.base, NewStoreId()).first->second;
     }
     return write;
   });
@@ -92,10 +94,10 @@ void SyncDirectory(const fs::path& directory) {
 }  // namespace
 
 absl::Status VerifyStoredMap(StoreReader& reader, const MapHead& head,
-                             std::set<std::uint64_t>& sound_images) {
+                             std::set<std::uint64_t>& sound_bases) {
   absl::Status verdict;
   const absl::Status read =
-      reader.CatchingDamage([&] { verdict = VerifyRecords(reader, head, sound_images); });
+      reader.CatchingDamage([&] { verdict = VerifyRecords(reader, head, sound_bases); });
   return read.ok() ? verdict : read;
 }
 
@@ -123,7 +125,8 @@ absl::StatusOr<BackupReport> BackUp(Store& store, const fs::path& file) {
     const auto archive = OpenStoreFile(partial, SqliteUse::kArchive);
     if (!archive.ok()) return archive.status();
     std::vector<MapHead> heads = reader.HeadsAfter("", INT_MAX);
-    report.damaged = SetAsideDamaged(reader, heads);
+    for (const absl::Status& error : SetAsideUnreadable(reader, heads))
+      report.damaged.emplace_back(error.message());
     report.maps = heads.size();
     return CopyMaps(reader, heads, **archive, /*with_new_ids=*/false);
   });
@@ -143,9 +146,10 @@ absl::StatusOr<std::size_t> Restore(const fs::path& file, Store& store) {
   std::vector<MapHead> heads;
   const absl::Status status = (*archive)->Read([&](StoreReader& reader) {
     heads = reader.HeadsAfter("", INT_MAX);
-    if (const auto damaged = SetAsideDamaged(reader, heads); !damaged.empty()) {
-      return absl::DataLossError(
-          fmt::format("in {}, {}; nothing was restored", file.string(), damaged[0]));
+    if (const auto errors = SetAsideUnreadable(reader, heads); !errors.empty()) {
+      return absl::Status(errors[0].code(),
+                          fmt::format("in {}, {}; nothing was restored", file.string(),
+                                      std::string{errors[0].message()}));
     }
     return CopyMaps(reader, heads, store, /*with_new_ids=*/true);
   });

@@ -23,15 +23,16 @@ absl::StatusOr<std::unique_ptr<Store>> OpenSqliteForBackup(const std::filesystem
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteForRestore(const std::filesystem::path& directory);
 
 // Copies the store as it is at one moment into a new file, while servers go on using it. The file
-// appears only when it is whole, and can be restored to either kind of store.
+// appears only when it is whole, and can be restored to either kind of store. It has the
+// earliest format that can hold the maps.
 absl::StatusOr<BackupReport> BackUp(Store& store, const std::filesystem::path& file);
 
 // Adds all the maps of a backup and says how many, or adds none if a name is taken or one is
 // damaged. They get new uids, since their versions may since have meant other cells.
 absl::StatusOr<std::size_t> Restore(const std::filesystem::path& file, Store& store);
 
-// Checks each record of a map. Images in `sound_images` are skipped, and sound ones are added.
+// Checks each record of a map. Bases in `sound_bases` are skipped, and sound ones are added.
 absl::Status VerifyStoredMap(StoreReader& reader, const MapHead& head,
-                             std::set<std::uint64_t>& sound_images);
+                             std::set<std::uint64_t>& sound_bases);
 
 }  // namespace wayline::server

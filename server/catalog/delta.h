@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "server/storage/change.h"
+
+namespace wayline::server {
+
+// The terrain that a rectangle within one tile now shows, row by row.
+struct Patch {
+  FloorRect rect;
+  std::vector<TerrainId> cells;
+};
+
+// What one version changed.
+struct Delta {
+  static constexpr std::size_t kAllocationBytes = 32;
+
+  void Add(Patch patch) {
+    bytes += sizeof(Patch) + kAllocationBytes + patch.cells.size();
+    patches.push_back(std::move(patch));
+  }
+  void Add(PlacedLink link) {
+    bytes += sizeof(PlacedLink) + link.name.size() + link.kind.size();
+    placed_links.push_back(std::move(link));
+  }
+  void Add(RemoveLink removal) {
+    bytes += sizeof(std::string) + removal.name.size();
+    removed_links.push_back(std::move(removal.name));
+  }
+
+  std::uint64_t version = 0;
+  std::vector<Patch> patches;
+  std::vector<PlacedLink> placed_links;  // New or altered. No name is in both lists.
+  std::vector<std::string> removed_links;
+  std::size_t bytes = sizeof(Delta) + 2 * kAllocationBytes;
+};
+using DeltaPtr = std::shared_ptr<const Delta>;
+
+}  // namespace wayline::server
