@@ -10,6 +10,7 @@ wayline_library(wayline_formats
     formats/files.cc
     formats/floors.cc
     formats/folder.cc
+    formats/geometry.cc
     formats/grid_map.cc
     formats/image/image_map.cc
     formats/image/netpbm.cc
@@ -18,24 +19,46 @@ wayline_library(wayline_formats
     formats/image/ros.cc
     formats/json/json.cc
     formats/json/json_map.cc
+    formats/json/read_wayline_json.cc
+    formats/json/write_wayline_json.cc
+    formats/lattice.cc
+    formats/ldtk/entities.cc
     formats/ldtk/ldtk.cc
+    formats/ldtk/levels.cc
     formats/legend.cc
+    formats/link_fields.cc
     formats/read.cc
+    formats/remarks.cc
     formats/scenario.cc
     formats/source.cc
     formats/text.cc
     formats/text/csv.cc
+    formats/text/csv_fields.cc
+    formats/text/csv_table.cc
     formats/text/number_grid.cc
     formats/text/symbol_grid.cc
+    formats/tiled/coverage.cc
+    formats/tiled/layer_painter.cc
+    formats/tiled/layers.cc
+    formats/tiled/links.cc
     formats/tiled/objects.cc
+    formats/tiled/project.cc
+    formats/tiled/projection.cc
     formats/tiled/shapes.cc
+    formats/tiled/terrains.cc
     formats/tiled/tile_data.cc
     formats/tiled/tiled.cc
     formats/tiled/tilesets.cc
     formats/tiled/tmx.cc
+    formats/tiled/traits.cc
     formats/topology.cc
+    formats/unique_names.cc
     formats/write.cc
     generate/generate.cc
+    generate/indoor.cc
+    generate/outdoor.cc
+    render/canvas.cc
+    render/panels.cc
     render/picture.cc
   PUBLIC absl::status absl::statusor
   PRIVATE absl::strings fmt::fmt nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml yaml-cpp

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "maps/formats/legend.h"
+#include "maps/formats/remarks.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 #include "maps/formats/unique_names.h"
@@ -33,10 +34,12 @@ class FloorStack {
   absl::Status Add(Storey storey) {
     GridMap& map = storey.imported.map;
     MAPS_RETURN_IF_ERROR(CheckFit(storey));
-    AddOnce(formats_, storey.imported.format);
-    AddOnce(rules_, storey.imported.rule);
+    if (std::ranges::find(formats_, storey.imported.format) == formats_.end()) {
+      formats_.push_back(storey.imported.format);
+    }
+    remarks_.Say(storey.imported.rule);
     if (map.placement != map_.placement) {
-      AddOnce(notes_, "every floor takes the first one's place in the world");
+      remarks_.Say("every floor takes the first one's place in the world");
     }
     std::array<std::uint8_t, kMaxTerrains> new_ids{};
     for (size_t id = 0; id < map.legend.size(); ++id) {
@@ -61,16 +64,10 @@ class FloorStack {
   }
 
   ImportedMap Finish() && {
-    rules_.insert(rules_.end(), notes_.begin(), notes_.end());
-    return {std::move(map_), fmt::format("{}", fmt::join(formats_, " and ")),
-            fmt::format("{}", fmt::join(rules_, "; "))};
+    return {std::move(map_), fmt::format("{}", fmt::join(formats_, " and ")), remarks_.Text()};
   }
 
  private:
-  static void AddOnce(std::vector<std::string>& list, const std::string& item) {
-    if (!item.empty() && std::ranges::find(list, item) == list.end()) list.push_back(item);
-  }
-
   absl::Status CheckFit(const Storey& storey) const {
     const GridMap& map = storey.imported.map;
     if (map.width != map_.width || map.height != map_.height) {
@@ -117,15 +114,15 @@ class FloorStack {
     Terrain& merged = map_.legend[*id];
     if (merged.name.empty()) merged.name = terrain.name;
     if (merged.symbol != terrain.symbol) {
-      notes_.push_back(fmt::format("{} of {} becomes {}, to agree with the floors below",
-                                   Quoted(terrain.symbol), storey, Quoted(merged.symbol)));
+      remarks_.Say(fmt::format("{} of {} becomes {}, to agree with the floors below",
+                               Quoted(terrain.symbol), storey, Quoted(merged.symbol)));
     }
     return *id;
   }
 
   void Rename(UniqueNames& names, std::string& name) {
     std::string unique = names.Take(name);
-    if (unique != name) AddOnce(notes_, "names that a lower floor has taken get a number");
+    if (unique != name) remarks_.Say("names that a lower floor has taken get a number");
     name = std::move(unique);
   }
 
@@ -134,8 +131,7 @@ class FloorStack {
   UniqueNames link_names_;
   UniqueNames obstacle_names_;
   std::vector<std::string> formats_;
-  std::vector<std::string> rules_;
-  std::vector<std::string> notes_;
+  Remarks remarks_;
 };
 
 }  // namespace

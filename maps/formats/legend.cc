@@ -116,11 +116,12 @@ absl::Status ApplyCost(const Source& source, std::string_view word, double cost,
 
 }  // namespace
 
-GridMap OpenMap(int width, int height) {
+GridMap OpenMap(int width, int height, int floors) {
   return {.width = width,
           .height = height,
           .legend = {{.symbol = "."}, {.symbol = "#", .blocked = true}},
-          .cells = std::vector<std::uint8_t>(static_cast<size_t>(width) * height, kFloor)};
+          .cells = std::vector<std::uint8_t>(static_cast<size_t>(width) * height * floors, kFloor),
+          .floors = floors};
 }
 
 std::optional<std::uint8_t> FindSymbol(const GridMap& map, std::string_view symbol) {

@@ -19,7 +19,7 @@ inline constexpr std::uint8_t kFloor = 0;
 inline constexpr std::uint8_t kWall = 1;
 
 // A map of floor, whose legend is "." and "#".
-GridMap OpenMap(int width, int height);
+GridMap OpenMap(int width, int height, int floors = 1);
 
 std::optional<std::uint8_t> FindSymbol(const GridMap& map, std::string_view symbol);
 

@@ -26,6 +26,12 @@ absl::Status CheckOptions(const Source& source) {
     return source.Refuse(fmt::format("--max-side must be 1 to {}", kLargestMaxSide));
   }
   if (options.skip_rows.value_or(0) < 0) return source.Refuse("--skip-rows must be 0 or more");
+  if (!IsOneOf(options.arrangement, {"", "floors", "side-by-side"})) {
+    return source.Refuse("--levels must be floors or side-by-side");
+  }
+  if (options.no_links && !options.link_fields.empty()) {
+    return source.Refuse("give --link-field or --no-links, not both");
+  }
   if (!options.format.empty() && options.format != "text" && options.format != "csv") {
     return source.Refuse("--format must be text or csv; the others are recognised by content");
   }
@@ -166,7 +172,9 @@ absl::StatusOr<ImportedMap> ReadMapFiles(std::span<const std::filesystem::path> 
   for (const std::filesystem::path& path : paths) {
     MAPS_ASSIGN_OR_RETURN(std::string bytes, ReadWholeFile(path));
     const CompanionReader companions = FilesIn(path.parent_path());
-    Source source(path.string(), std::move(bytes), options, companions);
+    std::error_code error;
+    Source source(path.string(), std::move(bytes), options, companions,
+                  std::filesystem::absolute(path, error).lexically_normal().parent_path());
     MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadAsItIs(source));
     const GridMap& map = imported.map;
     floors += map.floors;

@@ -27,8 +27,10 @@ struct ReadOptions {
   std::map<std::string, double> costs;
   // --layer, repeatable: Tiled's blocking layers, or LDtk's IntGrid layer.
   std::vector<std::string> layers;
-  // --level: LDtk.
-  std::string level;
+  // --level, repeatable: LDtk.
+  std::vector<std::string> levels;
+  // --levels: "floors" or "side-by-side", to join several LDtk levels.
+  std::string arrangement;
   // --color: an image's legend, from 0xRRGGBB to symbol.
   std::map<std::uint32_t, std::string> colors;
   // --threshold: an image's pixels darker than this (1 to 255, by default 128) block.
@@ -47,6 +49,15 @@ struct ReadOptions {
   int max_side = 8192;
   // --topology: for a file that does not say that its cells are hexes.
   std::optional<Topology> topology;
+  // --classes: each Tiled class in use becomes a terrain of that name.
+  bool classes = false;
+  // --no-costs: in this Tiled or LDtk file, `cost` is not a cost of movement.
+  bool no_costs = false;
+  // --project: the Tiled project file with the classes' defaults; by default the nearest.
+  std::string project;
+  // --link-field, repeatable: only the references of these names are links. --no-links: none is.
+  std::vector<std::string> link_fields;
+  bool no_links = false;
 
   // Parse a flag's value, `SYMBOL=COST` or `RRGGBB=SYMBOL`, into `costs` or `colors`.
   absl::Status AddCost(std::string_view assignment);

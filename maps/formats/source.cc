@@ -54,12 +54,18 @@ absl::Status Source::AcceptOnly(std::string_view format,
     std::string_view home;
   } flags[] = {
       {Option::kLayer, !options_.layers.empty(), "--layer", "Tiled and LDtk maps"},
-      {Option::kLevel, !options_.level.empty(), "--level", "LDtk projects"},
+      {Option::kLevel, !options_.levels.empty(), "--level", "LDtk projects"},
+      {Option::kLevel, !options_.arrangement.empty(), "--levels", "LDtk projects"},
       {Option::kColor, !options_.colors.empty(), "--color", "images"},
       {Option::kThreshold, options_.threshold.has_value(), "--threshold", "images"},
       {Option::kNumbersAsCosts, options_.numbers_as_costs, "--numbers-as-costs",
        "CSV and JSON arrays of numbers"},
       {Option::kSkipRows, options_.skip_rows.has_value(), "--skip-rows", "text grids and CSV"},
+      {Option::kClasses, options_.classes, "--classes", "Tiled maps"},
+      {Option::kNoCosts, options_.no_costs, "--no-costs", "Tiled and LDtk maps"},
+      {Option::kProject, !options_.project.empty(), "--project", "Tiled maps"},
+      {Option::kLinks, !options_.link_fields.empty(), "--link-field", "Tiled and LDtk maps"},
+      {Option::kLinks, options_.no_links, "--no-links", "Tiled and LDtk maps"},
   };
   for (const auto& [option, given, flag, home] : flags) {
     if (given && std::ranges::find(accepted, option) == accepted.end()) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,24 +14,38 @@
 namespace wayline::maps {
 
 // The options that only some formats have.
-enum class Option { kLayer, kLevel, kColor, kThreshold, kNumbersAsCosts, kSkipRows };
+enum class Option {
+  kLayer,
+  kLevel,
+  kColor,
+  kThreshold,
+  kNumbersAsCosts,
+  kSkipRows,
+  kClasses,
+  kNoCosts,
+  kProject,
+  kLinks
+};
 
 // A file that is being read: its content, and how to refuse it.
 class Source {
  public:
   // `options` and `companions` must outlive it.
   Source(std::string name, std::string bytes, const ReadOptions& options,
-         const CompanionReader& companions)
+         const CompanionReader& companions, std::optional<std::filesystem::path> folder = {})
       : name_(std::move(name)),
         content_(std::move(bytes)),
         options_(options),
-        companions_(companions) {}
+        companions_(companions),
+        folder_(std::move(folder)) {}
 
   // Turns the content into UTF-8 without a BOM. Refuses binary data and blank files.
   absl::Status DecodeAsText();
 
   std::string_view content() const { return content_; }
   const ReadOptions& options() const { return options_; }
+  // Where the file lies, as an absolute path, unless it is read from memory.
+  const std::optional<std::filesystem::path>& folder() const { return folder_; }
 
   // "NAME: cause", or "NAME:LINE: cause" for a line above 0.
   absl::Status Refuse(std::string_view cause) const { return Refuse(0, cause); }
@@ -52,6 +68,7 @@ class Source {
   std::string content_;
   const ReadOptions& options_;
   const CompanionReader& companions_;
+  std::optional<std::filesystem::path> folder_;
 };
 
 }  // namespace wayline::maps

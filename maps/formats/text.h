@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,6 +41,7 @@ inline constexpr std::string_view kWhitespace = " \t\r\n";
 std::string_view Trim(std::string_view text);
 std::string_view TrimEnd(std::string_view text, std::string_view characters = kWhitespace);
 std::string Lowercase(std::string_view text);
+bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words);
 // Removes and returns the next run of characters that are not `separators`; "" at the end.
 std::string_view TakeWord(std::string_view& text, std::string_view separators = kWhitespace);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numbers>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,14 @@ namespace wayline::maps {
 // "R" hexes are pointed at the top, with the odd or even rows shifted right by half a cell. "Q"
 // hexes are flat at the top, with the odd or even columns shifted down.
 enum class Topology { kSquare, kHexOddR, kHexEvenR, kHexOddQ, kHexEvenQ };
+
+// From one row of regular hexes to the next, where neighbours' centres are 1 apart.
+inline constexpr double kHexRowPitch = std::numbers::sqrt3 / 2;
+
+inline Topology HexTopology(bool rows, bool odd) {
+  if (rows) return odd ? Topology::kHexOddR : Topology::kHexEvenR;
+  return odd ? Topology::kHexOddQ : Topology::kHexEvenQ;
+}
 
 inline bool ShiftsRows(Topology topology) {
   return topology == Topology::kHexOddR || topology == Topology::kHexEvenR;

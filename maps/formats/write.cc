@@ -8,35 +8,14 @@
 #include "maps/formats/files.h"
 #include "maps/formats/image/image.h"
 #include "maps/formats/image/palette.h"
+#include "maps/formats/json/wayline_json.h"
 #include "maps/formats/legend.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
+#include "maps/formats/text/symbol_grid.h"
 
 namespace wayline::maps {
 namespace {
-
-std::string JsonEscape(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '"' || c == '\\') escaped += '\\';
-    escaped += (c & 0xFF) < ' ' ? fmt::format("\\u{:04x}", c & 0xFF) : std::string(1, c);
-  }
-  return escaped;
-}
-
-// Spells each cell as `spell` spells its terrain, with `between` after every row but the last.
-std::string JoinRows(const GridMap& map, std::string (*spell)(const Terrain&),
-                     std::string_view between) {
-  std::vector<std::string> spellings(map.legend.size());
-  std::ranges::transform(map.legend, spellings.begin(), spell);
-  std::string text;
-  text.reserve(map.cells.size() + between.size() * (map.height + 1));
-  for (size_t start = 0; start < map.cells.size(); start += map.width) {
-    if (start > 0) text += between;
-    for (int x = 0; x < map.width; ++x) text += spellings[map.cells[start + x]];
-  }
-  return text;
-}
 
 std::string MovingAiSymbol(const Terrain& terrain) {
   const std::string_view fitting = terrain.blocked ? "@OTW" : ".GS";
@@ -49,37 +28,6 @@ std::string TextGridSymbol(const Terrain& terrain) {
   const bool reads_as_wall = terrain.symbol == "#" || terrain.symbol == "%";
   if (reads_as_wall == terrain.blocked) return terrain.symbol;
   return terrain.blocked ? "#" : ".";
-}
-
-// Written out rather than dumped, so that each terrain and each row has a line to itself.
-std::string EncodeJson(const GridMap& map) {
-  std::vector<std::string> legend;
-  for (const Terrain& terrain : map.legend) {
-    std::string entry = fmt::format(R"({{"symbol": "{}")", JsonEscape(terrain.symbol));
-    if (!terrain.blocked || terrain.cost != 1) entry += fmt::format(", \"cost\": {}", terrain.cost);
-    if (terrain.blocked) entry += R"(, "blocked": true)";
-    if (!terrain.name.empty()) entry += fmt::format(R"(, "name": "{}")", JsonEscape(terrain.name));
-    legend.push_back(entry + "}");
-  }
-  const auto spell = [](const Terrain& terrain) { return JsonEscape(terrain.symbol); };
-  const Placement& place = map.placement;
-  return fmt::format(R"({{
-  "format": "wayline-map",
-  "version": 1,
-  "topology": "square-grid",
-  "width": {},
-  "height": {},
-  "placement": {{"cell_size": {}, "origin_x": {}, "origin_y": {}, "y_up": {}}},
-  "legend": [
-    {}
-  ],
-  "rows": [
-    "{}"
-  ]
-}}
-)",
-                     map.width, map.height, place.cell_size, place.origin_x, place.origin_y,
-                     place.y_up, fmt::join(legend, ",\n    "), JoinRows(map, spell, "\",\n    \""));
 }
 
 absl::StatusOr<std::string> EncodePixelPerCell(const GridMap& map) {
@@ -104,11 +52,12 @@ absl::StatusOr<OutputFormat> OutputFormatOf(const std::filesystem::path& path) {
 
 absl::StatusOr<std::string> EncodeMap(const GridMap& map, OutputFormat format) {
   MAPS_RETURN_IF_ERROR(Validate(map));
-  if (format == OutputFormat::kJson) return EncodeJson(map);
-  if (format == OutputFormat::kPng) return EncodePixelPerCell(map);
-  if (format == OutputFormat::kText) return JoinRows(map, TextGridSymbol, "\n") + "\n";
+  if (format == OutputFormat::kJson) return EncodeWaylineJson(map);
+  const GridMap ground = VisibleFloor(map, 0);
+  if (format == OutputFormat::kPng) return EncodePixelPerCell(ground);
+  if (format == OutputFormat::kText) return JoinRows(ground, 0, TextGridSymbol, "\n") + "\n";
   return fmt::format("type octile\nheight {}\nwidth {}\nmap\n{}\n", map.height, map.width,
-                     JoinRows(map, MovingAiSymbol, "\n"));
+                     JoinRows(ground, 0, MovingAiSymbol, "\n"));
 }
 
 absl::Status WriteMapFile(const GridMap& map, const std::filesystem::path& path) {
@@ -119,7 +68,13 @@ absl::Status WriteMapFile(const GridMap& map, const std::filesystem::path& path)
 
 std::string DescribeLoss(const GridMap& map, OutputFormat format) {
   if (format == OutputFormat::kJson) return "";
-  std::vector<std::string_view> lost;
+  std::vector<std::string> lost;
+  if (map.floors > 1) lost.emplace_back("every floor but 0");
+  if (map.topology != Topology::kSquare) {
+    lost.push_back(fmt::format("the topology {}", TopologyName(map.topology)));
+  }
+  if (!map.links.empty()) lost.emplace_back("the links");
+  if (!map.obstacles.empty()) lost.emplace_back("the obstacles' names and what lies under them");
   if (std::ranges::any_of(map.legend, [](const Terrain& t) { return !t.blocked && t.cost != 1; })) {
     lost.emplace_back("the terrain costs");
   }
@@ -129,9 +84,16 @@ std::string DescribeLoss(const GridMap& map, OutputFormat format) {
 }
 
 std::string CellsAsText(const GridMap& map) {
-  return JoinRows(
-             map, [](const Terrain& terrain) { return terrain.symbol; }, "\n") +
-         "\n";
+  GridMap shown = map;
+  shown.cells = VisibleCells(map);
+  const auto spell = [](const Terrain& terrain) { return terrain.symbol; };
+  std::string text;
+  for (int floor = 0; floor < map.floors; ++floor) {
+    if (floor > 0) text += '\n';
+    text += JoinRows(shown, floor, spell, "\n");
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace wayline::maps

@@ -9,7 +9,7 @@
 
 namespace wayline::maps {
 
-// All four keep which cells block. Only JSON keeps everything.
+// Only JSON keeps everything. The others keep which cells of floor 0 block, obstacles included.
 enum class OutputFormat { kMovingAi, kText, kPng, kJson };
 
 // By extension: .map, .txt, .png or .json.
@@ -20,10 +20,10 @@ absl::StatusOr<std::string> EncodeMap(const GridMap& map, OutputFormat format);
 // Writes in the format of the path's extension.
 absl::Status WriteMapFile(const GridMap& map, const std::filesystem::path& path);
 
-// A sentence on the costs or placement that `format` would drop from `map`, or "" if none.
+// A sentence on what `format` would drop from `map`, or "" if none.
 std::string DescribeLoss(const GridMap& map, OutputFormat format);
 
-// Each cell's own symbol, a row a line.
+// The symbol that each cell shows, a row a line, with an empty line between floors.
 std::string CellsAsText(const GridMap& map);
 
 }  // namespace wayline::maps

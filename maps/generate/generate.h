@@ -20,6 +20,8 @@ struct GenerateOptions {
   std::optional<int> feature_size;
   // The share of blocked cells, 0 to 1. Only for noise.
   std::optional<double> density;
+  Topology topology = Topology::kSquare;
+  int floors = 1;  // Each is joined to the next by two-way links of the kind "stairs".
 };
 
 struct MapKind {

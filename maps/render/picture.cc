@@ -1,92 +1,112 @@
 #include "maps/render/picture.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "maps/formats/files.h"
-#include "maps/formats/image/image.h"
-#include "maps/formats/legend.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
+#include "maps/render/canvas.h"
+#include "maps/render/panels.h"
 
 namespace wayline::maps {
 namespace {
 
-// The map's cells, enlarged, to draw on.
-class Canvas {
+constexpr Color kPaper{255, 255, 255};
+constexpr Color kInk{0, 0, 0};
+constexpr size_t kMostLinkLines = 64;  // More would hide the map, so only their ends are drawn.
+
+class Picture {
  public:
-  explicit Canvas(const GridMap& map)
-      : scale_(std::clamp(1024 / std::max(map.width, map.height), 1, 48)),
-        width_(map.width * scale_),
-        height_(map.height * scale_) {
-    std::vector<Color> colors(map.legend.size());
-    std::ranges::transform(map.legend, colors.begin(), TerrainColor);
-    pixels_.reserve(static_cast<size_t>(width_) * height_);
-    for (int y = 0; y < height_; ++y) {
-      const std::uint8_t* row = &map.cells[static_cast<size_t>(y / scale_) * map.width];
-      for (int x = 0; x < width_; ++x) pixels_.push_back(colors[row[x / scale_]]);
-    }
-  }
+  explicit Picture(const GridMap& map)
+      : map_(map),
+        panels_(map),
+        canvas_(panels_.width(), panels_.height(), kPaper),
+        cell_(panels_.cell_pixels()),
+        hairline_(std::max(std::max(panels_.width(), panels_.height()) / 1024.0, 1.0)) {}
 
-  void DrawLeg(Cell from, Cell to) {
-    const double radius = std::max(scale_ * 0.16, 1.2 * Hairline());
-    const double x = Centre(from.x);
-    const double y = Centre(from.y);
-    const double dx = Centre(to.x) - x;
-    const double dy = Centre(to.y) - y;
-    // Bounded, so that a point far off the map costs no more than one on it.
-    const int steps = std::clamp(std::hypot(dx, dy), 1.0, 4.0 * (width_ + height_));
-    for (int step = 0; step <= steps; ++step) {
-      Stamp(x + dx * step / steps, y + dy * step / steps, radius, Marker::Shape::kDisc, kPathColor);
-    }
-  }
-
-  void DrawMarker(const Marker& marker) {
-    const double radius = std::max(scale_ * 0.36, 6 * Hairline());
-    const double x = Centre(marker.cell.x);
-    const double y = Centre(marker.cell.y);
-    Stamp(x, y, radius + 1.5 * Hairline(), marker.shape, Color{});
-    Stamp(x, y, radius, marker.shape, marker.color);
-  }
-
-  absl::StatusOr<std::string> Encode() const { return EncodePng(width_, height_, pixels_); }
-
- private:
-  double Centre(int coordinate) const { return (coordinate + 0.5) * scale_; }
-
-  // The thinnest line that still shows when the picture is fitted to a screen.
-  double Hairline() const { return std::max(std::max(width_, height_) / 1024.0, 1.0); }
-
-  void Stamp(double x, double y, double radius, Marker::Shape shape, Color color) {
-    const auto clip = [](double value, int limit) {
-      return static_cast<int>(std::clamp<double>(std::round(value), 0, limit));
-    };
-    for (int row = clip(y - radius, height_); row < clip(y + radius, height_); ++row) {
-      for (int column = clip(x - radius, width_); column < clip(x + radius, width_); ++column) {
-        if (shape == Marker::Shape::kSquare ||
-            std::hypot(column + 0.5 - x, row + 0.5 - y) <= radius) {
-          pixels_[static_cast<size_t>(row) * width_ + column] = color;
+  void DrawFloors() {
+    std::vector<Color> colors(map_.legend.size());
+    std::ranges::transform(map_.legend, colors.begin(), TerrainColor);
+    const std::vector<std::uint8_t> cells = VisibleCells(map_);
+    const bool outlined = map_.topology != Topology::kSquare && cell_ >= 8;
+    for (int floor = 0; floor < map_.floors; ++floor) {
+      const Rect panel = panels_.PanelOf(floor);
+      for (int y = 0; y < panel.height; ++y) {
+        for (int x = 0; x < panel.width; ++x) {
+          const Cell cell = panels_.CellAt(x, y);
+          if (!map_.Contains(cell)) continue;
+          const Color color = colors[cells[map_.IndexOf({cell.x, cell.y, floor})]];
+          const bool edge =
+              outlined && (panels_.CellAt(x + 1, y) != cell || panels_.CellAt(x, y + 1) != cell);
+          canvas_.Set(panel.x + x, panel.y + y, edge ? Blend(color, {128, 128, 128}, 0.4) : color);
         }
+      }
+      if (map_.floors == 1) continue;
+      const double dot = panels_.margin() / 7.0;
+      canvas_.Number({panel.x + 0.0, panel.y - 6 * dot}, floor, dot, kInk);
+    }
+  }
+
+  void DrawLinks() {
+    for (const Link& link : map_.links) {
+      if (map_.links.size() <= kMostLinkLines) {
+        DrawArrow(link.from, link.to, hairline_, kLinkColor, link.two_way);
+      }
+      for (const Cell end : {link.from, link.to}) {
+        canvas_.Diamond(panels_.CentreOf(end), std::max(cell_ * 0.4, 4 * hairline_), kLinkColor);
       }
     }
   }
 
-  int scale_;
-  int width_;
-  int height_;
-  std::vector<Color> pixels_;
+  void DrawOverlay(const Overlay& overlay) {
+    const double radius = std::max(cell_ * 0.16, 1.2 * hairline_);
+    for (const std::vector<Cell>& path : overlay.paths) {
+      for (size_t i = 0; i < path.size(); ++i) {
+        canvas_.Line(panels_.CentreOf(path[i == 0 ? 0 : i - 1]), panels_.CentreOf(path[i]), radius,
+                     kPathColor);
+      }
+    }
+    for (const auto& [from, to] : overlay.jumps) {
+      DrawArrow(from, to, std::max(radius / 2, 1.2 * hairline_), kPathColor, /*both_ways=*/false);
+    }
+    for (const Marker& marker : overlay.markers) DrawMarker(marker);
+  }
+
+  absl::StatusOr<std::string> Encode() const { return canvas_.EncodeAsPng(); }
+
+ private:
+  void DrawArrow(Cell from, Cell to, double radius, Color color, bool both_ways) {
+    const Point tail = panels_.CentreOf(from);
+    const Point head = panels_.CentreOf(to);
+    const double barb = std::max(cell_ * 0.8, 10 * hairline_);
+    canvas_.Line(tail, head, radius, color, /*dash=*/6 * radius);
+    canvas_.ArrowHead(tail, head, barb, radius, color);
+    if (both_ways) canvas_.ArrowHead(head, tail, barb, radius, color);
+  }
+
+  void DrawMarker(const Marker& marker) {
+    const double radius = std::max(cell_ * 0.36, 6 * hairline_);
+    const auto draw = marker.shape == Marker::Shape::kDisc ? &Canvas::Disc : &Canvas::Square;
+    (canvas_.*draw)(panels_.CentreOf(marker.cell), radius + 1.5 * hairline_, kInk);
+    (canvas_.*draw)(panels_.CentreOf(marker.cell), radius, marker.color);
+  }
+
+  const GridMap& map_;
+  Panels panels_;
+  Canvas canvas_;
+  double cell_;      // In pixels.
+  double hairline_;  // The thinnest line that still shows when the picture is fitted to a screen.
 };
 
 }  // namespace
 
 absl::StatusOr<std::string> EncodePicture(const GridMap& map, const Overlay& overlay) {
   MAPS_RETURN_IF_ERROR(Validate(map));
-  Canvas canvas(map);
-  for (const std::vector<Cell>& path : overlay.paths) {
-    for (size_t i = 0; i < path.size(); ++i) canvas.DrawLeg(path[i == 0 ? 0 : i - 1], path[i]);
-  }
-  for (const Marker& marker : overlay.markers) canvas.DrawMarker(marker);
-  return canvas.Encode();
+  Picture picture(map);
+  picture.DrawFloors();
+  picture.DrawLinks();
+  picture.DrawOverlay(overlay);
+  return picture.Encode();
 }
 
 absl::Status WritePicture(const GridMap& map, const Overlay& overlay,

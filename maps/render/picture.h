@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -17,6 +18,7 @@ namespace wayline::maps {
 inline constexpr Color kPathColor{213, 94, 0};
 inline constexpr Color kStartColor{0, 158, 115};
 inline constexpr Color kGoalColor{204, 121, 167};
+inline constexpr Color kLinkColor{0, 114, 178};
 
 struct Marker {
   enum class Shape { kDisc, kSquare };
@@ -30,9 +32,11 @@ struct Marker {
 struct Overlay {
   std::vector<std::vector<Cell>> paths;  // Every cell or only the turns: joined by straight lines.
   std::vector<Marker> markers;           // By convention a disc starts and a square is a goal.
+  std::vector<std::pair<Cell, Cell>> jumps;  // Steps by link, between two of `paths`.
 };
 
-// A PNG for people, with small maps enlarged to about 1,024 pixels.
+// A PNG for people, with small maps enlarged to about 1,024 pixels. Floors stand side by side,
+// and links are dashed arrows.
 absl::StatusOr<std::string> EncodePicture(const GridMap& map, const Overlay& overlay);
 
 // The same into a file, whose name must end in .png.

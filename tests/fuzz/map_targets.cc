@@ -31,7 +31,12 @@ const Reader& FindReader(std::string_view name) {
   const auto anything = [](std::string_view) { return true; };
   static const std::vector<ReadOptions> kSymbols = {{}, {.blocked = "1T", .costs = {{"~", 3}}}};
   static const std::vector<ReadOptions> kNumbers = {{.blocked = "1"}, {.numbers_as_costs = true}};
-  static const std::vector<ReadOptions> kLayers = {{}, {}, {.layers = {"Ground"}}};
+  static const std::vector<ReadOptions> kLayers = {
+      {},
+      {},
+      {.layers = {"Ground"}},
+      {.classes = true, .project = "game.tiled-project"},
+      {.no_costs = true, .link_fields = {"to"}}};
   static const std::vector<ReadOptions> kColors = {{},
                                                    {.colors = {{0x0000FF, "#"}, {0xFFFF00, "~"}}}};
   static const std::map<std::string_view, Reader> kReaders = {
@@ -39,7 +44,11 @@ const Reader& FindReader(std::string_view name) {
        {anything, {kNumbers[0], kNumbers[1], {.blocked = "1,0", .skip_rows = 1, .format = "csv"}}}},
       {"json_array", {maps::LooksLikeJson, kNumbers}},
       {"ldtk",
-       {maps::LooksLikeJson, {{}, {.blocked = "stone", .layers = {"Ground"}, .level = "Room"}}}},
+       {maps::LooksLikeJson,
+        {{},
+         {.blocked = "stone", .layers = {"Ground"}, .levels = {"Room"}},
+         {.arrangement = "floors"},
+         {.arrangement = "side-by-side"}}}},
       {"moving_ai", {maps::LooksLikeMovingAi, kSymbols}},
       {"netpbm", {maps::LooksLikeNetpbm, kColors}},
       {"png", {maps::LooksLikePng, kColors}},

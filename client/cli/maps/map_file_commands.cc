@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "client/cli/maps/grid_maps.h"
@@ -142,7 +143,9 @@ absl::Status RunGenerate(const Context& context, const GenerateFlags& flags) {
   if (!flags.out.empty()) {
     MAPS_RETURN_IF_ERROR(Save(map, flags.out, context.json));
   } else if (!upload) {
-    PrintCells(map, Json::Object().Set("width", map.width).Set("height", map.height), context.json);
+    PrintCells(maps::VisibleFloor(map, 0),
+               Json::Object().Set("width", map.width).Set("height", map.height), context.json);
+    if (map.floors > 1) PrintNote("this is floor 0; --put, or --out with a .json file, keeps all");
   }
   if (!upload) return absl::OkStatus();
   return context.WithClient([&](const Client& client) {
@@ -150,6 +153,18 @@ absl::Status RunGenerate(const Context& context, const GenerateFlags& flags) {
     if (info.ok()) Print(context.json ? MapJson(*info).text() + '\n' : DescribeMap(*info));
     return info.status();
   });
+}
+
+void AddTopologyFlag(Command& command, const char* help,
+                     const std::function<void(maps::Topology)>& set) {
+  command
+      .AddParsed("--topology KIND", help,
+                 [set](std::string_view name) {
+                   const absl::StatusOr<maps::Topology> topology = maps::ParseTopology(name);
+                   if (topology.ok()) set(*topology);
+                   return topology.status();
+                 })
+      .Choices(maps::TopologyNames());
 }
 
 void AddReadFlags(Command& command, maps::ReadOptions& read) {
@@ -160,7 +175,16 @@ void AddReadFlags(Command& command, maps::ReadOptions& read) {
                  [&read](std::string_view text) { return read.AddCost(text); })
       .Repeatable();
   command.Add("--layer NAME", &read.layers, "Tiled: a layer that blocks. LDtk: the IntGrid layer");
-  command.Add("--level NAME", &read.level, "LDtk: the level");
+  command.Add("--classes", &read.classes, "Tiled: each class in use is a terrain of that name");
+  command.Add("--project FILE", &read.project, "Tiled: the project with the classes' defaults")
+      .Default("the nearest");
+  command.Add("--no-costs", &read.no_costs, "Tiled and LDtk: 'cost' is no cost of movement");
+  command.Add("--level NAME", &read.levels, "LDtk: the level, or one of those to join");
+  command.Add("--levels HOW", &read.arrangement, "LDtk: join several levels, by default all")
+      .Choices({"floors", "side-by-side"});
+  command.Add("--link-field NAME", &read.link_fields,
+              "Tiled and LDtk: only the references of this name are links");
+  command.Add("--no-links", &read.no_links, "Tiled and LDtk: no reference is a link");
   command
       .AddParsed("--color RRGGBB=SYMBOL", "Images: the terrain of a colour",
                  [&read](std::string_view text) { return read.AddColor(text); })
@@ -173,14 +197,8 @@ void AddReadFlags(Command& command, maps::ReadOptions& read) {
   command.Add("--skip-rows N", &read.skip_rows, "Text and CSV: the lines before the first row");
   command.Add("--format FORMAT", &read.format, "For a file that could be either")
       .Choices({"text", "csv"});
-  command
-      .AddParsed("--topology KIND", "For a file that does not say",
-                 [&read](std::string_view name) {
-                   const absl::StatusOr<maps::Topology> topology = maps::ParseTopology(name);
-                   if (topology.ok()) read.topology = *topology;
-                   return topology.status();
-                 })
-      .Choices(maps::TopologyNames());
+  AddTopologyFlag(command, "For a file that does not say",
+                  [&read](maps::Topology topology) { read.topology = topology; });
   command.Add("--max-side N", &read.max_side, "Refuse a wider or taller map").Range(1, 16'384);
 
   command.Section("Its place in the world");
@@ -218,6 +236,7 @@ void AddMapPutCommand(Command& map, const Context& context) {
   command.Example("wayline map put swamp swamp.txt --blocked '#T' --cost '~=4' --replace");
   command.Example("wayline map put keep cellar.txt hall.txt roof.txt --topology hex-odd-r");
   command.Example("wayline map put town town.tmx --layer Walls");
+  command.Example("wayline map put world world.ldtk --levels side-by-side --link-field leads_to");
   OnRunConnected(command, context,
                  [&](const Client& client) { return RunPut(client, flags, context.json); });
 }
@@ -258,6 +277,10 @@ void AddMapGenerateCommand(Command& map, const Context& context) {
   command.Add("--seed N", &options.seed, "The same seed gives the same map");
   command.Add("--feature-size N", &options.feature_size, "Of corridors, rooms or hills, in cells");
   command.Add("--density SHARE", &options.density, "For noise, the share of blocked cells");
+  AddTopologyFlag(command, "Squares, or a layout of hexes",
+                  [&options](maps::Topology topology) { options.topology = topology; });
+  command.Add("--floors N", &options.floors, "Floors, each joined to the next by stairs")
+      .Range(1, maps::kMaxFloors);
   command.Section("Where it goes, in place of stdout");
   AddMapOutFlag(command, &flags.out);
   command.Add("--put NAME", flags.header.mutable_name(), "Upload it under this name");
@@ -265,6 +288,7 @@ void AddMapGenerateCommand(Command& map, const Context& context) {
   AddLifetimeFlags(command, flags.header.mutable_lifetime());
   command.Example("wayline map generate maze --size 41x21 --seed 7");
   command.Example("wayline map generate outdoor --size 512 --put world --out world.json");
+  command.Example("wayline map generate dungeon --floors 3 --topology hex-odd-r --put crypt");
   command.OnRun([&] { return RunGenerate(context, flags); });
 }
 

@@ -59,14 +59,14 @@ maps::Overlay OverlayOf(const std::vector<DrawnTrip>& trips) {
     // A line for each stretch on foot.
     overlay.paths.emplace_back();
     auto link = trip.path.links().begin();
-    std::uint32_t index = 0;
-    for (const Cell point : Waypoints(trip.path)) {
-      overlay.paths.back().push_back(FileCell(point));
-      if (link != trip.path.links().end() && link->index() == index) {
+    const std::vector<Cell> points = Waypoints(trip.path);
+    for (std::size_t index = 0; index < points.size(); ++index) {
+      overlay.paths.back().push_back(FileCell(points[index]));
+      if (link != trip.path.links().end() && link->index() == index && index + 1 < points.size()) {
+        overlay.jumps.emplace_back(FileCell(points[index]), FileCell(points[index + 1]));
         overlay.paths.emplace_back();
         ++link;
       }
-      ++index;
     }
     for (const Cell cell : std::span(trip.given).subspan(1)) {
       overlay.markers.push_back({FileCell(cell), maps::kGoalColor, maps::Marker::Shape::kSquare});

@@ -1,4 +1,5 @@
 // The YAML file and image of ROS's map_server: https://wiki.ros.org/map_server
+// The thresholds are inclusive, as in Nav2.
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
@@ -150,11 +151,11 @@ absl::StatusOr<ImportedMap> ReadRos(const Source& source) {
   std::ranges::transform(image.pixels, map.cells.begin(), [&](Pixel pixel) {
     const std::optional<double> occupancy = Occupancy(meta, pixel);
     if (!occupancy) return unknown;
-    if (*occupancy > meta.occupied_thresh) return kWall;
-    return *occupancy < meta.free_thresh ? kFloor : between;
+    if (*occupancy >= meta.occupied_thresh) return kWall;
+    return *occupancy <= meta.free_thresh ? kFloor : between;
   });
   return ImportedMap{std::move(map), std::string(kFormat),
-                     fmt::format("occupancy below {} is free (.) and above {} occupied (#){}",
+                     fmt::format("occupancy up to {} is free (.) and from {} occupied (#){}",
                                  meta.free_thresh, meta.occupied_thresh,
                                  source.options().blocked ? "" : "; the rest is blocked too")};
 }

@@ -275,4 +275,18 @@ absl::StatusOr<ImportedMap> ReadMovingAi(const Source& source) {
   return imported;
 }
 
+std::string JoinRows(const GridMap& map, int floor, std::string (*spell)(const Terrain&),
+                     std::string_view between) {
+  std::vector<std::string> spellings(map.legend.size());
+  std::ranges::transform(map.legend, spellings.begin(), spell);
+  std::string text;
+  text.reserve((map.width + between.size()) * (map.height + 1));
+  for (int y = 0; y < map.height; ++y) {
+    if (y > 0) text += between;
+    const size_t first = map.IndexOf({0, y, floor});
+    for (int x = 0; x < map.width; ++x) text += spellings[map.cells[first + x]];
+  }
+  return text;
+}
+
 }  // namespace wayline::maps

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -28,5 +29,9 @@ absl::StatusOr<ImportedMap> ReadSymbolRows(const Source& source, std::span<const
 // refused or, by `add_symbols`, appended at cost 1.
 absl::Status FillCells(const Source& source, std::span<const SymbolRow> rows, bool add_symbols,
                        GridMap& map);
+
+// Spells each cell of a floor as `spell` spells its terrain, with `between` between the rows.
+std::string JoinRows(const GridMap& map, int floor, std::string (*spell)(const Terrain&),
+                     std::string_view between);
 
 }  // namespace wayline::maps

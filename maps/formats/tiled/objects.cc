@@ -3,18 +3,13 @@
 #include <filesystem>
 
 #include "maps/formats/status_macros.h"
+#include "maps/formats/unique_names.h"
 
 namespace wayline::maps {
 namespace {
 
-std::vector<Point> BoxCorners(Point top_left, Point size) {
-  const auto [x, y] = top_left;
-  return {{x, y}, {x + size.x, y}, {x + size.x, y + size.y}, {x, y + size.y}};
-}
-
-// The top left of a tile object, seen from its position, which by default is its bottom left.
+// The top left of a tile object, seen from its position.
 Point AlignedCorner(std::string_view alignment, Point size) {
-  if (alignment.empty()) alignment = "bottomleft";
   const double across = alignment.ends_with("left") ? 0 : alignment.ends_with("right") ? 1 : 0.5;
   const double down = alignment.starts_with("top") ? 0 : alignment.starts_with("bottom") ? 1 : 0.5;
   return {-across * size.x, -down * size.y};
@@ -24,75 +19,73 @@ Point AlignedCorner(std::string_view alignment, Point size) {
 
 absl::StatusOr<const TiledObjectReader::Template*> TiledObjectReader::LoadTemplate(
     const std::string& path) {
-  const auto [entry, added] = templates_.try_emplace(path);
-  Template& loaded = entry->second;
-  if (!added || path.empty()) return &loaded;
-  MAPS_ASSIGN_OR_RETURN(const Json json, LoadTiledFile(source_, "template", path));
-  JsonFields fields(source_);
-  loaded.object = fields.Object(json, "object");
-  loaded.traits = ReadTraits(fields, FindField(loaded.object, "properties"));
-  MAPS_RETURN_IF_ERROR(fields.status());
-  if (const Json* tileset = FindField(json, "tileset")) {
-    const std::string folder = std::filesystem::path(path).parent_path();
-    MAPS_RETURN_IF_ERROR(loaded.tilesets.Add(source_, *tileset, folder));
-  }
-  return &loaded;
-}
-
-// An isometric map measures both axes in tile heights, and turns its objects as seen on screen.
-Transform TiledObjectReader::ToCells(Point position, double rotation) const {
-  const auto [isometric, tile_width, tile_height] = projection_;
-  Transform turn = Transform::Clockwise(rotation);
-  if (isometric && rotation != 0) {
-    const double slant = tile_width / tile_height;
-    const Transform to_screen{{}, {slant, 1}, {-slant, 1}};
-    turn = to_screen.Then(turn).Then(to_screen.Inverse());
-  }
-  const Transform scale{{}, {1 / (isometric ? tile_height : tile_width), 0}, {0, 1 / tile_height}};
-  return turn.Then({position}).Then(scale);
-}
-
-absl::StatusOr<TiledObject> TiledObjectReader::Read(const Json& object, Point offset) {
-  JsonFields fields(source_);
-  MAPS_ASSIGN_OR_RETURN(const Template* base, LoadTemplate(fields.String(object, "template", "")));
-  const auto holder = [&](const char* key) -> const Json& {
-    return FindField(object, key) != nullptr ? object : base->object;
-  };
-  const auto number = [&](const char* key, double fallback = 0) {
-    return fields.Number(holder(key), key, fallback);
-  };
-  const auto has = [&](const char* key) {
-    const Json* value = FindField(holder(key), key);
-    return value != nullptr && !(value->is_boolean() && !value->get<bool>());
-  };
-
-  Traits traits = ReadTraits(fields, FindField(object, "properties")).Over(base->traits);
-  Shape shape{.to_cells =
-                  ToCells({number("x") + offset.x, number("y") + offset.y}, number("rotation"))};
-  if (has("gid")) {
-    const Tilesets& tilesets = &holder("gid") == &object ? tilesets_ : base->tilesets;
-    const std::uint32_t gid = fields.Unsigned(holder("gid").at("gid"), "gid") & kTileIdMask;
-    traits = traits.Over(tilesets.TraitsOf(gid));
-    const Point size{number("width", projection_.tile_width),
-                     number("height", projection_.tile_height)};
-    // On an isometric map the picture stands upright, on the cell whose near corner it touches.
-    const double side = projection_.tile_height;
-    shape.corners = projection_.isometric
-                        ? BoxCorners({-side, -side}, {side, side})
-                        : BoxCorners(AlignedCorner(tilesets.AlignmentOf(gid), size), size);
-  } else if (has("polygon")) {
-    for (const Json& point : fields.Array(holder("polygon"), "polygon")) {
-      shape.corners.push_back({fields.Number(point, "x"), fields.Number(point, "y")});
+  if (const auto known = templates_.find(path); known != templates_.end()) return &known->second;
+  Template loaded{Tilesets(projection_.tile_size())};
+  if (!path.empty()) {
+    MAPS_ASSIGN_OR_RETURN(const Json json, LoadTiledFile(source_, "template", path));
+    JsonFields fields(source_);
+    loaded.object = fields.Object(json, "object");
+    loaded.name = ToLabel(fields.String(loaded.object, "name", ""));
+    loaded.traits = ReadTraits(fields, loaded.object);
+    MAPS_RETURN_IF_ERROR(fields.status());
+    if (const Json* tileset = FindField(json, "tileset")) {
+      const std::string folder = std::filesystem::path(path).parent_path();
+      MAPS_RETURN_IF_ERROR(loaded.tilesets.Add(source_, *tileset, folder));
     }
-  } else if (const Point size{number("width"), number("height")};
-             size.x != 0 && size.y != 0 && !has("point") && !has("polyline") && !has("text")) {
-    shape.corners = BoxCorners({}, size);
-    if (has("ellipse")) shape.kind = Shape::Kind::kEllipse;
-    if (has("capsule")) shape.kind = Shape::Kind::kCapsule;
+  }
+  return &templates_.emplace(path, std::move(loaded)).first->second;
+}
+
+void TiledObjectReader::AddTile(const Tile& tile, const DrawnTile& drawn, const Transform& to_cells,
+                                TiledObject& object) const {
+  const bool isometric = projection_.orientation() == Projection::Orientation::kIsometric;
+  const std::string_view usual = isometric ? "bottom" : "bottomleft";
+  const Point corner = Transform{drawn.offset}(
+      AlignedCorner(tile.alignment.empty() ? usual : tile.alignment, drawn.size));
+  if (isometric) {
+    // The picture's height is not ground: it stands on a diamond as wide as itself.
+    const Point cell = projection_.tile_size();
+    const double side = drawn.size.x / cell.x * cell.y;
+    const Transform to_foot = Transform::Move(corner.x + drawn.size.x / 2, corner.y + drawn.size.y);
+    object.shape = Shape::Box({-side, -side}, {side, side})
+                       .Moved(projection_.pixels_to_screen().Then(to_foot).Then(to_cells));
+  } else {
+    object.shape =
+        Shape::Box(corner, drawn.size).Moved(projection_.pixels_to_screen().Then(to_cells));
+  }
+  const Transform from_picture = drawn.from_picture.Then({corner}).Then(to_cells);
+  for (const auto& [shape, traits] : tile.colliders) {
+    object.colliders.push_back({shape.Moved(from_picture), traits});
+  }
+  object.traits = object.traits.Over(tile.traits);
+}
+
+absl::StatusOr<TiledObject> TiledObjectReader::Read(const Json& json, Point offset) {
+  JsonFields fields(source_);
+  MAPS_ASSIGN_OR_RETURN(const Template* base, LoadTemplate(fields.String(json, "template", "")));
+  const ObjectFields merged(fields, json, base->object);
+  TiledObject object{.id = fields.Int(json, "id", 0),
+                     .name = ToLabel(fields.String(json, "name", base->name)),
+                     .traits = ReadTraits(fields, json).Over(base->traits)};
+  const Point position{merged.Number("x"), merged.Number("y")};
+  const Transform to_cells = projection_.AroundObject(position, merged.Number("rotation"), offset);
+  if (merged.Has("gid")) {
+    const Json& holder = merged.HolderOf("gid");
+    const std::uint32_t gid = fields.Unsigned(holder.at("gid"), "gid");
+    const Tile& tile = (&holder == &json ? tilesets_ : base->tilesets).Find(gid);
+    const Point size{merged.Number("width"), merged.Number("height")};
+    const Point stretched{size.x != 0 ? size.x : tile.size.x, size.y != 0 ? size.y : tile.size.y};
+    AddTile(tile, DrawnTile(tile, gid, stretched, /*on_hexes=*/false), to_cells, object);
+  } else if (const std::optional<Shape> shape = merged.ReadShape()) {
+    object.shape = shape->Moved(projection_.pixels_to_screen().Then(to_cells));
   }
   MAPS_RETURN_IF_ERROR(fields.status());
-  if (shape.corners.empty()) return TiledObject{traits};
-  return TiledObject{traits, std::move(shape)};
+  object.centre = to_cells.origin;
+  if (object.shape) {
+    const auto [low, high] = BoundsOf(*object.shape);
+    object.centre = {(low.x + high.x) / 2, (low.y + high.y) / 2};
+  }
+  return object;
 }
 
 }  // namespace wayline::maps

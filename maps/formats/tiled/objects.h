@@ -3,49 +3,50 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "maps/formats/json/json.h"
 #include "maps/formats/source.h"
-#include "maps/formats/tiled/shapes.h"
+#include "maps/formats/tiled/projection.h"
 #include "maps/formats/tiled/tilesets.h"
 
 namespace wayline::maps {
 
-// How a Tiled map's pixels relate to its cells.
-struct Projection {
-  bool isometric = false;
-  double tile_width = 1;
-  double tile_height = 1;
-};
-
+// An object with all that it takes from its template and its tile. Its geometry is in cells.
 struct TiledObject {
+  int id = 0;
+  std::string name;
   Traits traits;
-  std::optional<Shape> shape;  // Points, lines and text have none.
+  std::optional<Shape> shape;       // Points and text have none.
+  std::vector<Collider> colliders;  // Of its tile.
+  Point centre;
 };
 
 // Resolves the objects of one map against their templates and tilesets.
 class TiledObjectReader {
  public:
-  TiledObjectReader(const Source& source, const Tilesets& tilesets, Projection projection)
+  TiledObjectReader(const Source& source, const Tilesets& tilesets, const Projection& projection)
       : source_(source), tilesets_(tilesets), projection_(projection) {}
 
-  // `offset` is the layer's, in pixels.
-  absl::StatusOr<TiledObject> Read(const Json& object, Point offset);
+  // `offset` is the layer's.
+  absl::StatusOr<TiledObject> Read(const Json& json, Point offset);
 
  private:
   struct Template {
-    Json object = Json::object();
-    Traits traits;
     Tilesets tilesets;
+    Json object = Json::object();
+    std::string name;
+    Traits traits;
   };
 
   absl::StatusOr<const Template*> LoadTemplate(const std::string& path);
-  Transform ToCells(Point position, double rotation) const;
+  void AddTile(const Tile& tile, const DrawnTile& drawn, const Transform& to_cells,
+               TiledObject& object) const;
 
   const Source& source_;
   const Tilesets& tilesets_;
-  Projection projection_;
+  const Projection& projection_;
   std::map<std::string, Template> templates_;
 };
 

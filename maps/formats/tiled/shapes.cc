@@ -7,104 +7,67 @@
 namespace wayline::maps {
 namespace {
 
-// The first cell of `size` whose centre is at or past `position`.
-int FirstCellFrom(double position, int size) {
-  if (std::isnan(position)) return 0;
-  return static_cast<int>(std::clamp<double>(std::ceil(position - 0.5), 0, size));
-}
-
-// A shape's corners in cells, and the cells that it may cover.
-struct Outline {
-  Outline(const Shape& shape, int width, int height) : left(width), top(height) {
-    for (const Point corner : shape.corners) {
-      const Point point = corners.emplace_back(shape.to_cells(corner));
-      left = std::min(left, FirstCellFrom(point.x, width));
-      right = std::max(right, FirstCellFrom(point.x, width));
-      top = std::min(top, FirstCellFrom(point.y, height));
-      bottom = std::max(bottom, FirstCellFrom(point.y, height));
-    }
+// A box at the origin whose corners are quarters of an ellipse with these radii. The polygon lies
+// just outside the curve, so a cell's centre that is exactly on the curve counts as inside.
+Shape RoundedBox(Point size, Point radii) {
+  constexpr int kCorners = 128;
+  constexpr double kAngle = 2 * std::numbers::pi / kCorners;
+  const double outward = (1 + 1e-10) / std::cos(kAngle / 2);
+  const auto coordinate = [&](double side, double radius, double share) {
+    return side / 2 + std::copysign(std::abs(side) / 2 - radius, share) + outward * radius * share;
+  };
+  Shape shape;
+  for (int corner = 0; corner < kCorners; ++corner) {
+    const double angle = (corner + 0.5) * kAngle;
+    shape.points.push_back({coordinate(size.x, radii.x, std::cos(angle)),
+                            coordinate(size.y, radii.y, std::sin(angle))});
   }
-
-  std::vector<Point> corners;
-  int left;
-  int top;
-  int right = 0;
-  int bottom = 0;
-};
-
-bool RoundShapeCovers(const Shape& shape, Point point) {
-  const Point low = shape.corners[0];
-  const Point high = shape.corners[2];
-  const Point half{std::abs(high.x - low.x) / 2, std::abs(high.y - low.y) / 2};
-  const Point away{std::abs(point.x - (low.x + high.x) / 2),
-                   std::abs(point.y - (low.y + high.y) / 2)};
-  if (shape.kind == Shape::Kind::kEllipse) return std::hypot(away.x / half.x, away.y / half.y) <= 1;
-  const double radius = std::min(half.x, half.y);
-  return std::hypot(std::max(away.x - half.x + radius, 0.0),
-                    std::max(away.y - half.y + radius, 0.0)) <= radius;
+  return shape;
 }
 
 }  // namespace
 
-Transform Transform::Clockwise(double degrees) {
-  // Rounded, so that right angles are exact.
-  const auto tidy = [](double value) { return std::round(value * 1e12) / 1e12; };
-  const double radians = std::fmod(degrees, 360) * std::numbers::pi / 180;
-  const double cosine = tidy(std::cos(radians));
-  const double sine = tidy(std::sin(radians));
-  return {{}, {cosine, sine}, {-sine, cosine}};
+Shape Shape::Box(Point top_left, Point size) {
+  const auto [x, y] = top_left;
+  return {{{x, y}, {x + size.x, y}, {x + size.x, y + size.y}, {x, y + size.y}}};
 }
 
-Point Transform::operator()(Point point) const {
-  return {origin.x + point.x * x_step.x + point.y * y_step.x,
-          origin.y + point.x * x_step.y + point.y * y_step.y};
+Shape Shape::Moved(const Transform& transform) const {
+  Shape moved = *this;
+  for (Point& point : moved.points) point = transform(point);
+  return moved;
 }
 
-Transform Transform::Then(const Transform& next) const {
-  const Transform linear{{}, next.x_step, next.y_step};
-  return {next(origin), linear(x_step), linear(y_step)};
-}
-
-Transform Transform::Inverse() const {
-  const double area = x_step.x * y_step.y - x_step.y * y_step.x;
-  const Transform linear{
-      {}, {y_step.y / area, -x_step.y / area}, {-y_step.x / area, x_step.x / area}};
-  return Transform{{-origin.x, -origin.y}}.Then(linear);
-}
-
-double RasterizingWork(const Shape& shape, int width, int height) {
-  const Outline outline(shape, width, height);
-  const double edges = shape.corners.size();
-  const double per_cell = shape.kind == Shape::Kind::kPolygon ? 1 : 8;
-  return edges + std::max(outline.bottom - outline.top, 0) *
-                     (edges + per_cell * (outline.right - outline.left));
-}
-
-void Rasterize(const Shape& shape, int width, int height,
-               const std::function<void(int, int, int)>& fill) {
-  const Outline outline(shape, width, height);
-  const Transform from_cells = shape.to_cells.Inverse();
-  std::vector<int> crossings;
-  for (int y = outline.top; y < outline.bottom; ++y) {
-    const double centre = y + 0.5;
-    if (shape.kind != Shape::Kind::kPolygon) {
-      for (int x = outline.left; x < outline.right; ++x) {
-        if (RoundShapeCovers(shape, from_cells({x + 0.5, centre}))) fill(y, x, x + 1);
-      }
-      continue;
-    }
-    crossings.clear();
-    Point from = outline.corners.back();
-    for (const Point to : outline.corners) {
-      if ((from.y <= centre) != (to.y <= centre)) {
-        const double x = from.x + (centre - from.y) * (to.x - from.x) / (to.y - from.y);
-        crossings.push_back(FirstCellFrom(x, width));
-      }
-      from = to;
-    }
-    std::ranges::sort(crossings);
-    for (size_t i = 0; i + 1 < crossings.size(); i += 2) fill(y, crossings[i], crossings[i + 1]);
+Bounds BoundsOf(const Shape& shape) {
+  Bounds bounds{shape.points[0], shape.points[0]};
+  for (const auto [x, y] : shape.points) {
+    bounds.low = {std::min(bounds.low.x, x), std::min(bounds.low.y, y)};
+    bounds.high = {std::max(bounds.high.x, x), std::max(bounds.high.y, y)};
   }
+  return bounds;
+}
+
+bool ObjectFields::Has(const char* key) const {
+  const Json* value = FindField(HolderOf(key), key);
+  return value != nullptr && !(value->is_boolean() && !value->get<bool>());
+}
+
+std::optional<Shape> ObjectFields::ReadShape() const {
+  if (Has("polygon") || Has("polyline")) {
+    Shape shape{.closed = Has("polygon")};
+    const char* key = shape.closed ? "polygon" : "polyline";
+    for (const Json& point : fields_.Array(HolderOf(key), key)) {
+      shape.points.push_back({fields_.Number(point, "x"), fields_.Number(point, "y")});
+    }
+    return shape.points.empty() ? std::nullopt : std::optional(std::move(shape));
+  }
+  const Point size{Number("width"), Number("height")};
+  if ((size.x == 0 && size.y == 0) || Has("point") || Has("text")) return std::nullopt;
+  if (size.x == 0 || size.y == 0) return Shape{.points = {{}, size}, .closed = false};
+  const Point half{std::abs(size.x) / 2, std::abs(size.y) / 2};
+  if (Has("ellipse")) return RoundedBox(size, half);
+  const double radius = std::min(half.x, half.y);
+  return Has("capsule") ? RoundedBox(size, {radius, radius}) : Shape::Box({}, size);
 }
 
 }  // namespace wayline::maps

@@ -1,45 +1,52 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
+#include <optional>
 #include <vector>
+
+#include "maps/formats/geometry.h"
+#include "maps/formats/json/json.h"
 
 namespace wayline::maps {
 
-struct Point {
-  double x = 0;
-  double y = 0;
-};
-
-// An affine map, by where it takes the origin and the two unit steps.
-struct Transform {
-  Point origin;
-  Point x_step{1, 0};
-  Point y_step{0, 1};
-
-  static Transform Clockwise(double degrees);
-
-  Point operator()(Point point) const;
-  Transform Then(const Transform& next) const;
-  Transform Inverse() const;
-};
-
+// A polygon or a line, of at least one point.
 struct Shape {
-  enum class Kind { kPolygon, kEllipse, kCapsule };
+  std::vector<Point> points;
+  bool closed = true;
 
-  Kind kind = Kind::kPolygon;
-  // The polygon, or the four corners around a round shape, clockwise from the top left.
-  std::vector<Point> corners;
-  Transform to_cells;  // A cell is one unit wide.
+  static Shape Box(Point top_left, Point size);
+
+  Shape Moved(const Transform& transform) const;
 };
 
-// About how many steps Rasterize will take.
-double RasterizingWork(const Shape& shape, int width, int height);
+struct Bounds {
+  Point low;
+  Point high;
+};
 
-// Calls `fill(y, first_x, end_x)` for the runs of cells, within `width` and `height`, whose centres
-// the shape covers. A polygon's top and left edges are inside it and the others are not, so shapes
-// that abut neither overlap nor leave a gap.
-void Rasterize(const Shape& shape, int width, int height,
-               const std::function<void(int y, int first_x, int end_x)>& fill);
+Bounds BoundsOf(const Shape& shape);
+
+// An object's JSON over that of its template.
+class ObjectFields {
+ public:
+  ObjectFields(JsonFields& fields, const Json& object, const Json& base)
+      : fields_(fields), object_(object), base_(base) {}
+
+  const Json& HolderOf(const char* key) const {
+    return FindField(object_, key) != nullptr ? object_ : base_;
+  }
+  bool Has(const char* key) const;
+  double Number(const char* key, double fallback = 0) const {
+    return fields_.Number(HolderOf(key), key, fallback);
+  }
+
+  // Before the object is turned and moved, in pixels. Round shapes become fine polygons. Points
+  // and text have none.
+  std::optional<Shape> ReadShape() const;
+
+ private:
+  JsonFields& fields_;
+  const Json& object_;
+  const Json& base_;
+};
 
 }  // namespace wayline::maps

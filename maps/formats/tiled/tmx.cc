@@ -18,10 +18,6 @@ constexpr const char* kByteOffsetKey = "wayline:offset";
 constexpr int kMaxXmlDepth = 64;
 constexpr std::int64_t kMaxXmlElements = 5'000'000;
 
-bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 class TmxTranslator {
  public:
   explicit TmxTranslator(const Source& source) : source_(source) {}
@@ -44,11 +40,13 @@ class TmxTranslator {
   void CopyAttributes(pugi::xml_node element, Json& json) {
     for (const pugi::xml_attribute attribute : element.attributes()) {
       const char* name = attribute.name();
-      if (IsOneOf(name, {"x", "y", "width", "height", "tilewidth", "tileheight", "offsetx",
-                         "offsety", "rotation", "id", "gid", "firstgid"})) {
+      if (IsOneOf(name,
+                  {"x", "y", "width", "height", "tilewidth", "tileheight", "offsetx", "offsety",
+                   "rotation", "id", "gid", "firstgid", "skewx", "skewy", "hexsidelength"})) {
         json[name] = ToNumber(element, name, attribute.value());
       } else if (IsOneOf(name, {"name", "value", "orientation", "source", "template", "encoding",
-                                "compression", "objectalignment"})) {
+                                "compression", "objectalignment", "type", "class", "propertytype",
+                                "staggeraxis", "staggerindex", "tilerendersize"})) {
         json[name] = attribute.value();
       } else if (IsOneOf(name, {"infinite"})) {
         json[name] = attribute.as_bool();
@@ -58,22 +56,29 @@ class TmxTranslator {
 
   void AddChild(pugi::xml_node child, int depth, Json& parent) {
     const std::string tag = child.name();
-    if (IsOneOf(tag, {"layer", "objectgroup", "group", "imagelayer"})) {
+    const std::string_view around = child.parent().name();
+    if (IsOneOf(tag, {"tileoffset", "grid"}) || (around == "tile" && tag == "objectgroup") ||
+        (around == "template" && IsOneOf(tag, {"tileset", "object"}))) {
+      parent[tag] = Translate(child, depth);
+    } else if (IsOneOf(tag, {"layer", "objectgroup", "group", "imagelayer"})) {
       Json layer = Translate(child, depth);
       layer["type"] = tag == "layer" ? "tilelayer" : tag;
       parent["layers"].push_back(std::move(layer));
-    } else if (IsOneOf(tag, {"tileset", "object"}) &&
-               IsOneOf(child.parent().name(), {"template"})) {
-      parent[tag] = Translate(child, depth);
+    } else if (around == "tile" && tag == "image") {
+      parent["imagewidth"] = child.attribute("width").as_int();
+      parent["imageheight"] = child.attribute("height").as_int();
     } else if (IsOneOf(tag, {"tileset", "tile", "object"})) {
       parent[tag + "s"].push_back(Translate(child, depth));
     } else if (tag == "properties") {
       for (const pugi::xml_node property : child.children("property")) {
-        parent[tag].push_back(Translate(property, depth));
+        Json json = Translate(property, depth);
+        if (!json.contains("value") && !property.text().empty())
+          json["value"] = property.text().get();
+        parent[tag].push_back(std::move(json));
       }
-    } else if (IsOneOf(tag, {"ellipse", "capsule", "point", "polyline", "text"})) {
+    } else if (IsOneOf(tag, {"ellipse", "capsule", "point", "text"})) {
       parent[tag] = true;
-    } else if (tag == "polygon") {
+    } else if (IsOneOf(tag, {"polygon", "polyline"})) {
       parent[tag] = ToPoints(child);
     } else if (tag == "data") {
       AddData(child, parent);

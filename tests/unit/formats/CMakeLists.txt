@@ -7,6 +7,8 @@ wayline_test(formats_test
     generate_test.cc
     images_test.cc
     symbol_grid_test.cc
+    tiled_cases_test.cc
+    tiled_geometry_test.cc
     tiled_test.cc
     write_test.cc
   LINK wayline_formats fmt::fmt)

@@ -92,5 +92,16 @@ TEST(Arrays, AreCapped) {
   EXPECT_THAT(ReadOnes(many), IsRefused("254 different numbers"));
 }
 
+TEST(Csv, APointThatCouldMarkThousandsIsRefused) {
+  const auto costs = [](std::string_view text) { return Read(text, {.numbers_as_costs = true}); };
+  EXPECT_THAT(costs("1;2,5\n1;1.200\n"), IsRefused(R"(m:2: column 2 is "1.200")"));
+  EXPECT_THAT(costs("12.345\t1\n2,5\t1\n"), IsRefused("could be 12.345 or 12345"));
+  EXPECT_THAT(costs("1;1\n1;2.000\n"), IsRefused("could be 2 or 2000"));
+  EXPECT_THAT(costs("1;2.5\n1;3.200\n"), Draws(".2/.3"));
+  EXPECT_THAT(costs("1.000;2.000\n1.000;3.200\n"), Draws(".2/.3"));
+  EXPECT_THAT(costs("1,2\n1,3.200\n"), Draws(".2/.3"));
+  EXPECT_THAT(costs("1;2,5\n1;0.200\n"), Draws(".2/.0"));
+}
+
 }  // namespace
 }  // namespace wayline::maps

@@ -46,8 +46,49 @@ TEST(Ldtk, SeveralLevelsNeedAChoice) {
   const std::string project =
       ProjectOf(LevelOf("A", IntGrid("G", "1,0")) + "," + LevelOf("B", IntGrid("G", "0,1")));
   EXPECT_THAT(Read(project), IsRefused(R"(--level: "A", "B")"));
-  EXPECT_THAT(Read(project, {.level = "C"}), IsRefused(R"(no level "C")"));
-  EXPECT_THAT(Read(project, {.level = "B"}), Draws(".#"));
+  EXPECT_THAT(Read(project, {.levels = {"C"}}), IsRefused(R"(no level "C")"));
+  EXPECT_THAT(Read(project, {.levels = {"B"}}), Draws(".#"));
+}
+
+absl::StatusOr<ImportedMap> ReadWorld(const ReadOptions& options) {
+  return ReadMapFile(Fixture("ldtk/cases/world.ldtk"), options);
+}
+
+TEST(Ldtk, LevelsLieSideBySideWithAFloorForEachDepth) {
+  const auto world = ReadWorld({.arrangement = "side-by-side", .link_fields = {"to"}});
+  ASSERT_THAT(world, Draws("#.##/..../##.#/.###/..##/####"));
+  EXPECT_EQ(world->map.placement, (Placement{8, -16, 0, false}));
+  EXPECT_THAT(world->map.links,
+              testing::ElementsAre(Link{"Ladder-a", {1, 1, 0}, {0, 1, 1}, 2.5, true, "Ladder"}));
+  EXPECT_THAT(world->rule, testing::HasSubstr("entities, which do not block: 2 left out"));
+}
+
+TEST(Ldtk, LevelsAreFloorsInTheOrderGiven) {
+  const auto world = ReadWorld({.levels = {"Hall", "Yard"}, .arrangement = "floors"});
+  ASSERT_THAT(world, Draws("../.#/#./.."));
+  EXPECT_THAT(world->map.links,
+              testing::ElementsAre(Link{"Button-c", {0, 0}, {1, 0}, 1, false, "Button"}));
+  EXPECT_THAT(world->rule, testing::HasSubstr("entities on other levels: 1 left out"));
+}
+
+TEST(Ldtk, OneLevelHasLinksOnlyIfAsked) {
+  EXPECT_THAT(ReadWorld({.levels = {"Hall"}})->map.links, testing::IsEmpty());
+  EXPECT_THAT(ReadWorld({.levels = {"Hall"}, .link_fields = {"targets"}})->map.links,
+              testing::SizeIs(1));
+  EXPECT_THAT(ReadWorld({.levels = {"Hall"}, .link_fields = {"target"}}),
+              IsRefused(R"(no reference is named "target" (names: "targets"))"));
+}
+
+TEST(Ldtk, LevelsMustFitTogether) {
+  const std::string wide = LevelOf("A", IntGrid("G", "1,0"));
+  std::string narrow = LevelOf("B", IntGrid("G", "1"));
+  narrow.replace(narrow.find(": 2"), 3, ": 1");
+  const std::string project = ProjectOf(wide + "," + narrow);
+  EXPECT_THAT(Read(project, {.arrangement = "floors"}), IsRefused(R"(level "B" is 1 x 1)"));
+  EXPECT_THAT(Read(project, {.arrangement = "side-by-side"}), IsRefused("overlap"));
+  EXPECT_THAT(Read(R"({"worldLayout": "LinearHorizontal", )" + project.substr(1),
+                   {.arrangement = "side-by-side"}),
+              Draws("#.#"));
 }
 
 TEST(Ldtk, SeveralIntGridsNeedAChoiceUnlessOneIsNamedCollisions) {
@@ -79,18 +120,18 @@ std::string RobotCells(std::string_view keys) {
   return imported.ok() ? CellsAsText(imported->map) : Drawn(imported);
 }
 
-TEST(Ros, AppliesStrictThresholdsInEachMode) {
-  EXPECT_EQ(RobotCells("negate: 0"), "#???.\n");
-  EXPECT_EQ(RobotCells("negate: 1"), ".???#\n");
-  EXPECT_EQ(RobotCells("negate: true"), ".???#\n");
-  EXPECT_EQ(RobotCells("mode: scale"), "#+++.\n");
+TEST(Ros, ThresholdsAreInclusiveInEachMode) {
+  EXPECT_EQ(RobotCells("negate: 0"), "##?..\n");
+  EXPECT_EQ(RobotCells("negate: 1"), "..?##\n");
+  EXPECT_EQ(RobotCells("negate: true"), "..?##\n");
+  EXPECT_EQ(RobotCells("mode: scale"), "##+..\n");
   EXPECT_EQ(RobotCells("mode: raw"), ".+#??\n");
 }
 
 TEST(Ros, UnknownCellsBlockUnlessOpened) {
-  EXPECT_THAT(ReadRobotMap("origin: [0, 0, 0]"), Draws("####."));
-  EXPECT_THAT(ReadRobotMap("origin: [0, 0, 0]", {.blocked = "#"}), Draws("#...."));
-  EXPECT_THAT(ReadRobotMap("origin: [0, 0, 0]", {.costs = {{"unknown", 9}}}), Draws("#999."));
+  EXPECT_THAT(ReadRobotMap("origin: [0, 0, 0]"), Draws("###.."));
+  EXPECT_THAT(ReadRobotMap("origin: [0, 0, 0]", {.blocked = "#"}), Draws("##..."));
+  EXPECT_THAT(ReadRobotMap("origin: [0, 0, 0]", {.costs = {{"unknown", 9}}}), Draws("##9.."));
 }
 
 TEST(Ros, KeepsResolutionAndOriginWithYUp) {
@@ -101,7 +142,7 @@ TEST(Ros, KeepsResolutionAndOriginWithYUp) {
 
 TEST(Ros, ARotatedMapNeedsAnOrigin) {
   EXPECT_THAT(ReadRobotMap("origin: [0, 0, 1.57]"), IsRefused("m:5: the origin's yaw"));
-  EXPECT_THAT(ReadRobotMap("origin: [0, 0, 1.57]", {.origin = {{0, 0}}}), Draws("####."));
+  EXPECT_THAT(ReadRobotMap("origin: [0, 0, 1.57]", {.origin = {{0, 0}}}), Draws("###.."));
 }
 
 TEST(Ros, RefusalsNameTheCause) {

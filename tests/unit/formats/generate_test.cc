@@ -1,6 +1,7 @@
 #include "maps/generate/generate.h"
 
 #include <algorithm>
+#include <set>
 
 #include "maps/formats/legend.h"
 #include "tests/unit/formats/reading.h"
@@ -83,7 +84,29 @@ TEST(Generate, ReproducesTheSamples) {
   EXPECT_TRUE(GenerateMap({"outdoor", 512, 512}).value() == sample("outdoor.json"));
 }
 
+TEST(Generate, FloorsDifferAndAreJoinedByStairsOnOpenCells) {
+  for (const MapKind& kind : MapKinds()) {
+    GenerateOptions options{std::string(kind.name), 20, 15};
+    options.topology = Topology::kHexOddR;
+    const GridMap flat = GenerateMap(options).value();
+    options.floors = 3;
+    const GridMap map = GenerateMap(options).value();
+    ASSERT_EQ(Validate(map), absl::OkStatus());
+    EXPECT_TRUE(VisibleFloor(map, 0) == flat && VisibleFloor(map, 1) != flat) << kind.name;
+    std::set<std::pair<int, int>> joined;
+    for (const Link& link : map.links) {
+      joined.emplace(link.from.floor, link.to.floor);
+      for (const Cell end : {link.from, link.to}) {
+        EXPECT_FALSE(map.legend[map.cells[map.IndexOf(end)]].blocked) << kind.name;
+      }
+    }
+    EXPECT_THAT(joined, testing::ElementsAre(std::pair(0, 1), std::pair(1, 2)));
+  }
+}
+
 TEST(Generate, RefusesBadOptions) {
+  EXPECT_THAT(GenerateMap({.kind = "maze", .floors = 65}), IsRefused("1 to 64"));
+  EXPECT_THAT(GenerateMap({.kind = "noise", .density = 1, .floors = 2}), IsRefused("no open cell"));
   EXPECT_THAT(GenerateMap({"cave"}), IsRefused("maze, dungeon, outdoor, rooms, noise"));
   EXPECT_THAT(GenerateMap({"maze", 4, 9}), IsRefused("5 to 8192"));
   EXPECT_THAT(GenerateMap({.kind = "maze", .feature_size = 0}), IsRefused("1 to 8192"));

@@ -103,7 +103,7 @@ TEST(Options, RefusesBadValues) {
 
 TEST(Options, ThoseOfAnotherFormatAreRefused) {
   EXPECT_THAT(Read("#.", {.layers = {"a"}}), IsRefused("--layer is for"));
-  EXPECT_THAT(Read("#.", {.level = "a"}), IsRefused("--level is for"));
+  EXPECT_THAT(Read("#.", {.levels = {"a"}}), IsRefused("--level is for"));
   EXPECT_THAT(Read("#.", {.colors = {{0, "#"}}}), IsRefused("--color is for"));
   EXPECT_THAT(Read("0,0", {.threshold = 9}), IsRefused("--threshold is for"));
   EXPECT_THAT(Read("#.", {.numbers_as_costs = true}), IsRefused("--numbers-as-costs is for"));

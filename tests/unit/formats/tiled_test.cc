@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "tests/unit/formats/reading.h"
+#include "tests/unit/formats/tmx_text.h"
 
 namespace wayline::maps {
 namespace {
@@ -10,25 +10,6 @@ constexpr std::string_view kTmxTiles = R"(<tileset firstgid="1">
   <tile id="0"><properties><property name="collides" value="true"/></properties></tile>
   <tile id="1"><properties><property name="cost" value="3"/></properties></tile>
   <tile id="2"><properties><property name="cost" value="5"/></properties></tile></tileset>)";
-
-// 4 x 3 cells of 10 pixels.
-std::string Tmx(std::string_view body, std::string_view attributes = R"(tilewidth="10")") {
-  return fmt::format("<map width=\"4\" height=\"3\" tileheight=\"10\" {}>\n{}</map>", attributes,
-                     body);
-}
-
-std::string TileLayer(std::string_view name, std::string_view tiles, std::string_view more = "") {
-  return fmt::format(R"(<layer name="{}" {}><data encoding="csv">{}</data></layer>)", name, more,
-                     tiles);
-}
-
-std::string CollisionObjects(std::string_view objects) {
-  return fmt::format(R"(<objectgroup name="Collisions">{}</objectgroup>)", objects);
-}
-
-absl::StatusOr<ImportedMap> ReadObjects(std::string_view objects, const Files& files = {}) {
-  return Read(Tmx(CollisionObjects(objects)), {}, files);
-}
 
 const std::string kTmxGround = TileLayer("Ground", "1,2,2,4, 4,4,4,2, 0,0,0,1");
 const std::string kTmxDecor = TileLayer("Decor", "3,3,4,0, 0,0,0,0, 4,0,0,0");
@@ -81,9 +62,11 @@ TEST(Tiled, ObjectsCoverCellsByTheirCentres) {
 
 TEST(Tiled, SaysWhenObjectsCoverNothing) {
   const auto imported =
-      ReadObjects(R"(<object x="5" y="5"><polyline points="0,0 30,0"/></object>)");
+      ReadObjects(R"(<object x="5" y="5"><point/></object><object x="90" width="9" height="9"/>)");
   ASSERT_THAT(imported, Draws("..../..../...."));
-  EXPECT_THAT(imported->rule, testing::HasSubstr("1 left out"));
+  EXPECT_THAT(imported->rule,
+              testing::HasSubstr("points and text, which cover no cell: 1 left out"));
+  EXPECT_THAT(imported->rule, testing::HasSubstr("off the map or cover no cell: 1 left out"));
 }
 
 TEST(Tiled, TileObjectsStandOnTheirBottomLeftUnlessAligned) {
@@ -140,7 +123,6 @@ TEST(Tiled, IsometricObjectsAreMeasuredInTileHeights) {
 
 TEST(Tiled, OtherGridsAreRefusedByName) {
   EXPECT_THAT(Read(Tmx("", R"(orientation="staggered")")), IsRefused("staggered"));
-  EXPECT_THAT(Read(Tmx("", R"(orientation="hexagonal")")), IsRefused("hexagonal"));
 }
 
 TEST(Tiled, AMissingTilesetMattersUnlessTheLayerIsNamed) {

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "maps/formats/files.h"
+#include "maps/formats/image/image.h"
+#include "maps/formats/legend.h"
+#include "maps/render/panels.h"
 #include "maps/render/picture.h"
 #include "tests/unit/formats/reading.h"
 
@@ -58,7 +62,7 @@ TEST(WaylineJson, RefusalsNameTheCause) {
                             version, legend, rows));
   };
   EXPECT_THAT(read("", R"("#.")"), Draws("#."));
-  EXPECT_THAT(read("", R"("#.")", 2), IsRefused("version is 2"));
+  EXPECT_THAT(read("", R"("#.")", 3), IsRefused("version is 3"));
   EXPECT_THAT(read("", R"("#x")"), IsRefused("row 1 has \"x\", which the legend lacks"));
   EXPECT_THAT(read("", R"("#..")"), IsRefused("row 1 has 3 cells"));
   EXPECT_THAT(read("", ""), IsRefused("0 rows"));
@@ -95,6 +99,62 @@ TEST(Picture, ShowsTerrainPathAndMarkersAtTheirCells) {
     }
   }
   EXPECT_EQ(centres, "S*G#....");
+}
+
+TEST(Write, JsonKeepsHexesFloorsLinksAndObstacles) {
+  const std::string text = ReadWholeFile(Fixture("wayline_json/cases/keep.json")).value();
+  const GridMap map = Read(text).value().map;
+  EXPECT_EQ(map.topology, Topology::kHexEvenQ);
+  EXPECT_THAT(map.links,
+              testing::ElementsAre(Link{"up", {0, 0, 0}, {2, 0, 1}, 0, true, "lift", 2}));
+  EXPECT_EQ(CellsAsText(map), "..#\n\n#!.\n");
+  EXPECT_EQ(EncodeMap(map, OutputFormat::kJson).value(), text);
+  EXPECT_EQ(EncodeMap(map, OutputFormat::kText).value(), "..#\n");
+  EXPECT_THAT(DescribeLoss(map, OutputFormat::kText),
+              testing::HasSubstr("every floor but 0, and the topology hex-even-q, and the links"));
+  EXPECT_THAT(EncodeMap(AwkwardMap(), OutputFormat::kJson).value(),
+              testing::HasSubstr(R"("version": 1,)"));
+}
+
+TEST(Write, BadLinksAndObstaclesAreRefusedByName) {
+  const auto changed = [](std::string_view from, std::string_view to) {
+    std::string text = ReadWholeFile(Fixture("wayline_json/cases/keep.json")).value();
+    return Read(text.replace(text.find(from), from.size(), to));
+  };
+  EXPECT_THAT(changed("[2, 0, 1]", "[2, 0, 2]"), IsRefused(R"(link "up" is on floor 2)"));
+  EXPECT_THAT(changed("[2, 0, 1]", "[3, 0]"), IsRefused("3,0, which is off the map"));
+  EXPECT_THAT(changed("[2, 0, 1]", "[2]"), IsRefused("takes [x, y, floor]"));
+  EXPECT_THAT(changed(R"("cost": 0)", R"("cost": -1)"), IsRefused(R"(link "up" is -1)"));
+  EXPECT_THAT(changed("two_way", "twoway"), IsRefused(R"(unknown key "twoway")"));
+  EXPECT_THAT(changed("crate", "fire"), IsRefused(R"(two obstacles are named "fire")"));
+  EXPECT_THAT(changed("[0, 0, 2, 1", "[0, 0, 4, 1"), IsRefused("4 x 1 cells at 0,0"));
+  EXPECT_THAT(changed("#..", "#."), IsRefused("(on floor 1)"));
+  EXPECT_THAT(changed(R"("version": 2)", R"("version": 1)"), IsRefused("needs version 2"));
+}
+
+TEST(Picture, EachCellOfEachFloorHasItsOwnPixels) {
+  for (const std::string& name : TopologyNames()) {
+    GridMap map = OpenMap(5, 4, 3);
+    map.topology = ParseTopology(name).value();
+    const Cell wall{3, 1, 2};
+    map.cells[map.IndexOf(wall)] = kWall;
+    map.links = {{.name = "drop", .from = {0, 3, 1}, .to = {0, 3, 0}}};
+    const ReadOptions options;
+    const CompanionReader none;
+    const Image image =
+        DecodePng(Source("m", EncodePicture(map, {.paths = {{{4, 0, 2}}}}).value(), options, none))
+            .value();
+    const auto color_of = [&](Cell cell) {
+      const Point centre = Panels(map).CentreOf(cell);
+      const Pixel pixel = image.pixels.at(static_cast<size_t>(centre.y) * image.width +
+                                          static_cast<size_t>(centre.x));
+      return Color{pixel.red, pixel.green, pixel.blue};
+    };
+    EXPECT_EQ(color_of(wall), TerrainColor(map.legend[kWall])) << name;
+    EXPECT_EQ(color_of({3, 1, 1}), TerrainColor(map.legend[kFloor])) << name;
+    EXPECT_EQ(color_of({0, 3, 1}), kLinkColor) << name;
+    EXPECT_EQ(color_of({4, 0, 2}), kPathColor) << name;
+  }
 }
 
 TEST(Picture, DearerTerrainIsDarker) {
