@@ -18,7 +18,8 @@ namespace wayline::maps {
 inline constexpr Color kPathColor{213, 94, 0};
 inline constexpr Color kStartColor{0, 158, 115};
 inline constexpr Color kGoalColor{204, 121, 167};
-inline constexpr Color kLinkColor{0, 114, 178};
+
+inline constexpr Color kLinkColor{20, 150, 235};  // Shows on dark and on light terrain.
 
 struct Marker {
   enum class Shape { kDisc, kSquare };

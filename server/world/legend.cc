@@ -72,9 +72,19 @@ absl::StatusOr<TerrainId> Legend::Find(const TerrainRef& terrain) const {
   const auto found = std::ranges::find(terrains_, symbol, &Terrain::symbol);
   if (found != terrains_.end()) return static_cast<TerrainId>(found - terrains_.begin());
   std::string known;
-  for (const Terrain& each : terrains_) known += fmt::format(" '{}'", each.symbol);
+  std::vector<TerrainId> named;
+  for (std::size_t id = 0; id < terrains_.size(); ++id) {
+    const Terrain& each = terrains_[id];
+    known += fmt::format(" '{}'{}", each.symbol,
+                         each.name.empty() ? "" : fmt::format(" ({:.24})", each.name));
+    if (!symbol.empty() && each.name == symbol) named.push_back(static_cast<TerrainId>(id));
+  }
+  if (named.size() == 1) return named.front();
   return absl::InvalidArgumentError(
-      fmt::format("no terrain has the symbol '{:.16}'; this map's are{}", symbol, known));
+      fmt::format("{} '{:.24}'; this map's are{}",
+                  named.empty() ? "no terrain has the symbol or name"
+                                : "give a symbol, since several terrains have the name",
+                  symbol, known));
 }
 
 }  // namespace wayline::server

@@ -40,7 +40,7 @@ class Legend {
   // The id of "#".
   TerrainId wall() const { return wall_; }
 
-  // The error lists the legend's symbols.
+  // Text that is no terrain's symbol may be one terrain's name. The error lists the legend.
   absl::StatusOr<TerrainId> Find(const TerrainRef& terrain) const;
 
   bool operator==(const Legend&) const = default;
