@@ -7,6 +7,7 @@ add_library(wayline_client STATIC
   channel.cc
   client.cc
   features.cc
+  fields.cc
   hexes.cc
   map_calls.cc
   map_data.cc

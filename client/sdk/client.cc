@@ -13,12 +13,6 @@ using internal::AskAllPages;
 using internal::Repeat;
 using internal::Route;
 
-bool HoldsWholeFloors(const v1::GetFlowFieldResponse& field) {
-  const std::int64_t area = std::int64_t{field.width()} * field.height();
-  return area > 0 && field.costs_size() >= area && field.costs_size() % area == 0 &&
-         field.directions_size() == field.costs_size();
-}
-
 absl::StatusOr<std::uint64_t> Release(const Route& route,
                                       const v1::ReleaseSeekersRequest& request) {
   const auto response = Ask<v1::ReleaseSeekersResponse>(route, "SeekerService/ReleaseSeekers",
@@ -75,17 +69,6 @@ absl::StatusOr<v1::PathAnswer> Client::FindPath(std::string_view map, Cell start
   Results results = Answer(std::move(batch));
   if (results.front().has_error()) return StatusOf(results.front());
   return std::move(*results.front().mutable_path());
-}
-
-absl::StatusOr<v1::GetFlowFieldResponse> Client::GetFlowField(
-    const v1::GetFlowFieldRequest& request) const {
-  v1::GetFlowFieldRequest opted_in = request;
-  route_->OptIn(opted_in);
-  auto field = Ask<v1::GetFlowFieldResponse>(*route_, "PathService/GetFlowField", opted_in);
-  if (field.ok() && !HoldsWholeFloors(*field)) {
-    return absl::InternalError("the field that the server sent does not cover the map");
-  }
-  return field;
 }
 
 absl::StatusOr<std::vector<v1::Algorithm>> Client::ListAlgorithms() const {

@@ -6,6 +6,7 @@ wayline_library(wayline_rpc
     batch_reader.cc
     batch_stream.cc
     convert.cc
+    field_writer.cc
     gate.cc
     health.cc
     listener.cc

@@ -237,6 +237,10 @@ absl::StatusOr<Batch> ReadFlowField(const v1::GetFlowFieldRequest& request, Engi
       {.avoid = read.Avoided(request.avoid_xy()),
        .question = FlowFieldQuery{read.Targets<Goals>(request.goals(), "goals"),
                                   read.Amount(request.max_cost(), "the maximum cost")}});
+  if (const v1::Rect& window = request.window(); request.has_window()) {
+    std::get<FlowFieldQuery>(group.queries[0].question).window = {
+        window.x(), window.y(), window.width(), window.height(), window.floor()};
+  }
   if (!read.fault().ok()) return read.fault();
   return Batch{.groups = {std::move(group)}};
 }

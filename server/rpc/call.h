@@ -5,6 +5,7 @@
 #include <grpcpp/support/sync_stream.h>
 
 #include <string>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "server/rpc/gate.h"
@@ -38,7 +39,10 @@ class Call {
     return gate_.Transfer(context_, [&] { return stream_.Write(bytes); });
   }
   bool Write(const google::protobuf::Message& response) {
-    const OutgoingBytes bytes(response.SerializeAsString());
+    return Write(response.SerializeAsString());
+  }
+  bool Write(std::string serialised) {
+    const OutgoingBytes bytes(std::move(serialised));
     const grpc::Slice whole = bytes.SliceOf(bytes.view());
     return Write(grpc::ByteBuffer(&whole, 1));
   }

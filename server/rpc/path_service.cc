@@ -1,9 +1,11 @@
 #include <atomic>
+#include <optional>
 
 #include "server/algorithms/registry.h"
 #include "server/rpc/batch_reader.h"
 #include "server/rpc/batch_stream.h"
 #include "server/rpc/convert.h"
+#include "server/rpc/field_writer.h"
 #include "server/rpc/gated_service.h"
 #include "server/rpc/query_feed.h"
 #include "server/rpc/result_writer.h"
@@ -16,7 +18,6 @@ namespace {
 
 // Leaves room, within gRPC's 4 MiB, for a short error in place of every other result.
 constexpr std::size_t kMostUnaryAnswerBytes = 2 << 20;
-constexpr std::size_t kFieldCellsPerChunk = 1 << 17;
 
 void Describe(const AlgorithmSpec& spec, v1::Algorithm& out) {
   out.set_name(std::string(spec.name));
@@ -102,29 +103,20 @@ class PathService final : public GatedService<v1::PathService> {
   absl::Status StreamField(Call& call, const v1::GetFlowFieldRequest& request) {
     absl::StatusOr<Batch> batch = ReadFlowField(request, backend_.engine);
     if (!batch.ok()) return batch.status();
-    AnyAnswer answer;
-    v1::GetFlowFieldResponse chunk;
+    std::optional<FieldWriter> writer;
+    absl::Status failure;
     batches_.Run(call, *std::move(batch), [&](Reply& reply) {
-      answer = std::move(reply.answer);
-      if (reply.snapshot == nullptr) return;
-      chunk.set_map_uid(reply.snapshot->uid);
-      chunk.set_map_version(reply.snapshot->version);
-      chunk.set_width(reply.snapshot->content->cells().width());
-      chunk.set_height(reply.snapshot->content->cells().height());
-      chunk.set_compute_ns(reply.compute_time.count());
-    });
-    const auto* field = std::get_if<FlowField>(&answer);
-    if (field == nullptr) return std::get<absl::Status>(answer);
-    for (std::size_t begin = 0; begin < field->costs.size(); begin += kFieldCellsPerChunk) {
-      const std::size_t end = std::min(begin + kFieldCellsPerChunk, field->costs.size());
-      chunk.mutable_costs()->Assign(field->costs.begin() + begin, field->costs.begin() + end);
-      chunk.mutable_directions()->Assign(field->directions.begin() + begin,
-                                         field->directions.begin() + end);
-      if (!call.Write(chunk)) {
-        return absl::CancelledError("the client stopped reading");
+      if (const auto* error = std::get_if<absl::Status>(&reply.answer)) {
+        failure = *error;
+      } else {
+        writer.emplace(request, reply);
       }
+    });
+    if (!writer) return failure;
+    if (writer->WriteAll([&](std::string bytes) { return call.Write(std::move(bytes)); })) {
+      return absl::OkStatus();
     }
-    return absl::OkStatus();
+    return absl::CancelledError("the client stopped reading");
   }
 
   const Backend& backend_;

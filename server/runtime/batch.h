@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "server/search/flow_field.h"
 #include "server/search/query.h"
 #include "server/search/result.h"
 #include "server/spaces/profile.h"

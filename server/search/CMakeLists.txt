@@ -1,6 +1,7 @@
 wayline_library(wayline_search
   SOURCES
     cell_tree.cc
+    flow_field.cc
     goal_set.cc
     open_cells.cc
     params.cc

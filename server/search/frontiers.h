@@ -46,12 +46,13 @@ struct CostSoFar {
   double operator()(Cell /*cell*/, double cost) const { return cost; }
 };
 
-// Dijkstra's order up to a limit, on prices that are not rounded. Equal ways then differ in their
-// last bits, which is no reason to prefer one.
-class CheapestWithin : public LowestFirst<CostSoFar> {
+// The same order up to a limit on cost, on prices that are not rounded. Equal ways then differ in
+// their last bits, which is no reason to prefer one.
+template <typename Priority = CostSoFar>
+class CheapestWithin : public LowestFirst<Priority> {
  public:
-  explicit CheapestWithin(double max_cost)
-      : LowestFirst(CostSoFar{}), limit_(WithRoundingMargin(max_cost)) {}
+  explicit CheapestWithin(double max_cost, Priority priority = {})
+      : LowestFirst<Priority>(priority), limit_(WithRoundingMargin(max_cost)) {}
 
   bool Prefers(double cost, double known) const {
     return cost <= limit_ && WithRoundingMargin(cost) < known;

@@ -46,6 +46,12 @@ class OpenCells::Copies {
     return copies_.front().bitmaps;
   }
 
+  std::size_t bytes() const {
+    std::size_t sum = 0;
+    for (const Copy& copy : copies_) sum += copy.bytes();
+    return sum;
+  }
+
  private:
   static constexpr int kMaxCopies = 64;
   static constexpr std::size_t kKeptBytes = std::size_t{32} << 20;
@@ -54,6 +60,10 @@ class OpenCells::Copies {
     std::weak_ptr<const MapContent> content;
     std::string movement_key;
     Bitmaps bitmaps;
+
+    std::size_t bytes() const {
+      return bitmaps.rows.bytes() + bitmaps.columns.bytes() + bitmaps.passable_cells.bytes();
+    }
   };
 
   void MakeRoom() {
@@ -61,8 +71,7 @@ class OpenCells::Copies {
     std::size_t bytes = 0;
     copies_.remove_if([&](const Copy& copy) {
       if (copy.content.expired()) return true;
-      const auto& [rows, columns, passable_cells] = copy.bitmaps;
-      bytes += rows.bytes() + columns.bytes() + passable_cells.bytes();
+      bytes += copy.bytes();
       return ++count >= kMaxCopies || bytes > kKeptBytes;
     });
   }

@@ -20,6 +20,7 @@ class OpenHeap {
   bool empty() const { return keys_.empty(); }
   std::size_t size() const { return keys_.size(); }
   void Clear() { keys_.clear(); }
+  std::size_t bytes() const { return BytesOf(keys_); }
   void Trim() { TrimList(keys_); }
 
   void Push(Cell cell, double priority, double cost) {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "server/world/cell.h"
+#include "server/world/floors.h"
 
 // What can be asked. Meanings are in proto/wayline/v1/queries.proto. Cells are as the client sent
 // them, and may be anywhere; numbers are finite and not negative.
@@ -74,6 +76,7 @@ struct ValidateQuery {
 struct FlowFieldQuery {
   Goals goals;  // At least one.
   double max_cost = 0;
+  std::optional<FloorRect> window;  // Otherwise the whole sheet.
 };
 
 // In cells. Cell (x, y) spans x to x + 1 and y to y + 1.

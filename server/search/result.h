@@ -83,12 +83,6 @@ struct ValidateAnswer {
 };
 
 // Two lists with an entry for each cell of the sheet, row by row.
-struct FlowField {
-  std::vector<double> costs;             // Infinite where no goal can be reached.
-  std::vector<std::uint8_t> directions;  // 1 + a position in kSteps, or 0 for no step.
-  std::vector<Hop> links;                // The first moves that are not steps.
-};
-
 struct SteerAnswer {
   Vector2 heading;
   bool brake = false;

@@ -48,6 +48,7 @@ struct WaveScratch {
     return scratch;
   }
 
+  std::size_t bytes() const { return nodes.bytes() + heap.bytes() + BytesOf(list); }
   void Trim() {
     nodes.Trim();
     heap.Trim();

@@ -54,17 +54,13 @@ std::uint32_t RunStarts(const std::array<std::uint8_t, kTileSide>& edge) {
 }  // namespace
 
 Regions::Regions(const BitGrid& open, const Lattice& touching)
-    : tiling_{open.width(), open.height()},
-      touching_(touching),
-      tiles_(tiling_.count()),
-      bytes_(tiles_.size() * sizeof(tiles_[0])) {
+    : tiling_{open.width(), open.height()}, touching_(touching), tiles_(tiling_.count()) {
   for (int number = 0; number < tiling_.count(); ++number) Relabel(open, number);
   Join();
 }
 
 Regions::Regions(const BitGrid& open, const Regions& earlier, std::span<const int> changed)
     : Regions(earlier) {
-  bytes_ = tiles_.size() * sizeof(tiles_[0]);
   bool edges_differ = false;
   for (const int number : changed) {
     Relabel(open, number);
@@ -114,8 +110,9 @@ void Regions::Relabel(const BitGrid& open, int number) {
   } else if (bits == TileBits{}) {
     tiles_[number] = kBlockedTile;
   } else {
-    tiles_[number] = std::make_shared<const Tile>(Label(bits, touching_));
-    bytes_ += sizeof(Tile) + tiles_[number]->labels.size() * sizeof(std::uint16_t);
+    Tile tile = Label(bits, touching_);
+    tile.charge.Resize(sizeof(Tile) + tile.labels.size() * sizeof(std::uint16_t));
+    tiles_[number] = std::make_shared<const Tile>(std::move(tile));
   }
 }
 
@@ -174,7 +171,7 @@ void Regions::Join() {
     }
   }
   joins.root = std::move(joined).Roots();
-  bytes_ += (joins.first.size() + joins.root.size()) * sizeof(Id);
+  joins.charge.Resize((joins.first.size() + joins.root.size()) * sizeof(Id));
   joins_ = std::make_shared<const Joins>(std::move(joins));
 }
 

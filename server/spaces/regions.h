@@ -10,6 +10,7 @@
 #include "server/spaces/bit_grid.h"
 #include "server/spaces/lattice.h"
 #include "server/world/cell_tiles.h"
+#include "server/world/memory_budget.h"
 
 namespace wayline::server {
 
@@ -34,8 +35,8 @@ class Regions {
     return joins_->root[joins_->first[number] + label - 1];
   }
 
-  // The memory that this took beyond what it shares with `earlier`.
-  std::size_t bytes() const { return bytes_; }
+  // Of its table of tiles. They and the joins may be shared, so each carries its own charge.
+  std::size_t bytes() const { return tiles_.size() * sizeof(tiles_[0]); }
 
  private:
   static constexpr Id kEnclosed = Id{1} << 31;  // Marks a part that touches no edge of its tile.
@@ -46,10 +47,12 @@ class Regions {
     Id edge_parts = 0;
     std::vector<std::uint16_t> labels;  // By cell; empty if there is at most one part.
     std::array<std::array<std::uint8_t, kTileSide>, 4> edges = {};  // By side; 0 is blocked.
+    MemoryCharge charge{MemoryUse::kDerived};
   };
   struct Joins {
     std::vector<Id> first;  // By tile: where its edge parts begin in `root`.
     std::vector<Id> root;
+    MemoryCharge charge{MemoryUse::kDerived};
   };
 
   static Tile Label(std::array<std::uint32_t, kTileSide> unlabelled, const Lattice& touching);
@@ -60,7 +63,6 @@ class Regions {
   Lattice touching_;
   std::vector<std::shared_ptr<const Tile>> tiles_;
   std::shared_ptr<const Joins> joins_;
-  std::size_t bytes_;
 };
 
 }  // namespace wayline::server

@@ -24,16 +24,18 @@ struct FieldFlags {
   double max_cost = 0;
   std::optional<int> floor;
   std::optional<Rect> window;
+  bool crop = false;
 };
 
 // A row at a time, since a large map's field runs to gigabytes of text.
 void PrintRows(const Field& field, Json (*value)(const Field&, int index)) {
+  Print("[");
   for (int y = 0; y < field.height(); ++y) {
     Json row = Json::Array();
     for (int index = y * field.width(); index < (y + 1) * field.width(); ++index) {
       row.Push(std::isfinite(field.costs(index)) ? value(field, index) : Json());
     }
-    Print(y == 0 ? "[" : ",");
+    if (y > 0) Print(",");
     Print(row.text());
   }
   Print("]");
@@ -137,12 +139,14 @@ absl::Status RunField(const Client& client, const FieldFlags& flags, bool json) 
   request.set_min_version(group.min_version());
   *request.mutable_profile() = group.profile();
   request.set_max_cost(flags.max_cost);
+  request.set_crop(flags.crop);
   for (const Cell goal : goals) SetCell(request.add_goals(), goal);
   AppendCells(request.mutable_avoid_xy(), request.mutable_avoid_floors(), target.avoid);
   if (flags.window || FloorCount(target.map.layout()) > 1)
     SetRect(request.mutable_window(), window);
   MAPS_ASSIGN_OR_RETURN(const Field field, target.client.GetFlowField(request));
-  (json ? PrintFieldJson : DescribeField)(field, window, target.positions);
+  const Rect sent = {field.x(), field.y(), field.width(), field.height(), window.floor};
+  (json ? PrintFieldJson : DescribeField)(field, sent, target.positions);
   return absl::OkStatus();
 }
 
@@ -162,6 +166,7 @@ void AddFieldCommand(Command& root, const Context& context) {
     if (window.ok()) flags.window = *window;
     return window.status();
   });
+  command.Add("--crop", &flags.crop, "Print only the least rectangle that holds every cost");
   flags.target.AddTo(command);
   command.Example("wayline field maze 39,19");
   OnRunConnected(command, context,

@@ -45,6 +45,7 @@ bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double rea
   const int right = line_at(position.x + extent, open.width());
   const int bottom = line_at(position.y + extent, open.height());
   for (int y = line_at(position.y - extent, open.height()); y <= bottom; ++y) {
+    if (obstacles.size() > kMaxSensedWalls) break;
     if (!budget.Work(1 + (right - left) / 16)) return false;
     for (int x = left; x <= right; ++x) {
       const Cell cell{x, y};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -25,8 +26,11 @@ struct RoundedBox {
   double GapTo(Vector2 point) const { return Length(OffsetTo(point)) - rounding; }
 };
 
+inline constexpr std::size_t kMaxSensedWalls = 1 << 17;
+
 // Adds the exposed blocked cells, and the map's edge, within `reach` of a unit's rim. The unit must
-// be on the grid. False if the budget refused.
+// be on the grid. Stops early once there are more than kMaxSensedWalls. False if the budget
+// refused.
 [[nodiscard]] bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double reach,
                               Budget& budget, std::vector<RoundedBox>& obstacles);
 

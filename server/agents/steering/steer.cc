@@ -22,6 +22,9 @@ constexpr int kCompassPoints = 32;
 
 struct SteerScratch {
   std::vector<RoundedBox> obstacles;
+
+  std::size_t bytes() const { return BytesOf(obstacles); }
+  void Trim() { TrimList(obstacles); }
 };
 
 absl::Status CheckMagnitudes(const SteerQuery& query) {
@@ -156,6 +159,12 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
     }
     if (!SenseWalls(open, unit.position, unit.radius, settings.reach, context.budget, obstacles)) {
       return context.budget.interruption();
+    }
+    if (obstacles.size() > kMaxSensedWalls) {
+      return absl::InvalidArgumentError(fmt::format(
+          "at {:g} cells a second and a radius of {:g}, the unit would have to mind over {} walls "
+          "at once; are they given in cells?",
+          speed, unit.radius, kMaxSensedWalls));
     }
     MuteFartherCorners(std::span(obstacles).subspan(query.obstacles.size()), unit.position);
   }

@@ -1,9 +1,15 @@
-// Dijkstra's search backward from the goals.
+// A search backward from the goals: Dijkstra's for the whole map, and for a window one that heads
+// for it and stops once it is full.
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <limits>
 #include <optional>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/container/flat_hash_map.h"
 #include "server/algorithms/queries/queries.h"
 #include "server/search/frontiers.h"
 #include "server/search/open_cells.h"
@@ -12,30 +18,82 @@
 namespace wayline::server {
 namespace {
 
-// A field in which no goal can be reached. Incomplete if the budget refuses.
-FlowField EmptyField(const MapView& view, Budget& budget) {
-  const std::size_t width = view.width();
-  FlowField field;
-  field.costs.reserve(width * view.height());
-  field.directions.reserve(width * view.height());
-  for (int rows = 1; rows <= view.height() && budget.Work(1 + width / 32); ++rows) {
-    field.costs.resize(rows * width, kUnreached);
-    field.directions.resize(rows * width);
+// The cost so far, and the least that the way from the window can add. No step changes that by more
+// than its price, so a position is closed at its true cost.
+class TowardWindow {
+ public:
+  TowardWindow(const MapView& view, Rect window) : window_(window) {
+    if (view.has_links()) return;  // One may lead anywhere for nothing.
+    straight_ = view.cheapest_cost();
+    const bool four_way = !view.lattice().hex() && view.diagonal() == Diagonal::kNone;
+    diagonal_extra_ = straight_ * (four_way ? 1 : view.lattice().Length(1) - 1);
   }
-  return field;
+
+  double operator()(Cell cell, double cost) const {
+    const int dx = std::abs(cell.x - std::clamp(cell.x, window_.x, window_.x + window_.width - 1));
+    const int dy = std::abs(cell.y - std::clamp(cell.y, window_.y, window_.y + window_.height - 1));
+    return cost + straight_ * std::max(dx, dy) + diagonal_extra_ * std::min(dx, dy);
+  }
+
+ private:
+  Rect window_;
+  double straight_ = 0;
+  double diagonal_extra_ = 0;
+};
+
+// How many positions of the window can reach a goal, as far as the map's regions tell.
+std::int64_t CountReaching(const Space& space, Rect window, const Goals& goals, Budget& budget) {
+  const MapView& view = space.view();
+  absl::flat_hash_map<Regions::Id, bool> reaches_by_region;
+  std::int64_t count = 0;
+  for (int y = window.y; y < window.y + window.height && budget.Work(1 + window.width / 8); ++y) {
+    for (int x = window.x; x < window.x + window.width; ++x) {
+      if (!space.IsOpen({x, y})) continue;
+      const auto [region, is_new] =
+          reaches_by_region.try_emplace(view.passability().regions().Of({x, y}));
+      if (is_new && budget.Work(std::ssize(goals))) {
+        region->second = std::ranges::any_of(goals, [&](Cell goal) {
+          return space.open().TestAnywhere(goal) && view.Reaches({x, y}, goal);
+        });
+      }
+      count += region->second ? 1 : 0;
+    }
+  }
+  return count;
 }
 
 // Notes that the way from `position` costs `cost`, and leads first to `next`.
 void RecordWay(const Space& space, Cell position, Cell next, double cost, FlowField& field) {
-  const std::size_t index = std::size_t{1} * position.y * space.view().width() + position.x;
-  field.costs[index] = cost;
-  if (next == position) return;
+  if (next == position) return field.Set(position, cost, FlowField::kAtGoal);
   const Hop* hop = space.HopBetween(position, next);
   if (hop == nullptr || (space.IsStep(position, next) &&
                          space.Price(next, DirectionOf(next - position)) <= space.Price(*hop))) {
-    field.directions[index] = 1 + DirectionOf(next - position);
+    field.Set(position, cost, 1 + DirectionOf(next - position));
   } else {
+    field.Set(position, cost, FlowField::kByLink);
     field.links.push_back(*hop);
+  }
+}
+
+// Stops once `wanted` positions of the field have their way, or when the budget refuses.
+template <typename Frontier>
+void FillField(const Space& space, const Goals& goals, Frontier frontier, std::int64_t wanted,
+               SearchContext& context, FlowField& field) {
+  Wave<Frontier, NullTracer, Side::kBackward> wave(space, context.workspace, frontier);
+  for (const Cell goal : goals) {
+    if (space.open().TestAnywhere(goal)) wave.AddSource(goal);
+  }
+  for (std::optional<Cell> position; wanted > 0 && (position = wave.Peek());) {
+    if (!context.budget.Work()) return;
+    wave.Close(*position);
+    if (field.area().Contains(*position)) {
+      const std::size_t more = field.BytesToSet(*position);
+      if (more > 0 && !context.budget.Reserve(more)) return;
+      const SearchNode& node = wave.nodes()[*position];
+      RecordWay(space, *position, node.parent(), node.cost, field);
+      --wanted;
+    }
+    wave.Expand(*position);
   }
 }
 
@@ -43,25 +101,25 @@ void RecordWay(const Space& space, Cell position, Cell next, double cost, FlowFi
 
 absl::StatusOr<FlowField> Answer(const MapView& view, const FlowFieldQuery& query, Avoid avoid,
                                  SearchContext& context) {
-  Budget& budget = context.budget;
-  FlowField field = EmptyField(view, budget);
-  if (!budget.interruption().ok()) return budget.interruption();
-
+  absl::StatusOr<Rect> area = Rect{0, 0, view.width(), view.height()};
+  if (query.window) {
+    const auto [x, y, width, height, floor] = *query.window;
+    area = view.snapshot()->content->floors().Locate({x, y, width, height}, floor);
+    if (!area.ok()) return area.status();
+  }
   const absl::Cleanup trim = [&context] { TrimAfterLongQuery(context); };
   const OpenCells open(view, avoid, std::nullopt, context.workspace);
   const Space space = Space(view, open.rows()).Unrounded();
-  Wave<CheapestWithin, NullTracer, Side::kBackward> wave(
-      space, context.workspace, CheapestWithin(query.max_cost > 0 ? query.max_cost : kUnreached));
-  for (const Cell goal : query.goals) {
-    if (open.rows().TestAnywhere(goal)) wave.AddSource(goal);
+  const double max_cost = query.max_cost > 0 ? query.max_cost : kUnreached;
+  FlowField field(*area);
+  if (query.window) {
+    FillField(space, query.goals, CheapestWithin(max_cost, TowardWindow(view, *area)),
+              CountReaching(space, *area, query.goals, context.budget), context, field);
+  } else {
+    FillField(space, query.goals, CheapestWithin(max_cost),
+              std::numeric_limits<std::int64_t>::max(), context, field);
   }
-  while (const std::optional<Cell> position = wave.Peek()) {
-    if (!budget.Work()) return budget.interruption();
-    wave.Close(*position);
-    const SearchNode& node = wave.nodes()[*position];
-    RecordWay(space, *position, node.parent(), node.cost, field);
-    wave.Expand(*position);
-  }
+  if (!context.budget.interruption().ok()) return context.budget.interruption();
   return field;
 }
 

@@ -102,11 +102,24 @@ TEST_P(RandomWorld, RandomCellsAreExactlyThoseInReach) {
   EXPECT_THAT(drawn, testing::UnorderedElementsAreArray(cells));
 }
 
+TEST_P(RandomWorld, AFlowFieldsWindowHasTheCostsOfTheWhole) {
+  const Goals goals = {AnyCell(), start};
+  const FlowField whole = Put(map, FlowFieldQuery{goals}, asking).value();
+  const Cell a = AnyCell();
+  const Cell b = AnyCell();
+  const FloorRect window = {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x) + 1,
+                            std::abs(a.y - b.y) + 1};
+  const FlowField part = Put(map, FlowFieldQuery{goals, 0, window}, asking).value();
+  for (const Cell cell : cells) {
+    if (!part.area().Contains(cell)) continue;
+    EXPECT_THAT(part.CostAt(cell), testing::DoubleNear(whole.CostAt(cell), 1e-9));
+  }
+}
+
 TEST_P(RandomWorld, AFlowFieldLeadsToTheNearestGoalAtItsCost) {
   const Goals goals = {AnyCell(), AnyCell(), start, {-1, 0}};
   const FlowField field = Put(map, FlowFieldQuery{goals}, asking).value();
   oracle = Oracle(map, asking.profile, asking.avoid);
-  const auto index_of = [&](Cell cell) { return cell.y * map.View().width() + cell.x; };
   for (int i = 0; i < 6; ++i) {
     const Cell from = AnyCell();
     double cheapest = kNoCost;
@@ -115,14 +128,14 @@ TEST_P(RandomWorld, AFlowFieldLeadsToTheNearestGoalAtItsCost) {
       for (int goal = 0; goal < 3; ++goal) cheapest = std::min(cheapest, costs[goals[goal]]);
     }
     std::vector<Cell> path = {from};
-    while (const int direction = field.directions[index_of(path.back())]) {
-      path.push_back(path.back() + kSteps[direction - 1]);
+    for (int move; (move = field.MoveAt(path.back())) >= 1 && move <= 8;) {
+      path.push_back(path.back() + kSteps[move - 1]);
     }
     if (cheapest == kNoCost) {
-      EXPECT_EQ(field.costs[index_of(from)], kNoCost);
+      EXPECT_EQ(field.CostAt(from), kNoCost);
       EXPECT_EQ(path.size(), 1);
     } else {
-      EXPECT_NEAR(field.costs[index_of(from)], cheapest, 1e-9);
+      EXPECT_NEAR(field.CostAt(from), cheapest, 1e-9);
       EXPECT_NEAR(oracle.Walk(path).value_or(-1), cheapest, 1e-9);
       EXPECT_THAT(goals, testing::Contains(path.back()));
     }
@@ -223,8 +236,25 @@ TEST(RandomCell, IsEvenAlsoWhenFewCellsQualify) {
 
 TEST(FlowFieldLimit, LeavesDearerCellsWithoutACost) {
   const AsciiMap map({"G..."});
-  EXPECT_THAT(Put(map, FlowFieldQuery{{map['G']}, 2})->costs,
-              testing::ElementsAre(0, 1, 2, kNoCost));
+  const FlowField field = Put(map, FlowFieldQuery{{map['G']}, 2}).value();
+  EXPECT_EQ(field.CostAt({2, 0}), 2);
+  EXPECT_EQ(field.CostAt({3, 0}), kNoCost);
+}
+
+TEST(FlowFieldLimit, TimeAndMemoryFollowTheWindowOrTheCostAndNotTheMap) {
+  std::vector rows(1024, std::string(1024, '.'));
+  for (int y = 500; y < 503; ++y) rows[y].replace(500, 3, y == 501 ? "#.#" : "###");  // A pocket.
+  const AsciiMap map(rows);
+  for (const FlowFieldQuery& query : {FlowFieldQuery{{{0, 0}, {1023, 1023}}, 3},
+                                      FlowFieldQuery{{{490, 490}}, 0, FloorRect{495, 495, 16, 16}},
+                                      FlowFieldQuery{{{900, 0}}, 0, FloorRect{0, 0, 4, 4}}}) {
+    Workspace workspace;
+    SearchContext context = {workspace};
+    EXPECT_LT(Answer(map.View(), query, {}, context)->bytes(), 32 << 10);
+    EXPECT_LT(workspace.bytes(), 1 << 20);
+  }
+  EXPECT_THAT(Put(map, FlowFieldQuery{{{0, 0}}, 0, FloorRect{1020, 0, 5, 1}}).status().ToString(),
+              HasSubstr("not within the 1024 x 1024 map"));
 }
 
 TEST(Flee, HonoursPathOptionsAndRefusesWhatItCannot) {

@@ -18,6 +18,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "wayline/cells.h"
+#include "wayline/compact_field.h"
 #include "wayline/features.h"
 #include "wayline/hexes.h"
 #include "wayline/map_data.h"
@@ -72,6 +73,8 @@ class Client {
   // The whole field, or its window, with the chunks merged.
   absl::StatusOr<v1::GetFlowFieldResponse> GetFlowField(
       const v1::GetFlowFieldRequest& request) const;
+  // The same at a byte a position, and a float too if the request's form asks for that.
+  absl::StatusOr<CompactField> GetCompactField(v1::GetFlowFieldRequest request) const;
   absl::StatusOr<std::vector<v1::Algorithm>> ListAlgorithms() const;
 
   // Maps.
