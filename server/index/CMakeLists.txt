@@ -1,6 +1,11 @@
 wayline_library(wayline_index
   SOURCES
     accelerators.cc
+    border_labels/border_labels.cc
+    border_labels/growing_labels.cc
+    border_labels/hub_search.cc
+    border_labels/label_lookup.cc
+    border_labels/leaf_labelling.cc
     build_budget.cc
     builder/budgets.cc
     builder/build_queue.cc
@@ -15,7 +20,24 @@ wayline_library(wayline_index
     corner_labels/hub_labels.cc
     corner_labels/labelling.cc
     ground/ground_index.cc
+    hub_order.cc
     indexes.cc
     large_vector.cc
     mend_route.cc
+    overlay/cost_scale.cc
+    overlay/kernels/avx2.cc
+    overlay/kernels/portable.cc
+    overlay/landmarks.cc
+    overlay/overlay.cc
+    overlay/patch.cc
+    overlay/route_search.cc
+    overlay/tile.cc
+    overlay/tile_levels.cc
+    overlay/tile_wave.cc
+    overlay/unpacker.cc
   PUBLIC wayline_search)
+
+# The one file that needs more than the first x86-64 processors had. It is chosen at run time.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(overlay/kernels/avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()

@@ -26,6 +26,7 @@ class OpenCells {
 
   // Whether the bitmaps differ from the view's.
   bool avoiding() const { return copy_ != nullptr; }
+  Avoid avoided() const { return avoid_; }
 
   // As in Passability.
   const BitGrid& rows() const { return avoiding() ? copy_->rows : view_.open(); }

@@ -18,8 +18,9 @@ struct Problem {
   // Open positions, less those that touch an avoided cell. Search these, not the view's.
   const BitGrid& rows;
   const BitGrid& columns;
-  // Whether those differ from the view's. Regions and indexes know nothing of avoided cells.
+  // Whether those differ from the view's. Regions and labels know nothing of avoided cells.
   bool avoiding = false;
+  Avoid avoided = {};  // As the query named them. Some may be off the map, or have been ignored.
 
   Cell start;
   // At range 0 and without `partial`, each is an open position. Otherwise each is on the map.

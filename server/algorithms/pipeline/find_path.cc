@@ -155,6 +155,7 @@ class PathFinder {
             .rows = open_.rows(),
             .columns = open_.columns(),
             .avoiding = open_.avoiding(),
+            .avoided = open_.avoided(),
             .start = start_,
             .goals = goals,
             .range = range,

@@ -1,0 +1,88 @@
+#include "server/index/border_labels/border_labels.h"
+
+#include <chrono>
+#include <memory>
+#include <utility>
+
+#include "server/index/border_labels/label_lookup.h"
+#include "server/index/border_labels/leaf_labelling.h"
+#include "server/index/indexes.h"
+#include "server/index/overlay/overlay.h"
+
+namespace wayline::server {
+namespace overlay {
+namespace {
+
+// Labels grow faster than the map. Past this many open cells they would take minutes and gigabytes.
+constexpr std::int64_t kMostOpenCells = 1'200'000;
+
+template <typename Cost>
+class BorderLabels : public Index {
+ public:
+  BorderLabels(LeafLabelling<Cost> labelling, int leaves_across)
+      : labelling_(std::move(labelling)),
+        leaves_across_(leaves_across),
+        charge_(MemoryUse::kDerived,
+                TablesOf(labelling_.to_hubs) + TablesOf(labelling_.from_hubs)) {}
+
+  std::size_t bytes() const override { return labelling_.bytes; }
+
+  bool FindRoute(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,
+                 SearchResult& result) const override {
+    return LookUpRoute(labelling_, leaves_across_, problem, arrivals, context, result);
+  }
+
+  void Prefetch(const MapView& /*view*/, Cell start, Cell goal) const override {
+    PrefetchEnds(labelling_, leaves_across_, start, goal);
+  }
+
+ private:
+  static std::size_t TablesOf(const SideLabels<Cost>& side) {
+    return BytesOf(side.leaves, side.first_hub, side.hubs, side.first_gate, side.gates);
+  }
+
+  LeafLabelling<Cost> labelling_;
+  int leaves_across_;
+  MemoryCharge charge_;
+};
+
+template <typename Cost>
+IndexPtr BuildLabelsOn(const MapView& view, const Indexes& below, BuildBudget& budget) {
+  const std::shared_ptr<const Overlay<Cost>> overlay = below.Find<Overlay<Cost>>();
+  if (!overlay) return nullptr;
+  auto labelling = LeafLabelling<Cost>::Build(view, overlay->levels(), budget);
+  if (!labelling) return nullptr;
+  return std::make_shared<const BorderLabels<Cost>>(*std::move(labelling),
+                                                    overlay->levels().leaves().across());
+}
+
+IndexPtr BuildBorderLabels(const MapView& view, const Indexes& below, BuildBudget& budget) {
+  if (IndexPtr narrow = BuildLabelsOn<NarrowCost>(view, below, budget)) return narrow;
+  return BuildLabelsOn<WideCost>(view, below, budget);
+}
+
+std::string_view ObjectToBorderLabels(const MapView& view, const Indexes& below) {
+  const Tier* corners = below.Named("hub-labels");
+  if (corners != nullptr && corners->index) return "hub-labels are quicker here";
+  if (!below.Find<Overlay<NarrowCost>>() && !below.Find<Overlay<WideCost>>()) {
+    return "there is no overlay to build them on";
+  }
+  const MapContent& content = *view.snapshot()->content;
+  if (content.floors().cells() - content.BlockedCells() > kMostOpenCells) {
+    return "the map has too many open cells";
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace overlay
+
+Accelerator BorderLabelsAccelerator() {
+  return {.name = "border-labels",
+          .follows = Follows::kNothing,
+          .cpu_time = std::chrono::seconds(30),
+          .objection = overlay::ObjectToBorderLabels,
+          .build = overlay::BuildBorderLabels};
+}
+
+}  // namespace wayline::server

@@ -1,0 +1,244 @@
+#include "server/index/border_labels/label_lookup.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "server/search/tracer.h"
+
+namespace wayline::server::overlay {
+namespace {
+
+// Each takes a few microseconds. The overlay finds the nearest of any number in one search.
+constexpr std::size_t kMostArrivals = 12;
+constexpr int kMostLeafLanes = Ring{}.lanes() + kLeafSide * kLeafSide;
+
+int LeafNumber(Cell cell, int leaves_across) {
+  return LeafOf(cell).y * leaves_across + LeafOf(cell).x;
+}
+
+void PrefetchBytes(const void* first, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += 64) {
+    __builtin_prefetch(static_cast<const char*>(first) + at);
+  }
+}
+
+// One end of a trip, and the labels of its leaf. Sums are wide, so none overflows.
+template <typename Cost>
+class TripEnd {
+ public:
+  static constexpr WideCost kFar = kInfinite<Cost>;
+  struct Way {
+    WideCost cost = kFar;
+    const Gate<Cost>* gate = nullptr;
+  };
+
+  TripEnd(const SideLabels<Cost>& side, Flow flow, Cell cell, int leaves_across)
+      : side_(side),
+        flow_(flow),
+        number_(LeafNumber(cell, leaves_across)),
+        leaf_(*side.leaves[number_]),
+        cell_(NumberInPatch(cell - LeafOf(cell) * kLeafSide)) {
+    std::fill_n(within_.begin(), leaf_.nodes(), kUnknown);
+  }
+
+  std::span<const KnownHub<Cost>> hubs() const { return side_.HubsOf(number_); }
+
+  // The cheapest way between this end and a hub, if it costs less than `limit`.
+  Way To(const KnownHub<Cost>& hub, WideCost limit) {
+    Way best = {limit};
+    for (const Gate<Cost>& gate : side_.GatesOf(hub)) {
+      if (gate.cost >= best.cost) break;
+      if (within_[gate.lane] == kUnknown) within_[gate.lane] = Walk(gate.lane);
+      const WideCost cost = WideCost{gate.cost} + within_[gate.lane];
+      if (cost < best.cost) best = {cost, &gate};
+    }
+    return best;
+  }
+
+ private:
+  static constexpr Cost kUnknown = kInfinite<Cost> + 1;
+
+  Cost Walk(int lane) const {
+    const WaysBack& ways = leaf_.ways()[lane];
+    if (!Reaches(ways, cell_)) return kInfinite<Cost>;
+    const int end = NumberInPatch(leaf_.CellOf(lane));
+    Cost cost = 0;
+    for (int cell = cell_; cell != end;) {
+      const int direction = WayBack(ways, cell);
+      cost += leaf_.patch().Price(cell, direction, flow_);
+      cell += kCellOffsets[direction];
+    }
+    return cost;
+  }
+
+  const SideLabels<Cost>& side_;
+  Flow flow_;
+  int number_;
+  const Leaf<Cost>& leaf_;
+  int cell_;
+  std::array<Cost, kMostLeafLanes> within_;  // By lane: between this end and that node.
+};
+
+template <typename Cost>
+struct LookupScratch {
+  struct SharedHub {
+    WideCost bound;
+    const KnownHub<Cost>* out;
+    const KnownHub<Cost>* in;
+  };
+
+  std::size_t bytes() const { return BytesOf(place_of_hub, shared, gates); }
+
+  // By hub: where it is among the start's. What earlier lookups left is told apart by checking.
+  std::vector<std::uint16_t> place_of_hub;
+  std::vector<SharedHub> shared;
+  std::vector<const Gate<Cost>*> gates;
+};
+
+template <typename Cost>
+class Lookup {
+ public:
+  Lookup(const LeafLabelling<Cost>& labelling, int leaves_across, const Problem& problem,
+         SearchContext& context)
+      : labelling_(labelling),
+        leaves_across_(leaves_across),
+        problem_(problem),
+        scratch_(context.workspace.Get<LookupScratch<Cost>>()),
+        start_(labelling.to_hubs, Flow::kBackward, problem.start, leaves_across) {}
+
+  bool Run(std::span<const Cell> arrivals, SearchResult& result) {
+    const std::span<const KnownHub<Cost>> hubs = start_.hubs();
+    if (hubs.empty() || hubs.size() > UINT16_MAX) return false;
+    if (scratch_.place_of_hub.size() < labelling_.hubs)
+      scratch_.place_of_hub.resize(labelling_.hubs);
+    for (std::size_t i = 0; i < hubs.size(); ++i) scratch_.place_of_hub[hubs[i].hub] = i;
+    for (const Cell arrival : arrivals) Consider(arrival);
+    if (best_.out == nullptr) return false;
+
+    std::vector<Cell>& path = result.path;
+    path.assign(1, problem_.start);
+    AppendWayToHub(labelling_.to_hubs, best_.out, path);
+    const std::size_t at_hub = path.size() - 1;
+    path.push_back(best_.arrival);
+    AppendWayToHub(labelling_.from_hubs, best_.in, path);
+    path.pop_back();
+    std::reverse(path.begin() + at_hub + 1, path.end());
+    if (problem_.options.max_trace_events > 0) ShowEndsAndHub(path[at_hub], result);
+    return true;
+  }
+
+ private:
+  using SharedHub = typename LookupScratch<Cost>::SharedHub;
+
+  // Lists the hubs that both leaves know. Without a branch, since few are shared.
+  std::span<SharedHub> SharedWith(const TripEnd<Cost>& goal) {
+    const std::span<const KnownHub<Cost>> out = start_.hubs();
+    if (scratch_.shared.size() <= goal.hubs().size())
+      scratch_.shared.resize(goal.hubs().size() + 1);
+    SharedHub* next = scratch_.shared.data();
+    for (const KnownHub<Cost>& in : goal.hubs()) {
+      const KnownHub<Cost>& ours =
+          out[std::min<std::size_t>(scratch_.place_of_hub[in.hub], out.size() - 1)];
+      *next = {WideCost{ours.least} + in.least, &ours, &in};
+      next += ours.hub == in.hub ? 1 : 0;
+    }
+    return {scratch_.shared.data(), next};
+  }
+
+  void Consider(Cell arrival) {
+    TripEnd<Cost> goal(labelling_.from_hubs, Flow::kForward, arrival, leaves_across_);
+    const std::span<SharedHub> shared = SharedWith(goal);
+    if (shared.empty()) return;
+    // The likeliest goes first, and then rules out nearly all the rest by their bounds.
+    std::iter_swap(shared.begin(), std::ranges::min_element(shared, {}, &SharedHub::bound));
+    for (const SharedHub& hub : shared) {
+      if (hub.bound >= best_.cost) continue;
+      const auto out = start_.To(*hub.out, best_.cost - hub.in->least);
+      if (out.gate == nullptr) continue;
+      const auto in = goal.To(*hub.in, best_.cost - out.cost);
+      if (in.gate != nullptr) best_ = {out.cost + in.cost, out.gate, in.gate, arrival};
+    }
+  }
+
+  // Appends the cells after the path's last, by way of `first`, up to the hub.
+  void AppendWayToHub(const SideLabels<Cost>& side, const Gate<Cost>* first,
+                      std::vector<Cell>& path) {
+    // All the gates are found before any is walked, so that their ways can load meanwhile.
+    std::vector<const Gate<Cost>*>& gates = scratch_.gates;
+    gates.clear();
+    for (const Gate<Cost>* gate = first;; gate = &side.gates[gate->next]) {
+      gates.push_back(gate);
+      PrefetchBytes(&side.leaves[gate->leaf]->ways()[gate->lane], sizeof(WaysBack) + 32);
+      if (gate->next == Gate<Cost>::kAtHub) break;
+    }
+    const bool turns_only = !problem_.view.lattice().hex();
+    bool by_link = false;
+    for (const Gate<Cost>* gate : gates) {
+      const Leaf<Cost>& leaf = *side.leaves[gate->leaf];
+      const int number = gate->leaf;
+      const Cell corner = Cell{number % leaves_across_, number / leaves_across_} * kLeafSide;
+      const Cell cell = leaf.CellOf(gate->lane);
+      if (std::exchange(by_link, gate->by_link != 0)) {
+        path.push_back(corner + cell);
+      } else {
+        WalkBack(leaf.ways()[gate->lane], cell, path.back() - corner, corner, turns_only, path);
+      }
+    }
+  }
+
+  // There was no search to show.
+  void ShowEndsAndHub(Cell hub, SearchResult& result) const {
+    const RecordingTracer tracer(result, problem_.options.max_trace_events);
+    for (const Cell cell : {problem_.start, hub}) {
+      tracer.Record(cell, TraceEvent::kOpened);
+      tracer.Record(cell, TraceEvent::kClosed);
+    }
+    tracer.Record(best_.arrival, TraceEvent::kOpenedBackward);
+    tracer.Record(best_.arrival, TraceEvent::kClosedBackward);
+  }
+
+  const LeafLabelling<Cost>& labelling_;
+  int leaves_across_;
+  const Problem& problem_;
+  LookupScratch<Cost>& scratch_;
+  TripEnd<Cost> start_;
+  struct {
+    // The labels cover no trip as dear as this.
+    WideCost cost = TripEnd<Cost>::kFar;
+    const Gate<Cost>* out = nullptr;
+    const Gate<Cost>* in = nullptr;
+    Cell arrival;
+  } best_;
+};
+
+}  // namespace
+
+template <typename Cost>
+bool LookUpRoute(const LeafLabelling<Cost>& labelling, int leaves_across, const Problem& problem,
+                 std::span<const Cell> arrivals, SearchContext& context, SearchResult& result) {
+  const auto beside_start = [&](Cell arrival) { return LeafOf(arrival) == LeafOf(problem.start); };
+  if (arrivals.size() > kMostArrivals || std::ranges::any_of(arrivals, beside_start)) return false;
+  return Lookup<Cost>(labelling, leaves_across, problem, context).Run(arrivals, result);
+}
+
+template <typename Cost>
+void PrefetchEnds(const LeafLabelling<Cost>& labelling, int leaves_across, Cell start, Cell goal) {
+  const auto prefetch = [&](const SideLabels<Cost>& side, Cell end) {
+    const int leaf = LeafNumber(end, leaves_across);
+    PrefetchBytes(side.HubsOf(leaf).data(),
+                  std::min<std::size_t>(side.HubsOf(leaf).size_bytes(), 512));
+    PrefetchBytes(side.leaves[leaf].get(), sizeof(Leaf<Cost>));
+  };
+  prefetch(labelling.to_hubs, start);
+  prefetch(labelling.from_hubs, goal);
+}
+
+template bool LookUpRoute(const LeafLabelling<NarrowCost>&, int, const Problem&,
+                          std::span<const Cell>, SearchContext&, SearchResult&);
+template bool LookUpRoute(const LeafLabelling<WideCost>&, int, const Problem&,
+                          std::span<const Cell>, SearchContext&, SearchResult&);
+template void PrefetchEnds(const LeafLabelling<NarrowCost>&, int, Cell, Cell);
+template void PrefetchEnds(const LeafLabelling<WideCost>&, int, Cell, Cell);
+
+}  // namespace wayline::server::overlay

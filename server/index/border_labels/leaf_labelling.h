@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "server/index/border_labels/side_labels.h"
+#include "server/index/build_budget.h"
+#include "server/index/overlay/tile_levels.h"
+
+namespace wayline::server::overlay {
+
+// Labels under which, for any two nodes, some hub on a shortest way from the first to the second is
+// known both to the first's leaf, going out, and to the second's, coming in.
+template <typename Cost>
+struct LeafLabelling {
+  // Empty if the budget refuses.
+  static std::optional<LeafLabelling> Build(const MapView& view, const TileLevels<Cost>& levels,
+                                            BuildBudget& budget);
+
+  SideLabels<Cost> to_hubs;
+  SideLabels<Cost> from_hubs;
+  std::size_t hubs = 0;
+  std::size_t bytes = 0;  // With the backward leaves, which book themselves.
+};
+
+}  // namespace wayline::server::overlay

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "server/index/large_vector.h"
+#include "server/index/overlay/tile.h"
+
+namespace wayline::server::overlay {
+
+// A node of a leaf on the way between that leaf and a hub.
+template <typename Cost>
+struct Gate {
+  static constexpr std::uint32_t kAtHub = ~0U;
+  static constexpr int kMostLeaves = 1 << 22;
+
+  Cost cost;           // Between it and the hub.
+  std::uint32_t next;  // The gate after it, toward the hub, or kAtHub.
+  std::uint32_t leaf : 22;
+  std::uint32_t lane : 9;
+  // Whether a link joins it to the next. If not, it is a cell of the next one's leaf too.
+  std::uint32_t by_link : 1;
+};
+
+// A hub that a leaf knows. Hubs are numbered in the order in which they were chosen.
+template <typename Cost>
+struct KnownHub {
+  std::uint32_t hub;
+  Cost least;  // Of its gates' costs.
+};
+
+// For each leaf, the ways between it and its hubs, in one direction: forward labels lead from the
+// hubs and backward ones to them. The cost between a cell of the leaf and a hub is the least, over
+// that hub's gates, of the gate's cost and the way within the leaf.
+template <typename Cost>
+struct SideLabels {
+  std::span<const KnownHub<Cost>> HubsOf(int leaf) const {
+    return {hubs.data() + first_hub[leaf], hubs.data() + first_hub[leaf + 1]};
+  }
+  // The cheapest first. `known` must be one of `hubs`.
+  std::span<const Gate<Cost>> GatesOf(const KnownHub<Cost>& known) const {
+    const std::uint32_t* first = &first_gate[&known - hubs.data()];
+    return {gates.data() + first[0], gates.data() + first[1]};
+  }
+
+  std::vector<std::shared_ptr<const Leaf<Cost>>> leaves;  // Of this flow, by number.
+  std::vector<std::uint32_t> first_hub;                   // By leaf, and one more.
+  LargeVector<KnownHub<Cost>> hubs;
+  LargeVector<std::uint32_t> first_gate;  // Beside `hubs`, and one more.
+  LargeVector<Gate<Cost>> gates;          // Then the far ends of links, which no hub lists.
+};
+
+}  // namespace wayline::server::overlay
