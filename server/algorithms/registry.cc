@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "server/agents/specs.h"
@@ -34,6 +35,15 @@ std::span<const AlgorithmSpec> AllAlgorithms() {
   };
   // clang-format on
   return *kAll;
+}
+
+const AlgorithmSpec& DefaultAlgorithm() {
+  return *std::ranges::find_if(AllAlgorithms(), &AlgorithmSpec::chooses_method);
+}
+
+const AlgorithmSpec& DefaultSteeringAlgorithm() {
+  return *std::ranges::find_if(AllAlgorithms(),
+                               [](const AlgorithmSpec& spec) { return spec.steer != nullptr; });
 }
 
 absl::StatusOr<const AlgorithmSpec*> FindAlgorithm(std::string_view name) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "server/rpc/convert.h"
+#include "server/spaces/places.h"
 
 namespace wayline::server {
 namespace {
@@ -51,6 +52,42 @@ class FieldReader {
             Amount(disc.radius_cells(), "a radius")};
   }
 
+  // What the places read so far need of the map.
+  const NamedPlaces& places() const { return places_; }
+
+  int Floor(int floor) {
+    if (floor < 0 || floor >= kMaxFloors) {
+      Refuse(fmt::format("there is no floor {}: floors count from 0, and a map has at most {}",
+                         floor, kMaxFloors));
+      return 0;
+    }
+    places_.top_floor = std::max(places_.top_floor, floor);
+    return floor;
+  }
+
+  Cell Position(Place place) {
+    const auto [least, most] = std::minmax(place.cell.x, place.cell.y);
+    const bool far_off = least < -kFarthestCoordinate || most > kFarthestCoordinate;
+    places_.any_far_off |= far_off;
+    return place.floor == 0 || Floor(place.floor) == 0 || far_off ? place.cell : ToLoose(place);
+  }
+  Cell Position(const v1::Cell& cell) { return Position(PlaceFromProto(cell)); }
+
+  // `field` names the list of pairs in errors.
+  std::vector<Cell> Positions(const PackedCells& xy, const PackedCells& floors,
+                              std::string_view field) {
+    std::vector<Cell> cells = Take(FromPacked(xy, field));
+    if (!floors.empty() && floors.size() != std::ssize(cells)) {
+      Refuse(fmt::format("{} has {} pairs, but there are {} floors for them", field, xy.size() / 2,
+                         floors.size()));
+      return {};
+    }
+    for (int i = 0; i < std::ssize(cells); ++i) {
+      cells[i] = Position(Place{cells[i], floors.empty() ? 0 : floors[i]});
+    }
+    return cells;
+  }
+
   bool FewEnough(std::size_t count, std::string_view what) {
     if (count <= limits_.max_goals) return true;
     Refuse(fmt::format("the query has {} {}, but the limit is {} (--max-goals)", count, what,
@@ -63,22 +100,23 @@ class FieldReader {
     List list;
     if (cells.empty()) Refuse(fmt::format("the query has no {}", what));
     if (!FewEnough(cells.size(), what)) return list;
-    for (const v1::Cell& cell : cells) list.push_back(FromProto(cell));
+    for (const v1::Cell& cell : cells) list.push_back(Position(cell));
     return list;
   }
 
-  std::vector<Cell> Avoided(const PackedCells& xy) {
+  std::vector<Cell> Avoided(const PackedCells& xy, const PackedCells& floors) {
     if (const std::size_t count = xy.size() / 2; count > limits_.max_avoided_cells) {
       Refuse(fmt::format("the query avoids {} cells, but the limit is {} (--max-avoided-cells)",
                          count, limits_.max_avoided_cells));
       return {};
     }
-    return Take(FromPacked(xy, "avoid_xy"));
+    return Positions(xy, floors, "avoid_xy");
   }
 
  private:
   const Engine::Options& limits_;
   absl::Status fault_;
+  NamedPlaces places_;
 };
 
 // Spares the commonest query a walk by reflection.
@@ -91,9 +129,18 @@ bool IsKnownPathQuery(const v1::Query& query) {
 
 SteerQuery ReadSteer(const v1::SteerQuery& steer, FieldReader& read) {
   SteerQuery out = {read.ReadDisc(steer.unit()), read.Vector(steer.goal())};
+  out.floor = read.Floor(steer.floor());
   if (read.FewEnough(steer.obstacles_size(), "obstacles")) {
     for (const v1::Disc& disc : steer.obstacles()) out.obstacles.push_back(read.ReadDisc(disc));
   }
+  return out;
+}
+
+ValidateQuery ReadValidate(const v1::ValidateQuery& validate, FieldReader& read) {
+  if (validate.xy().empty()) read.Refuse("the path to validate has no cells");
+  ValidateQuery out = {read.Positions(validate.xy(), validate.floors(), "xy"),
+                       validate.any_angle()};
+  for (const v1::LinkUse& use : validate.links()) out.links.push_back({use.name(), use.index()});
   return out;
 }
 
@@ -101,30 +148,28 @@ decltype(Query::question) ReadQuestion(const v1::Query& query, FieldReader& read
   switch (query.kind_case()) {
     case v1::Query::kPath: {
       const v1::PathQuery& path = query.path();
-      return PathQuery{FromProto(path.start()), read.Targets<Goals>(path.goals(), "goals"),
+      return PathQuery{read.Position(path.start()), read.Targets<Goals>(path.goals(), "goals"),
                        read.Amount(path.range_cells(), "the range"), path.require_sight(),
                        path.seed()};
     }
     case v1::Query::kSight:
-      return SightQuery{FromProto(query.sight().from()), FromProto(query.sight().to())};
+      return SightQuery{read.Position(query.sight().from()), read.Position(query.sight().to())};
     case v1::Query::kReachable:
-      return ReachableQuery{FromProto(query.reachable().start()),
-                            FromProto(query.reachable().goal())};
+      return ReachableQuery{read.Position(query.reachable().start()),
+                            read.Position(query.reachable().goal())};
     case v1::Query::kArea:
-      return AreaQuery{FromProto(query.area().start()),
+      return AreaQuery{read.Position(query.area().start()),
                        read.Amount(query.area().max_cost(), "the maximum cost")};
     case v1::Query::kRandomCell:
-      return RandomCellQuery{FromProto(query.random_cell().start()),
+      return RandomCellQuery{read.Position(query.random_cell().start()),
                              read.Amount(query.random_cell().radius_cells(), "the radius"),
                              query.random_cell().seed()};
     case v1::Query::kFlee:
-      return FleeQuery{FromProto(query.flee().start()),
+      return FleeQuery{read.Position(query.flee().start()),
                        read.Targets<std::vector<Cell>>(query.flee().threats(), "threats"),
                        read.Amount(query.flee().distance_cells(), "the distance")};
     case v1::Query::kValidate:
-      if (query.validate().xy().empty()) read.Refuse("the path to validate has no cells");
-      return ValidateQuery{read.Take(FromPacked(query.validate().xy(), "xy")),
-                           query.validate().any_angle()};
+      return ReadValidate(query.validate(), read);
     case v1::Query::kSteer:
       if (!query.avoid_xy().empty()) {
         read.Note(absl::UnimplementedError("a steer query cannot avoid cells; give it obstacles"));
@@ -142,16 +187,19 @@ void ReadQuery(const v1::Query& query, const Engine::Options& limits, Query& out
   if (!IsKnownPathQuery(query)) read.Note(RefuseUnknownFields(query));
   out.id = query.id();
   out.question = ReadQuestion(query, read);
-  if (!query.avoid_xy().empty()) out.avoid = read.Avoided(query.avoid_xy());
+  if (!query.avoid_xy().empty() || !query.avoid_floors().empty()) {
+    out.avoid = read.Avoided(query.avoid_xy(), query.avoid_floors());
+  }
   if (query.seeker().size() > kMaxSeekerIdBytes) {
     read.Refuse(fmt::format("the seeker id has {} bytes, but the limit is {}",
                             query.seeker().size(), kMaxSeekerIdBytes));
   }
   if (!read.fault().ok()) {
     out.question = read.fault();
-  } else if (!query.seeker().empty()) {
-    out.seeker = query.seeker();
+    return;
   }
+  out.places = read.places();
+  if (!query.seeker().empty()) out.seeker = query.seeker();
 }
 
 PathOptions ReadOptions(const v1::PathOptions& options, FieldReader& read) {
@@ -187,12 +235,19 @@ Group ReadMapAndProfile(const Request& request, FieldReader& read) {
     read.Note(RefuseUnknownFields(request.profile()));
     group.profile = read.Take(FromProto(request.profile()));
   }
+  group.features = FeaturesFromProto(request.features());
+  group.profile.takes_links = group.features.links;
   return group;
 }
 
 Group ReadGroup(const v1::Group& group, const Engine::Options& limits) {
   FieldReader read(limits);
   if (!KnownAtTopLevel(group)) read.Note(RefuseUnknownFields(group));
+  for (const int feature : group.features()) {
+    if (!v1::Feature_IsValid(feature))
+      read.Refuse(
+          fmt::format("this server does not know the feature {}; is the client newer?", feature));
+  }
   Group out = ReadMapAndProfile(group, read);
   out.algorithm = group.algorithm();
   out.params.insert(group.params().begin(), group.params().end());
@@ -234,13 +289,14 @@ absl::StatusOr<Batch> ReadFlowField(const v1::GetFlowFieldRequest& request, Engi
   read.Note(engine.Admit(1).status());
   Group group = ReadMapAndProfile(request, read);
   group.queries.push_back(
-      {.avoid = read.Avoided(request.avoid_xy()),
+      {.avoid = read.Avoided(request.avoid_xy(), request.avoid_floors()),
        .question = FlowFieldQuery{read.Targets<Goals>(request.goals(), "goals"),
                                   read.Amount(request.max_cost(), "the maximum cost")}});
   if (const v1::Rect& window = request.window(); request.has_window()) {
     std::get<FlowFieldQuery>(group.queries[0].question).window = {
         window.x(), window.y(), window.width(), window.height(), window.floor()};
   }
+  group.queries[0].places = read.places();
   if (!read.fault().ok()) return read.fault();
   return Batch{.groups = {std::move(group)}};
 }

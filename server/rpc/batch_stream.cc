@@ -80,7 +80,8 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
       ToProto(reply, result);
       if (audience_) {
         const v1::Group& group = (*request_)->batch().groups(reply.group);
-        audience_->Offer({group, group.queries(reply.query), result, stream_->peer_});
+        audience_->Offer(
+            {group, group.queries(reply.query), result, stream_->peer_, reply.snapshot});
       }
       AppendResult(result, bytes);
     }

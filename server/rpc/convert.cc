@@ -72,6 +72,8 @@ absl::StatusOr<TerrainRef> FromProto(const v1::TerrainRef& terrain) {
 }
 
 absl::StatusOr<Profile> FromProto(const v1::Profile& profile) {
+  constexpr int kMaxKindsRuledOut = 256;
+  constexpr std::size_t kMaxKindBytes = 128;
   Profile out;
   if (profile.diagonal() != v1::DIAGONAL_UNSPECIFIED) {
     out.diagonal = static_cast<Diagonal>(profile.diagonal() - v1::DIAGONAL_NONE);
@@ -80,6 +82,15 @@ absl::StatusOr<Profile> FromProto(const v1::Profile& profile) {
     return absl::InvalidArgumentError(fmt::format("the unit size is {}, but must be 1 to {}",
                                                   profile.size_cells(), kMaxUnitSize));
   }
+  if (profile.without_link_kinds_size() > kMaxKindsRuledOut ||
+      std::ranges::any_of(profile.without_link_kinds(),
+                          [](const std::string& kind) { return kind.size() > kMaxKindBytes; })) {
+    return absl::InvalidArgumentError(
+        fmt::format("a profile may rule out {} kinds of link, of up to {} characters each",
+                    kMaxKindsRuledOut, kMaxKindBytes));
+  }
+  out.without_link_kinds.assign(profile.without_link_kinds().begin(),
+                                profile.without_link_kinds().end());
   out.size = std::max<int>(1, profile.size_cells());
   for (const v1::CostOverride& change : profile.costs()) {
     absl::StatusOr<TerrainRef> terrain = FromProto(change.terrain());

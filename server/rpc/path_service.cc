@@ -32,7 +32,10 @@ void Describe(const AlgorithmSpec& spec, v1::Algorithm& out) {
                                         {"several-goals", supports.several_goals},
                                         {"range", supports.range},
                                         {"partial", supports.partial},
-                                        {"trace", supports.trace}}) {
+                                        {"trace", supports.trace},
+                                        {"four-way", supports.four_way},
+                                        {"hexes", supports.hexes},
+                                        {"links", supports.links}}) {
     if (supported) out.add_supports(name);
   }
   for (const ParamSpec& param : spec.params) {
@@ -88,7 +91,8 @@ class PathService final : public GatedService<v1::PathService> {
       v1::Result& result = *response.mutable_results(first_of_group[reply.group] + reply.query);
       ToProto(reply, result);
       const v1::Group& group = asked.groups(reply.group);
-      if (audience) audience->Offer({group, group.queries(reply.query), result, peer});
+      if (audience)
+        audience->Offer({group, group.queries(reply.query), result, peer, reply.snapshot});
       const std::size_t size = result.ByteSizeLong();
       if ((bytes += size) <= kMostUnaryAnswerBytes) return;
       bytes -= size;

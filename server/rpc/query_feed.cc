@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "server/rpc/convert.h"
+
 namespace wayline::server {
 namespace {
 
@@ -24,7 +26,24 @@ void CopyGroupWithOneQuery(const v1::Group& group, const v1::Query& query, v1::G
   *out.mutable_params() = group.params();
   if (group.has_options()) *out.mutable_options() = group.options();
   out.set_read_only(group.read_only());
+  *out.mutable_features() = group.features();
   *out.add_queries() = query;
+}
+
+template <typename Message>
+void KeepFirstPlaces(Message& message) {
+  message.mutable_xy()->Truncate(kMostRecordedNumbers);
+  if (!message.floors().empty()) message.mutable_floors()->Truncate(kMostRecordedNumbers / 2);
+}
+
+// A client may list features that its map does not need, and those hide nothing from a watcher.
+bool CanRead(const Features& known, const AnsweredQuery& answered) {
+  const v1::Result& result = answered.result;
+  const bool jumps = !result.path().links().empty() || !answered.query.validate().links().empty();
+  if (jumps && !known.links) return false;
+  if (answered.snapshot == nullptr || answered.group.features().empty()) return true;
+  const MapContent& map = *answered.snapshot->content;
+  return (known.hexes || !IsHex(map.topology())) && (known.floors || map.floors().count() == 1);
 }
 
 v1::QueryRecord RecordOf(const AnsweredQuery& answered) {
@@ -33,11 +52,16 @@ v1::QueryRecord RecordOf(const AnsweredQuery& answered) {
   v1::Result& result = *record.mutable_result() = answered.result;
   if (result.has_path()) result.mutable_path()->clear_trace();
   if (result.path().xy_size() > kMostRecordedNumbers) {
-    result.mutable_path()->mutable_xy()->Truncate(kMostRecordedNumbers);
-    result.mutable_path()->set_truncated(true);
+    v1::PathAnswer& path = *result.mutable_path();
+    KeepFirstPlaces(path);
+    path.set_truncated(true);
+    auto& links = *path.mutable_links();
+    while (!links.empty() && links.rbegin()->index() + 1 >= kMostRecordedNumbers / 2) {
+      links.RemoveLast();
+    }
   }
   if (result.area().xy_size() > kMostRecordedNumbers) {
-    result.mutable_area()->mutable_xy()->Truncate(kMostRecordedNumbers);
+    KeepFirstPlaces(*result.mutable_area());
     result.mutable_area()->mutable_costs()->Truncate(kMostRecordedNumbers / 2);
   }
   record.set_answered_unix_us(std::chrono::system_clock::now().time_since_epoch() /
@@ -69,7 +93,8 @@ bool QueryWatcher::Matches(const AnsweredQuery& answered) const {
           allows(filters_.algorithm(), answered.result.path().algorithm())) &&
          (filters_.outcome() == v1::OUTCOME_UNSPECIFIED ||
           filters_.outcome() == answered.result.path().outcome()) &&
-         (!filters_.errors_only() || answered.result.has_error());
+         (!filters_.errors_only() || answered.result.has_error()) &&
+         CanRead(FeaturesFromProto(filters_.features()), answered);
 }
 
 void QueryWatcher::Offer(const AnsweredQuery& answered) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "server/world/snapshot.h"
 #include "wayline/v1/watch.pb.h"
 
 namespace wayline::server {
@@ -19,6 +20,7 @@ struct AnsweredQuery {
   const v1::Query& query;
   const v1::Result& result;
   const std::string& peer;
+  const MapSnapshot* snapshot = nullptr;  // Null if none was pinned.
 };
 
 // Samples the queries that match one watcher's filters. It never waits for the watcher: past its

@@ -10,6 +10,7 @@ wayline_library(wayline_runtime
     group_pinner.cc
     metrics.cc
     pinned_group.cc
+    placing.cc
     process_memory.cc
     query_memory.cc
     reply_buffer.cc

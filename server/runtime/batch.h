@@ -14,12 +14,20 @@
 #include "server/search/query.h"
 #include "server/search/result.h"
 #include "server/spaces/profile.h"
+#include "server/world/features.h"
 #include "server/world/memory_budget.h"
 #include "server/world/snapshot.h"
 
 // What the engine takes in and gives out. Meanings are in proto/wayline/v1/paths.proto.
 
 namespace wayline::server {
+
+// What a query's places need of its map. Until that is known, those on upper floors are loose cells
+// (spaces/places.h).
+struct NamedPlaces {
+  int top_floor = 0;
+  bool any_far_off = false;  // Past kFarthestCoordinate.
+};
 
 struct Query {
   std::uint64_t id = 0;
@@ -29,6 +37,7 @@ struct Query {
   std::variant<PathQuery, SightQuery, ReachableQuery, AreaQuery, RandomCellQuery, FleeQuery,
                ValidateQuery, SteerQuery, FlowFieldQuery, absl::Status>
       question;
+  NamedPlaces places;
 };
 
 struct Group {
@@ -40,6 +49,7 @@ struct Group {
   std::map<std::string, std::string> params;
   PathOptions options;
   bool read_only = false;
+  Features features;
   absl::Status refusal;  // If not OK, the result of every query.
   std::vector<Query> queries;
 };

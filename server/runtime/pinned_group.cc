@@ -5,16 +5,14 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "server/agents/steering/steer.h"
 #include "server/algorithms/paths/auto/auto.h"
 #include "server/algorithms/queries/queries.h"
+#include "server/algorithms/registry.h"
 #include "server/index/index_builder.h"
+#include "server/runtime/placing.h"
 
 namespace wayline::server {
 namespace {
-
-constexpr std::string_view kDefaultAlgorithm = "auto";
-constexpr std::string_view kSteeringAlgorithm = "potential-field";
 
 template <typename Question>
 std::size_t CountOf(const Group& group) {
@@ -49,14 +47,15 @@ absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
   std::string_view algorithm = group_.algorithm;
   if (algorithm.empty()) {
     const bool only_steers = paths == 0 && CountOf<SteerQuery>(group_) > 0;
-    algorithm = only_steers ? kSteeringAlgorithm : kDefaultAlgorithm;
+    algorithm = (only_steers ? DefaultSteeringAlgorithm() : DefaultAlgorithm()).name;
   }
   absl::StatusOr<Plan> plan = Plan::Create(algorithm, group_.params, group_.options);
   if (!plan.ok()) return plan.status();
   plan_ = *std::move(plan);
 
   if (!snapshot_) {
-    if (group_.profile == Profile() && group_.map_uid == 0 && group_.min_version == 0) {
+    if (group_.profile == Profile{.takes_links = group_.features.links} && group_.map_uid == 0 &&
+        group_.min_version == 0) {
       return absl::OkStatus();
     }
     return absl::InvalidArgumentError(
@@ -67,10 +66,16 @@ absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
         fmt::format("the map '{}' with uid {} is gone; that name now belongs to uid {}", group_.map,
                     group_.map_uid, snapshot_->uid));
   }
+  const MapContent& content = *snapshot_->content;
+  if (absl::Status status =
+          group_.features.Check(group_.map, content.topology(), content.floors().count());
+      !status.ok()) {
+    return status;
+  }
   absl::StatusOr<MapView> view = MapView::Create(snapshot_, group_.profile);
   if (!view.ok()) return view.status();
   view_ = *std::move(view);
-  if (algorithm == kDefaultAlgorithm && paths > 0) indexes_ = indexes.Use(*view_, paths);
+  if (plan_.algorithm->chooses_method && paths > 0) indexes_ = indexes.Use(*view_, paths);
   return absl::OkStatus();
 }
 
@@ -80,20 +85,34 @@ void PinnedGroup::Prefetch(const Query& query) const {
 }
 
 AnyAnswer PinnedGroup::Ask(const Query& query, SearchContext& context, SearchResult& path) const {
+  if (!view_) return AskOnSheet(query, context, path);
+  if (absl::Status status = CheckPlaces(query.places, *view_); !status.ok()) return status;
+  if (view_->floors().count() == 1) return AskOnSheet(query, context, path);
+  return AskOnSheet(OnSheet(view_->floors(), query), context, path);
+}
+
+AnyAnswer PinnedGroup::Steer(const SteerQuery& query, SearchContext& context) const {
+  const MapView* view = view_ ? &*view_ : nullptr;
+  if (view == nullptr && query.floor != 0) {
+    return absl::InvalidArgumentError("a floor needs a map, but none is named");
+  }
+  const AlgorithmSpec& asked = *plan_.algorithm;
+  if (asked.steer != nullptr) return AnswerOrError(asked.steer(view, plan_.params, query, context));
+  static const Plan kDefault = Plan::Create(DefaultSteeringAlgorithm().name, {}, {}).value();
+  if (!asked.chooses_method) {
+    return absl::UnimplementedError(
+        fmt::format("{} cannot steer; use {}", asked.name, kDefault.algorithm->name));
+  }
+  return AnswerOrError(kDefault.algorithm->steer(view, kDefault.params, query, context));
+}
+
+AnyAnswer PinnedGroup::AskOnSheet(const Query& query, SearchContext& context,
+                                  SearchResult& path) const {
   const auto ask = [&]<typename Question>(const Question& question) -> AnyAnswer {
     if constexpr (std::is_same_v<Question, absl::Status>) {
       return question;
     } else if constexpr (std::is_same_v<Question, SteerQuery>) {
-      const MapView* view = view_ ? &*view_ : nullptr;
-      if (plan_.algorithm->name == kSteeringAlgorithm) {
-        return AnswerOrError(Steer(view, plan_.params, question, context));
-      }
-      if (plan_.algorithm->name != kDefaultAlgorithm) {
-        return absl::UnimplementedError(
-            fmt::format("{} cannot steer; use {}", plan_.algorithm->name, kSteeringAlgorithm));
-      }
-      static const Plan kSteeringDefaults = Plan::Create(kSteeringAlgorithm, {}, {}).value();
-      return AnswerOrError(Steer(view, kSteeringDefaults.params, question, context));
+      return Steer(question, context);
     } else if (!view_) {
       return absl::InvalidArgumentError("this query needs a map, but its group names none");
     } else if constexpr (std::is_same_v<Question, PathQuery>) {

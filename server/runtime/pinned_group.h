@@ -31,6 +31,8 @@ class PinnedGroup {
 
  private:
   absl::Status Prepare(IndexBuilder& indexes);
+  AnyAnswer AskOnSheet(const Query& query, SearchContext& context, SearchResult& path) const;
+  AnyAnswer Steer(const SteerQuery& query, SearchContext& context) const;
 
   const Group& group_;
   absl::Status status_;

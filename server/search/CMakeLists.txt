@@ -3,6 +3,10 @@ wayline_library(wayline_search
     cell_tree.cc
     flow_field.cc
     goal_set.cc
+    lower_bound.cc
     open_cells.cc
     params.cc
+    route.cc
+    ruler.cc
+    shortcuts.cc
   PUBLIC wayline_spaces absl::int128)

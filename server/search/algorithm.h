@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "server/search/context.h"
+#include "server/search/heuristic.h"
 #include "server/search/problem.h"
 #include "server/search/result.h"
 
@@ -52,13 +53,21 @@ struct Support {
   bool partial = true;
   bool trace = true;
   bool four_way = true;  // Diagonal::kNone.
+  bool hexes = true;
+  bool links = true;  // Any that the profile may take. Floors by themselves need no support.
 };
 
 // Given a cleared result, sets `outcome`, `reason` and `path`, and where they apply `optimal`,
 // `any_angle`, `resumed`, the trace and (for `auto`) `algorithm`. A path's legs may be of any
-// length. When the budget refuses, it stops with Reason::kBudget. The caller does the rest: cost,
-// goal index, expansions, smoothing and encoding.
+// length, and a link is just its two ends. When the budget refuses, it stops with Reason::kBudget.
+// The caller does the rest: links, cost, goal index, expansions, smoothing and encoding.
 using SearchFunction = void (*)(const Problem&, const Params&, SearchContext&, SearchResult&);
+
+// The heuristic that guides an algorithm's flight from threats, or why these parameters cannot.
+using FleeFunction = absl::StatusOr<Heuristic> (*)(const Params&);
+// `view` is null in open space.
+using SteerFunction = absl::StatusOr<SteerAnswer> (*)(const MapView* view, const Params&,
+                                                      const SteerQuery&, SearchContext&);
 
 struct AlgorithmSpec {
   std::string_view name;
@@ -68,9 +77,13 @@ struct AlgorithmSpec {
   bool optimal = false;  // With its default parameters.
   bool fewest_steps = false;
   bool stateful = false;
+  // It picks a method for each query, with the help of the indexes, and results name that method.
+  bool chooses_method = false;
   Support supports;
   std::vector<ParamSpec> params;
   SearchFunction search = nullptr;
+  FleeFunction flee = nullptr;  // These two are null if it cannot answer such queries.
+  SteerFunction steer = nullptr;
 };
 
 }  // namespace wayline::server

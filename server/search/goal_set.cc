@@ -1,46 +1,25 @@
 #include "server/search/goal_set.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
 
-#include "server/spaces/square/sight.h"
+#include "server/spaces/lines.h"
 
 namespace wayline::server {
-namespace {
-
-int WholeRoot(double square) { return static_cast<int>(std::sqrt(square)); }
-
-}  // namespace
-
-std::int64_t SquaredReach(double distance) {
-  distance = std::min(distance, 1.5 * kLargestMapSide);
-  // Squaring rounds, and a range of sqrt(2) must take in a diagonal neighbour.
-  auto square = static_cast<std::int64_t>(distance * distance) + 1;
-  while (std::sqrt(static_cast<double>(square)) > distance) --square;
-  return square;
-}
-
-Rect ClipToMap(const MapView& view, Cell top_left, Cell bottom_right) {
-  const int x = std::max(0, top_left.x);
-  const int y = std::max(0, top_left.y);
-  return {x, y, std::min(view.width(), bottom_right.x + 1) - x,
-          std::min(view.height(), bottom_right.y + 1) - y};
-}
 
 GoalSet::GoalSet(const Problem& problem, Heuristic heuristic)
     : problem_(problem),
-      extent_(problem.range > 0 ? problem.view.unit_size() - 1 : 0),
+      ruler_(problem.view,
+             problem.range > 0 ? Ruler::From::kNearestCoveredCell : Ruler::From::kPosition),
       squared_reach_(problem.range > 0 ? SquaredReach(problem.range) : 0),
       exact_goal_(problem.goals.size() == 1 && problem.range == 0 ? problem.goals.data() : nullptr),
-      goals_(problem.goals, extent_),
-      metric_(heuristic, problem.view) {
-  const int reach = WholeRoot(squared_reach_);
-  for (int dy = 0; dy <= reach && reach > 0; ++dy) {
-    const int dx = WholeRoot(squared_reach_ - dy * dy);
-    estimate_within_range_ = std::max(estimate_within_range_, metric_(dx, dy));
+      walks_to_one_square_(exact_goal_ != nullptr && problem.view.IsFlatSquare()),
+      bound_(problem.view, heuristic, problem.goals, ruler_, problem.range) {
+  if (problem.require_sight) {
+    sight_work_ = std::ssize(problem.goals) * static_cast<int>(std::sqrt(squared_reach_)) / 32;
   }
-  if (problem.require_sight) sight_work_ = std::ssize(problem.goals) * reach / 32;
 }
 
 int GoalSet::GoalIndex(Cell position) const {
@@ -50,19 +29,14 @@ int GoalSet::GoalIndex(Cell position) const {
   return std::ranges::min_element(problem_.goals, {}, rank) - problem_.goals.begin();
 }
 
-Rect GoalSet::Around(Cell goal, double distance) const {
-  const int reach = WholeRoot(SquaredReach(distance));
-  return ClipToMap(problem_.view, goal - Cell{reach + extent_, reach + extent_},
-                   goal + Cell{reach, reach});
-}
-
 bool GoalSet::Sees(Cell position, Cell goal) const {
   if (!problem_.require_sight) return true;
-  const BitGrid& cells = problem_.passable_cells != nullptr
-                             ? *problem_.passable_cells
-                             : problem_.view.passability().passable_cells();
+  const MapView& view = problem_.view;
+  const BitGrid& cells = problem_.passable_cells != nullptr ? *problem_.passable_cells
+                                                            : view.passability().passable_cells();
   // The goal does not hide itself: it may be a door, or a unit on an avoided cell.
-  return FirstBlocker(cells, CoveredCellNearest(position, goal), goal).value_or(goal) == goal;
+  return FirstBlocker(view.lattice(), cells, ruler_.EyeToward(position, goal), goal)
+             .value_or(goal) == goal;
 }
 
 }  // namespace wayline::server

@@ -81,11 +81,17 @@ class OpenCells::Copies {
 
 void OpenCells::Block(std::optional<Cell> start, Workspace& workspace) {
   const int size = view_.unit_size();
-  const Rect under_unit =
-      start && view_.Contains(*start) ? Rect{start->x, start->y, size, size} : Rect{};
+  const auto under_unit = [&](Cell cell) {
+    if (!start || !view_.Contains(*start)) return false;
+    const bool covered = view_.lattice().hex()
+                             ? view_.lattice().StepsBetween(*start, cell) < size
+                             : Rect{start->x, start->y, size, size}.Contains(cell);
+    return covered && view_.floors().SameFloor(*start, cell);
+  };
+  if (view_.lattice().hex()) footprints_ = HexFootprints(view_.lattice(), size);
   const BitGrid& passable = view_.passability().passable_cells();
   for (const Cell cell : avoid_) {
-    if (!passable.TestAnywhere(cell) || under_unit.Contains(cell)) continue;
+    if (!passable.TestAnywhere(cell) || under_unit(cell)) continue;
     if (copy_ == nullptr) copy_ = &workspace.Get<Copies>().For(view_);
     Mark(cell, true);
   }
@@ -98,6 +104,28 @@ void OpenCells::Restore() {
 }
 
 void OpenCells::Mark(Cell cell, bool blocked) {
+  if (view_.lattice().hex()) {
+    MarkAroundHex(cell, blocked);
+  } else {
+    MarkAroundSquare(cell, blocked);
+  }
+  if (view_.unit_size() > 1) {
+    const BitGrid& original = view_.passability().passable_cells();
+    MarkRun(copy_->passable_cells, original, cell.y, cell.x, 1, blocked);
+  }
+}
+
+// A hex unit covers a cell from just those positions that it would cover if it stood on that cell.
+void OpenCells::MarkAroundHex(Cell cell, bool blocked) {
+  for (const auto [dy, first_dx, last_dx] : footprints_[view_.lattice().IsShifted(cell) ? 1 : 0]) {
+    const int y = cell.y + dy;
+    if (y < 0 || y >= view_.height()) continue;
+    const int last = std::min(cell.x + last_dx, view_.width() - 1);
+    MarkRun(copy_->rows, view_.open(), y, last, last - (cell.x + first_dx) + 1, blocked);
+  }
+}
+
+void OpenCells::MarkAroundSquare(Cell cell, bool blocked) {
   const Passability& original = view_.passability();
   const int size = view_.unit_size();
   for (int y = std::max(0, cell.y - size + 1); y <= cell.y; ++y) {
@@ -106,8 +134,6 @@ void OpenCells::Mark(Cell cell, bool blocked) {
   for (int x = std::max(0, cell.x - size + 1); x <= cell.x; ++x) {
     MarkRun(copy_->columns, original.columns(), x, cell.y, size, blocked);
   }
-  if (size > 1)
-    MarkRun(copy_->passable_cells, original.passable_cells(), cell.y, cell.x, 1, blocked);
 }
 
 }  // namespace wayline::server

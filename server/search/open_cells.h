@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "server/search/query.h"
 #include "server/search/workspace.h"
+#include "server/spaces/hex/footprint.h"
 #include "server/spaces/map_view.h"
 
 namespace wayline::server {
@@ -28,7 +30,7 @@ class OpenCells {
   bool avoiding() const { return copy_ != nullptr; }
   Avoid avoided() const { return avoid_; }
 
-  // As in Passability.
+  // As in Passability. Only searches of squares read columns, so hexes are not marked there.
   const BitGrid& rows() const { return avoiding() ? copy_->rows : view_.open(); }
   const BitGrid& columns() const {
     return avoiding() ? copy_->columns : view_.passability().columns();
@@ -50,10 +52,13 @@ class OpenCells {
   void Restore();
   // Blocks the cell and each position from which the unit would cover it, or puts them back.
   void Mark(Cell cell, bool blocked);
+  void MarkAroundSquare(Cell cell, bool blocked);
+  void MarkAroundHex(Cell cell, bool blocked);
 
   const MapView& view_;
   Avoid avoid_;
   Bitmaps* copy_ = nullptr;
+  std::array<Footprint, 2> footprints_;  // Of a hex unit.
 };
 
 }  // namespace wayline::server

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "server/world/cell.h"
 #include "server/world/floors.h"
 
-// What can be asked. Meanings are in proto/wayline/v1/queries.proto. Cells are as the client sent
-// them, and may be anywhere; numbers are finite and not negative.
+// What can be asked. Meanings are in proto/wayline/v1/queries.proto. Cells are on the sheet or
+// anywhere off it (spaces/places.h); numbers are finite and not negative.
 
 namespace wayline::server {
 
@@ -68,9 +70,16 @@ struct FleeQuery {
   double distance = 0;
 };
 
+// Says that a link leads from the path's point of this index to the next.
+struct NamedLink {
+  std::string name;
+  std::size_t index = 0;
+};
+
 struct ValidateQuery {
   std::vector<Cell> path;  // At least one cell.
   bool any_angle = false;
+  std::vector<NamedLink> links;
 };
 
 struct FlowFieldQuery {
@@ -97,6 +106,7 @@ struct SteerQuery {
   Disc unit;
   Vector2 goal;
   std::vector<Disc> obstacles;
+  int floor = 0;
 };
 
 }  // namespace wayline::server

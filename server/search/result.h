@@ -3,13 +3,16 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "server/search/query.h"
+#include "server/search/route.h"
 #include "server/spaces/hops.h"
 #include "server/world/cell.h"
 
-// The answers. Meanings are in proto/wayline/v1/queries.proto; enums have its numbers.
+// The answers. Meanings are in proto/wayline/v1/queries.proto; enums have its numbers. Cells are on
+// the sheet, or loose (spaces/places.h).
 
 namespace wayline::server {
 
@@ -34,17 +37,14 @@ struct TraceEntry {
 };
 
 // A worker keeps one and reuses its lists, so that a query allocates nothing.
-struct SearchResult {
+struct SearchResult : Route {
   Outcome outcome = Outcome::kNone;
   Reason reason = Reason::kNone;
-  // From the start. Each leg is a straight or diagonal run, or a clear line if `any_angle`.
-  std::vector<Cell> path;
   double cost = 0;
   int goal_index = 0;
   std::string_view algorithm;  // Of static storage.
   bool optimal = false;
   bool resumed = false;
-  bool any_angle = false;
   bool truncated = false;
   std::uint64_t expanded = 0;
   std::vector<TraceEntry> trace;
@@ -52,8 +52,13 @@ struct SearchResult {
 
   void Clear() {
     path.clear();
+    links.clear();
     trace.clear();
-    *this = {.path = std::move(path), .trace = std::move(trace)};
+    SearchResult fresh;
+    fresh.path = std::move(path);
+    fresh.links = std::move(links);
+    fresh.trace = std::move(trace);
+    *this = std::move(fresh);
   }
 };
 

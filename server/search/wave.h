@@ -9,6 +9,7 @@
 #include "server/search/node_table.h"
 #include "server/search/open_heap.h"
 #include "server/search/result.h"
+#include "server/search/side.h"
 #include "server/search/tracer.h"
 #include "server/search/workspace.h"
 #include "server/spaces/packed_cell.h"
@@ -28,9 +29,6 @@ struct SearchNode {
   std::uint32_t parent_bits : 31 = 0;
   std::uint32_t closed : 1 = 0;
 };
-
-// A backward search runs from the goals, and prices each step as the unit will walk it.
-enum class Side : std::uint8_t { kForward, kBackward };
 
 struct WaveScratch {
   NodeTable<SearchNode> nodes;

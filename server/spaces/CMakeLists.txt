@@ -1,8 +1,10 @@
 wayline_library(wayline_spaces
   SOURCES
     hex/footprint.cc
+    hex/sight.cc
     hops.cc
     lattice.cc
+    lines.cc
     map_view.cc
     passability.cc
     reachability.cc

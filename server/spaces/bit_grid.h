@@ -68,4 +68,23 @@ class BitGrid {
   std::vector<std::uint64_t> words_;
 };
 
+// Some whole rows of a BitGrid as a grid of their own: one floor of a sheet.
+class BitRows {
+ public:
+  // The rows next to `area` must be closed.
+  BitRows(const BitGrid& grid, const Rect& area) : grid_(grid), area_(area) {}
+  explicit BitRows(const BitGrid& grid) : BitRows(grid, {0, 0, grid.width(), grid.height()}) {}
+
+  int width() const { return area_.width; }
+  int height() const { return area_.height; }
+  bool Test(Cell cell) const { return grid_.Test({cell.x, cell.y + area_.y}); }
+  bool TestAnywhere(Cell cell) const {
+    return Rect{0, 0, width(), height()}.Contains(cell) && Test(cell);
+  }
+
+ private:
+  const BitGrid& grid_;
+  Rect area_;
+};
+
 }  // namespace wayline::server

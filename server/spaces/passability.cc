@@ -135,18 +135,17 @@ void Passability::MarkWhereSquareUnitFits(int tile) {
 
 void Passability::MarkWhereHexUnitFits(const Lattice& lattice, std::span<const int> tiles) {
   constexpr std::uint32_t kEvenColumns = 0x55555555;
-  // (0, 0) and (1, 1) differ in whether they are shifted, in every layout.
-  const std::array footprints = {HexFootprint(lattice, size_, {0, 0}),
-                                 HexFootprint(lattice, size_, {1, 1})};
+  const std::array<Footprint, 2> footprints = HexFootprints(lattice, size_);
   for (const int tile : tiles) {
     const Rect area = cells_.tiling().Area(tile);
     for (int y = area.y; y < area.y + area.height; ++y) {
-      const auto fits = [&](int parity) {
-        return WhereFootprintFits(passable_cells_, footprints[parity], {area.x, y});
+      const auto fits = [&](int column) {
+        const Footprint& footprint = footprints[lattice.IsShifted({column, y}) ? 1 : 0];
+        return WhereFootprintFits(passable_cells_, footprint, {area.x, y});
       };
       StoreTileRow(rows_, area.x, y,
                    lattice.shifts_columns() ? (fits(0) & kEvenColumns) | (fits(1) & ~kEvenColumns)
-                                            : fits(y % 2));
+                                            : fits(0));
     }
   }
 }

@@ -27,7 +27,9 @@ class EveryAlgorithm : public testing::TestWithParam<AlgorithmSpec> {
   static bool Supports(const AsciiMap& map, const PathQuery& query, const Asking& asking) {
     const Support& supports = spec().supports;
     const Diagonal rule = asking.profile.diagonal;
-    return (supports.weighted_terrain || map.View(asking.profile).uniform()) &&
+    const MapView view = map.View(asking.profile);
+    return (supports.weighted_terrain || view.uniform()) &&
+           (supports.hexes || !view.lattice().hex()) && (supports.links || !view.has_links()) &&
            (supports.loose_diagonals || rule == Diagonal::kNone || rule == Diagonal::kStrict) &&
            (supports.four_way || rule != Diagonal::kNone) &&
            (supports.several_goals || query.goals.size() == 1) &&

@@ -1,4 +1,4 @@
-// Random maps and random mixes of options, judged by the oracle.
+// Random maps of every kind of grid and random mixes of options, judged by the oracle.
 
 #include <fmt/core.h>
 
@@ -26,23 +26,27 @@ struct Trial {
 };
 
 // From one open position to another, under any diagonal rule, with or without terrain.
-Trial PlainTrial(std::mt19937& random) {
-  Trial trial = {AsciiMap(RandomRows(random, random() % 3 == 0 ? "..r~" : "."))};
-  trial.asking.profile.diagonal =
-      random() % 3 == 0 ? Diagonal::kStrict : PickFrom(kDiagonalRules, random);
+Trial PlainTrial(std::mt19937& random, const GridKind& kind) {
+  Trial trial = {RandomMap(random, kind, random() % 3 == 0 ? "..r~" : ".")};
+  trial.asking.profile.takes_links = true;
+  if (!IsHex(kind.topology) && random() % 3 != 0) {
+    trial.asking.profile.diagonal = PickFrom(kDiagonalRules, random);
+  }
   const std::vector<Cell> open = Oracle(trial.map).OpenPositions();
   trial.query = {PickFrom(open, random), {PickFrom(open, random)}};
   trial.query.seed = random();
   return trial;
 }
 
-Trial MixedTrial(std::mt19937& random) {
-  Trial trial = PlainTrial(random);
+Trial MixedTrial(std::mt19937& random, const GridKind& kind) {
+  Trial trial = PlainTrial(random, kind);
   auto& [map, query, asking] = trial;
   asking.profile.size = PickFrom(std::array{1, 1, 1, 2, 2, 3}, random);
   if (random() % 6 == 0) asking.profile.costs = {{"~", 0.5}};
   if (random() % 6 == 0) asking.profile.costs = {{"r", std::nullopt}, {"~", 1}};
   if (random() % 12 == 0) asking.profile.costs = {{"#", 3}};
+  if (random() % 4 == 0) asking.profile.without_link_kinds = {"rope"};
+  if (random() % 12 == 0) asking.profile.takes_links = false;
   if (Oracle(map, asking.profile).OpenPositions().empty()) asking.profile.size = 1;
 
   const Oracle oracle(map, asking.profile);
@@ -62,8 +66,7 @@ Trial MixedTrial(std::mt19937& random) {
 bool ArrivesAt(const Oracle& oracle, const PathQuery& query, Cell position, Cell goal) {
   if (oracle.Gap(position, goal, query.range) > query.range) return false;
   if (!query.require_sight || query.range == 0) return true;
-  return std::ranges::all_of(Oracle::Touched(oracle.NearestCovered(position, goal), goal),
-                             [&](Cell cell) { return cell == goal || oracle.Passable(cell); });
+  return oracle.Sees(oracle.Eye(position, goal), goal, /*ignored=*/goal);
 }
 
 // Where a right answer may end, by brute force.
@@ -96,11 +99,15 @@ struct Ends {
   bool arrive = false;
 };
 
-int CountSteps(const std::vector<Cell>& path) {
+bool IsLink(const Route& route, std::size_t leg) {
+  return std::ranges::count(route.links, static_cast<int>(leg), &LinkUse::index) > 0;
+}
+
+int CountSteps(const Answered& answer) {
   int steps = 0;
-  for (std::size_t i = 1; i < path.size(); ++i) {
-    const auto [dx, dy] = path[i] - path[i - 1];
-    steps += std::max(std::abs(dx), std::abs(dy));
+  for (std::size_t i = 0; i + 1 < answer.path.size(); ++i) {
+    steps +=
+        IsLink(answer, i) ? 1 : answer.oracle.geometry().Steps(answer.path[i], answer.path[i + 1]);
   }
   return steps;
 }
@@ -108,12 +115,14 @@ int CountSteps(const std::vector<Cell>& path) {
 void JudgeEncoding(const Answered& answer, Encoding encoding) {
   const std::vector<Cell>& path = answer.path;
   if (encoding == Encoding::kCells) {
-    EXPECT_EQ(CountSteps(path) + 1, path.size());
-    EXPECT_TRUE(answer.oracle.Walk(path).has_value());
+    EXPECT_EQ(CountSteps(answer) + 1, path.size());
+    EXPECT_TRUE(answer.oracle.Follow({path, answer.links}).has_value());
   }
   if (encoding == Encoding::kTurns && !answer.any_angle) {
     for (std::size_t i = 2; i < path.size(); ++i) {
-      EXPECT_NE(StepToward(path[i - 2], path[i - 1]), StepToward(path[i - 1], path[i]));
+      if (IsLink(answer, i - 2) || IsLink(answer, i - 1)) continue;
+      EXPECT_FALSE(
+          answer.oracle.geometry().SameWay(path[i - 2], path[i - 1], path[i - 1], path[i]));
     }
   }
   // The cells under an any-angle path are not what it is priced by.
@@ -161,32 +170,32 @@ void Judge(const AlgorithmSpec& spec, const Trial& trial, const Answered& answer
     EXPECT_PRED2(SameCost, answer.cost, ends.Least(ends.costs));
   }
   if (spec.fewest_steps) {
-    EXPECT_EQ(CountSteps(answer.path), ends.Least(oracle.StepsFrom(query.start)));
+    EXPECT_EQ(CountSteps(answer), ends.Least(oracle.StepsFrom(query.start)));
   }
 }
 
 // Calls test(trial) for seeded trials until one fails.
 template <typename Test>
-void ForTrials(int count, Trial (*draw)(std::mt19937&), Test test) {
+void ForTrials(int count, Trial (*draw)(std::mt19937&, const GridKind&), Test test) {
   for (int i = 0; i < count && !testing::Test::HasFailure(); ++i) {
     // --gtest_random_seed=N --gtest_shuffle tries other maps.
     const int base = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
     std::mt19937 random(base * 10'000 + i);
     SCOPED_TRACE(fmt::format("trial {}", i));
-    Trial trial = draw(random);
+    Trial trial = draw(random, kGridKinds[i % std::size(kGridKinds)]);
     test(trial);
   }
 }
 
 TEST_P(Properties, KeepsItsPromisesFromPointToPoint) {
   int found = 0;
-  ForTrials(100, PlainTrial, [&](const Trial& trial) {
+  ForTrials(130, PlainTrial, [&](const Trial& trial) {
     if (!Supports(trial.map, trial.query, trial.asking)) return;
     const Answered answer = Ask(trial.map, trial.query, trial.asking);
     Judge(spec(), trial, answer);
     found += answer.outcome == Outcome::kFound;
   });
-  EXPECT_GT(found, 15);
+  EXPECT_GT(found, 10);
 }
 
 TEST_P(Properties, HonoursOrRefusesEveryMixOfOptions) {
@@ -209,8 +218,9 @@ TEST_P(Properties, ClaimsOptimalityRightlyUnderEveryChoiceOfParameter) {
       ForTrials(30, MixedTrial, [&](Trial& trial) {
         trial.asking.params = {{std::string(param.name), std::string(choice)}};
         if (!Supports(trial.map, trial.query, trial.asking)) return;
-        const bool overestimates =
-            choice == "manhattan" && trial.asking.profile.diagonal != Diagonal::kNone;
+        const bool overestimates = choice == "manhattan" &&
+                                   trial.asking.profile.diagonal != Diagonal::kNone &&
+                                   !IsHex(trial.map.content()->topology());
         Judge(overestimates ? without_promise : spec(), trial,
               Ask(trial.map, trial.query, trial.asking));
       });
@@ -250,8 +260,27 @@ TEST_P(Properties, SmoothingKeepsTheEndsAndIsClearAndNoDearer) {
 
     trial.asking.options = {.encoding = rough.any_angle ? Encoding::kTurns : Encoding::kCells,
                             .partial = trial.asking.options.partial};
-    const std::vector<Cell> legs = Ask(trial.map, trial.query, trial.asking).path;
-    EXPECT_LE(smooth.cost, rough.oracle.WalkAnyAngle(legs).value_or(-1) + 1e-7);
+    const Answered legs = Ask(trial.map, trial.query, trial.asking);
+    EXPECT_LE(smooth.cost, rough.oracle.Follow({legs.path, legs.links, true}).value_or(-1) + 1e-7);
+    EXPECT_TRUE(std::ranges::equal(smooth.links, rough.links, {}, &LinkUse::link, &LinkUse::link));
+  });
+}
+
+TEST_P(Properties, ALimitOnStepsKeepsTheFirstOfThem) {
+  ForTrials(26, MixedTrial, [&](Trial& trial) {
+    trial.asking.options.encoding = Encoding::kCells;
+    const Answered whole = Ask(trial.map, trial.query, trial.asking);
+    if (whole.path.empty() || whole.any_angle) return;
+    const int steps = 1 + trial.query.seed % 12;
+    trial.asking.options.max_steps = steps;
+    for (const Encoding encoding : {Encoding::kCells, Encoding::kTurns}) {
+      trial.asking.options.encoding = encoding;
+      const Answered cut = Ask(trial.map, trial.query, trial.asking);
+      EXPECT_EQ(cut.truncated, steps < CountSteps(whole));
+      EXPECT_EQ(CountSteps(cut), std::min(steps, CountSteps(whole)));
+      EXPECT_EQ(cut.path.back(), whole.path.at(CountSteps(cut)));
+      EXPECT_TRUE(cut.WalkedCost().has_value());
+    }
   });
 }
 

@@ -1,4 +1,4 @@
-wayline_library(wayline_test_maps SOURCES ascii_map.cc oracle.cc PUBLIC wayline_spaces)
+wayline_library(wayline_test_maps SOURCES ascii_map.cc geometry.cc oracle.cc PUBLIC wayline_spaces)
 wayline_library(wayline_test_process SOURCES child_process.cc)
 wayline_library(wayline_test_server SOURCES server_process.cc
   PUBLIC wayline_client wayline_test_process)

@@ -5,22 +5,24 @@
 
 namespace wayline::server {
 
-AsciiMap::AsciiMap(const std::vector<std::string>& rows) {
+AsciiMap::AsciiMap(Topology topology, const std::vector<Rows>& floors) {
   static std::atomic<std::uint64_t> next_uid = 1;
   constexpr std::string_view kSymbols = ".#r~";
-  const int height = static_cast<int>(rows.size());
-  const int width = static_cast<int>(rows.at(0).size());
+  const Floors shape(floors.at(0).at(0).size(), floors[0].size(), floors.size());
   std::vector<TerrainId> cells;
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) {
-      const std::size_t id = kSymbols.find(rows[y].at(x));
-      if (id == std::string_view::npos) named_[rows[y][x]] = {x, y};
-      cells.push_back(id == std::string_view::npos ? kGround : id);
+  for (int floor = 0; floor < shape.count(); ++floor) {
+    for (int y = 0; y < shape.height(); ++y) {
+      for (int x = 0; x < shape.width(); ++x) {
+        const char symbol = floors[floor].at(y).at(x);
+        const std::size_t id = kSymbols.find(symbol);
+        if (id == std::string_view::npos) named_[symbol] = shape.ToSheet({{x, y}, floor});
+        cells.push_back(id == std::string_view::npos ? kGround : id);
+      }
     }
   }
   const Legend legend = Legend::Create({{"."}, {"#", 1, true}, {"r", 0.25}, {"~", 9}}).value();
   snapshot_ = std::make_shared<const MapSnapshot>(MapSnapshot{
-      "drawn", next_uid++, 1, MapContent::Create(width, height, legend, cells).value()});
+      "drawn", next_uid++, 1, MapContent::Create(topology, shape, legend, cells).value()});
 }
 
 MapView AsciiMap::View(const Profile& profile) const {
@@ -30,9 +32,19 @@ MapView AsciiMap::View(const Profile& profile) const {
 void AsciiMap::Set(Cell cell, TerrainId terrain) {
   CellTiles::Editor editor(content()->cells());
   editor.Set(cell, terrain);
+  Publish(content()->WithCells(std::move(editor).Finish()));
+}
+
+void AsciiMap::PutLinks(const std::vector<Link>& links) {
+  Links::Editor editor(content()->links());
+  for (const Link& link : links) editor.Put(link);
+  Publish(content()->WithLinks(std::move(editor).Finish()));
+}
+
+void AsciiMap::Publish(ContentPtr content) {
   MapSnapshot next = *snapshot_;
   ++next.version;
-  next.content = content()->WithCells(std::move(editor).Finish());
+  next.content = std::move(content);
   snapshot_ = std::make_shared<const MapSnapshot>(std::move(next));
 }
 

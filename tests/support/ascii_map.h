@@ -19,7 +19,11 @@ class AsciiMap {
   static constexpr TerrainId kRoad = 2;
   static constexpr TerrainId kSwamp = 3;
 
-  explicit AsciiMap(const std::vector<std::string>& rows);
+  using Rows = std::vector<std::string>;
+
+  // Hexes are drawn in their columns and rows, with no shift. Names give cells of the sheet.
+  AsciiMap(Topology topology, const std::vector<Rows>& floors);
+  explicit AsciiMap(const Rows& rows) : AsciiMap(Topology::kSquareGrid, {rows}) {}
   AsciiMap(std::initializer_list<std::string> rows) : AsciiMap(std::vector<std::string>(rows)) {}
 
   Cell operator[](char name) const { return named_.at(name); }
@@ -27,10 +31,13 @@ class AsciiMap {
   const ContentPtr& content() const { return snapshot_->content; }
   MapView View(const Profile& profile = {}) const;
 
-  // Moves on to the next version.
+  // These two move on to the next version.
   void Set(Cell cell, TerrainId terrain);
+  void PutLinks(const std::vector<Link>& links);
 
  private:
+  void Publish(ContentPtr content);
+
   std::map<char, Cell> named_;
   SnapshotPtr snapshot_;
 };

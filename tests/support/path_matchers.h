@@ -32,9 +32,7 @@ struct Answered : SearchResult {
   Oracle oracle;
 
   // What the oracle makes the path cost. Empty if it is illegal.
-  std::optional<double> WalkedCost() const {
-    return any_angle ? oracle.WalkAnyAngle(path) : oracle.Walk(path);
-  }
+  std::optional<double> WalkedCost() const { return oracle.Follow(*this); }
 };
 
 // One for all of a thread's tests, so that whatever a query leaves behind meets the next.
@@ -58,6 +56,8 @@ inline void PrintTo(const Answered& answer, std::ostream* out) {
   *out << answer.status << ", outcome " << static_cast<int>(answer.outcome) << ", reason "
        << static_cast<int>(answer.reason) << ", cost " << answer.cost << ", path "
        << testing::PrintToString(answer.path);
+  for (const LinkUse& use : answer.links)
+    *out << ", link " << use.link->name << " at " << use.index;
 }
 
 inline bool SameCost(double a, double b) { return std::abs(a - b) <= 1e-7 * (1 + std::abs(b)); }

@@ -34,7 +34,7 @@ Vector2 RoundedBox::OffsetTo(Vector2 point) const {
   return point - Vector2{std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
 }
 
-bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double reach, Budget& budget,
+bool SenseWalls(const BitRows& open, Vector2 position, double radius, double reach, Budget& budget,
                 std::vector<RoundedBox>& obstacles) {
   const auto line_at = [](double coordinate, int size) {
     return static_cast<int>(std::clamp<double>(std::floor(coordinate), -1, size));

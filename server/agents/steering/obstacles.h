@@ -31,7 +31,7 @@ inline constexpr std::size_t kMaxSensedWalls = 1 << 17;
 // Adds the exposed blocked cells, and the map's edge, within `reach` of a unit's rim. The unit must
 // be on the grid. Stops early once there are more than kMaxSensedWalls. False if the budget
 // refused.
-[[nodiscard]] bool SenseWalls(const BitGrid& open, Vector2 position, double radius, double reach,
+[[nodiscard]] bool SenseWalls(const BitRows& open, Vector2 position, double radius, double reach,
                               Budget& budget, std::vector<RoundedBox>& obstacles);
 
 // Lets a corner push only if no wall is nearer. Otherwise the far jamb of a door would hold off a

@@ -4,6 +4,7 @@
 
 #include "server/agents/specs.h"
 #include "server/agents/steering/obstacles.h"
+#include "server/agents/steering/steer.h"
 #include "server/agents/swarms/cell_levels.h"
 #include "server/agents/swarms/expedition.h"
 
@@ -56,7 +57,7 @@ void SearchByField(const Problem& problem, const Params& params, SearchContext& 
     const Vector2 position = CentreOf(unit.cell);
     const double reach = std::min(critical_distance, expedition.DistanceToAim(unit.cell) - 1);
     walls.clear();
-    if (free == 0 || !SenseWalls(problem.rows, position, kCellRadius, std::max(reach, 0.0),
+    if (free == 0 || !SenseWalls(BitRows(problem.rows), position, kCellRadius, std::max(reach, 0.0),
                                  context.budget, walls)) {
       break;
     }
@@ -89,6 +90,7 @@ AlgorithmSpec PotentialFieldSpec() {
       .guarantee = "A legal path, not the cheapest; may give up",
       .complete = false,
       .stateful = true,
+      .supports = {.hexes = false, .links = false},
       .params = WithExpeditionParams(
           {{"attraction", "Pull of the goal", kNumber, "2", 0.01, 100},
            {"repulsion", "Push of an obstacle in contact", kNumber, "1", 0, 100},
@@ -105,7 +107,8 @@ AlgorithmSpec PotentialFieldSpec() {
            {"brake_speed", "Steering: brake for an obstacle ahead above this many cells a second",
             kNumber, "1", 0, 1e6}},
           "Steps after which a path query gives up"),
-      .search = SearchByField};
+      .search = SearchByField,
+      .steer = Steer};
 }
 
 }  // namespace wayline::server

@@ -46,7 +46,7 @@ Cell CellUnder(Vector2 position) {
 }
 
 // For a unit that an edit or a push has left inside a wall.
-absl::StatusOr<Vector2> WayOutOfWall(const BitGrid& open, Vector2 position) {
+absl::StatusOr<Vector2> WayOutOfWall(const BitRows& open, Vector2 position) {
   std::optional<Vector2> nearest;
   for (int y = -kWayOutCells; y <= kWayOutCells; ++y) {
     for (int x = -kWayOutCells; x <= kWayOutCells; ++x) {
@@ -116,6 +116,9 @@ struct CollisionGuard {
 absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
                                   const SteerQuery& query, SearchContext& context) {
   if (absl::Status status = CheckMagnitudes(query); !status.ok()) return status;
+  if (view != nullptr && view->lattice().hex()) {
+    return absl::UnimplementedError("steering needs walls that are square, and this map has hexes");
+  }
   const Disc& unit = query.unit;
   const double distance = Length(query.goal - unit.position);
   const Vector2 ahead = UnitVector(query.goal - unit.position, UnitVector(unit.velocity, {1, 0}));
@@ -135,6 +138,7 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
   SteerAnswer answer;
   VirtualObstacles* hills =
       context.seeker == nullptr ? nullptr : &context.seeker->FindOrAdd<VirtualObstacles>();
+  if (hills != nullptr) hills->MoveToFloor(query.floor);
   bool followed = false;
   const bool arrived = distance <= kArrivedCells;
   if (hills != nullptr && distance <= unit.radius + kArrivedCells) {
@@ -149,7 +153,7 @@ absl::StatusOr<SteerAnswer> Steer(const MapView* view, const Params& params,
     obstacles.push_back({disc.position, disc.position, disc.radius + unit.radius, disc.velocity});
   }
   if (view != nullptr) {
-    const BitGrid& open = view->passability().passable_cells();
+    const BitRows open(view->passability().passable_cells(), view->floors().Area(query.floor));
     if (!open.TestAnywhere(CellUnder(unit.position))) {
       const absl::StatusOr<Vector2> way_out = WayOutOfWall(open, unit.position);
       if (!way_out.ok()) return way_out.status();

@@ -21,6 +21,11 @@ class VirtualObstacles final : public SeekerState {
     int patience = 0;     // Queries without progress that make a stall.
   };
 
+  // Forgets all if that is not the floor that the unit was on.
+  void MoveToFloor(int floor) {
+    if (floor != floor_) *this = {};
+    floor_ = floor;
+  }
   // Notes where the unit is now, and raises a hill there if it has stopped going downhill.
   // Returns whether it could be judged against the queries before.
   bool Observe(const Settings& settings, const SteerQuery& query);
@@ -64,6 +69,7 @@ class VirtualObstacles final : public SeekerState {
 
   std::vector<Hill> hills_;  // Oldest first.
   Blockers blockers_;
+  int floor_ = 0;
   std::optional<Progress> progress_;
 };
 

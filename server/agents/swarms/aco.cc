@@ -194,6 +194,7 @@ AlgorithmSpec AntColonySpec() {
       .guarantee = "A legal path, not the cheapest; may give up",
       .complete = false,
       .stateful = true,
+      .supports = {.hexes = false, .links = false},
       .params = WithExpeditionParams(
           {{"ants", "Ants in each iteration", kInteger, "3", 1, 1000},
            {"iterations", "Rounds of ants; the best tour is reinforced after each", kInteger, "2",

@@ -187,6 +187,7 @@ AlgorithmSpec ParticleSwarmSpec() {
       .guarantee = "A legal path, not the cheapest; may give up",
       .complete = false,
       .stateful = true,
+      .supports = {.hexes = false, .links = false},
       .params = WithExpeditionParams(
           {{"particles", "Size of the swarm", kInteger, "8", 1, 256},
            {"c1", "Pull toward a particle's own best place", kNumber, "0.4", 0, 10},

@@ -19,7 +19,7 @@ void SearchByWeights(const Problem& problem, Heuristic heuristic, double cost_we
   });
   BestFirst(problem, goals, frontier, context, result);
   result.optimal = result.outcome == Outcome::kFound && cost_weight == 1 && estimate_weight == 1 &&
-                   IsAdmissible(heuristic, problem.view.diagonal());
+                   IsAdmissible(heuristic, problem.view);
 }
 
 template <int kCostWeight, int kEstimateWeight>
@@ -47,7 +47,18 @@ void SearchRandomF(const Problem& problem, const Params& /*params*/, SearchConte
             result);
 }
 
+absl::StatusOr<Heuristic> FleeBlindly(const Params& /*params*/) { return Heuristic::kZero; }
+
+absl::StatusOr<Heuristic> FleeByNamedHeuristic(const Params& params) {
+  if (NamedHeuristic(params).value_or(Heuristic::kEuclidean) != Heuristic::kEuclidean) {
+    return absl::UnimplementedError("a flee query supports only the heuristics auto and euclidean");
+  }
+  return Heuristic::kEuclidean;
+}
+
 }  // namespace
+
+absl::StatusOr<Heuristic> FleeByAStar(const Params& /*params*/) { return Heuristic::kEuclidean; }
 
 void SearchAStar(const Problem& problem, SearchContext& context, SearchResult& result) {
   SearchByWeights(problem, TightestHeuristic(problem.view.diagonal()), 1, 1, context, result);
@@ -59,7 +70,8 @@ AlgorithmSpec AStarSpec() {
           .guarantee = "The cheapest path, except by manhattan with diagonal steps.",
           .optimal = true,
           .params = {HeuristicParam()},
-          .search = SearchByFixedWeights<1, 1>};
+          .search = SearchByFixedWeights<1, 1>,
+          .flee = FleeByNamedHeuristic};
 }
 
 AlgorithmSpec DijkstraSpec() {
@@ -67,7 +79,8 @@ AlgorithmSpec DijkstraSpec() {
           .summary = "Expands the lowest cost so far, in all directions.",
           .guarantee = "The cheapest path.",
           .optimal = true,
-          .search = SearchDijkstra};
+          .search = SearchDijkstra,
+          .flee = FleeBlindly};
 }
 
 AlgorithmSpec GreedySpec() {

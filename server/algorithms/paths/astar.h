@@ -8,4 +8,7 @@ namespace wayline::server {
 // fall back on it. Does a SearchFunction's duties, and leaves `result.algorithm` alone.
 void SearchAStar(const Problem& problem, SearchContext& context, SearchResult& result);
 
+// The FleeFunction of that search.
+absl::StatusOr<Heuristic> FleeByAStar(const Params& params);
+
 }  // namespace wayline::server

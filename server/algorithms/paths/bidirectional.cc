@@ -122,14 +122,15 @@ void SearchBidirectionalAStar(const Problem& problem, const Params& params, Sear
                               SearchResult& result) {
   const Heuristic heuristic = ChosenHeuristic(params, problem);
   const GoalSet goals(problem, heuristic);
-  const Metric metric(heuristic, problem.view);
+  const LowerBound from_start(problem.view, heuristic, {&problem.start, 1}, Ruler(problem.view), 0,
+                              Side::kBackward);
   const auto frontier = [&](double share) {
-    return LowestFirst([&goals, &metric, start = problem.start, share](Cell position, double cost) {
-      return cost + share * (goals.Estimate(position) - metric.Between(position, start));
+    return LowestFirst([&goals, &from_start, share](Cell position, double cost) {
+      return cost + share * (goals.Estimate(position) - from_start(position));
     });
   };
   SearchFromBothEnds(problem, goals, frontier(0.5), frontier(-0.5), context, result);
-  result.optimal = IsAdmissible(heuristic, problem.view.diagonal());
+  result.optimal = IsAdmissible(heuristic, problem.view);
 }
 
 }  // namespace

@@ -1,41 +1,41 @@
 // Theta* (Nash, Daniel, Koenig and Felner, 2007): A* in which a position may take its parent's
 // parent as its own, if the line between them is clear and no dearer.
 
-#include <cmath>
 #include <cstdint>
 
 #include "server/algorithms/paths/heuristic_param.h"
-#include "server/algorithms/pipeline/finish_path.h"
 #include "server/algorithms/specs.h"
 #include "server/search/best_first.h"
 #include "server/search/goal_set.h"
-#include "server/spaces/square/sight.h"
+#include "server/spaces/lines.h"
 
 namespace wayline::server {
 namespace {
 
 template <typename AnyWave>
 void OfferLinesFrom(Cell position, const Problem& problem, AnyWave& wave, Budget& budget) {
-  const MapView& view = problem.view;
+  const Space space = problem.space();
   const double so_far = wave.CostTo(position);
   const Cell corner = wave.nodes()[position].parent();
   const double to_corner = wave.CostTo(corner);
   double cells_crossed = 0;
 
-  problem.space().ForEachStep(position, [&](Cell next, int /*direction*/) {
+  space.ForEachStep(position, [&](Cell next, int /*direction*/) {
     const SearchNode& node = wave.nodes()[next];
     if (node.closed || (node.cost != kUnreached && node.parent() == corner)) return;
-    const double by_step = so_far + MeasureLeg(view, position, next).total;
-    const double length = std::sqrt(SquaredDistance(corner, next));
-    if (to_corner + length * view.cheapest_cost() < node.cost) {
+    const double by_step = so_far + MeasureLine(space, position, next).total;
+    const double length = space.lattice().LineLength(corner, next);
+    if (to_corner + length * problem.view.cheapest_cost() < node.cost) {
       cells_crossed += length;
-      if (InSight(problem.rows, corner, next)) {
-        const double by_line = to_corner + MeasureLeg(view, corner, next).total;
+      if (InSight(space, corner, next)) {
+        const double by_line = to_corner + MeasureLine(space, corner, next).total;
         if (by_line <= WithRoundingMargin(by_step) && wave.Offer(next, by_line, corner)) return;
       }
     }
     wave.Offer(next, by_step, position);
   });
+  space.ForEachHopFrom(position,
+                       [&](const Hop& hop) { wave.Offer(hop.to, so_far + hop.cost, position); });
   // A refusal is repeated at the next expansion, which ends the search.
   static_cast<void>(budget.Work(static_cast<std::int64_t>(cells_crossed / 16)));
 }

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <tuple>
 
@@ -30,29 +29,39 @@ std::optional<int> FirstOpenInRow(const BitGrid& open, int y, int from, int to) 
 
 }  // namespace
 
-Cell Snap(const MapView& view, const BitGrid& open, Cell cell, int radius, Cell other_end,
-          Budget& budget) {
-  if (open.Test(cell)) return cell;
-  radius = std::min(radius, view.width() + view.height());
+Cell Snap(const Space& space, Cell cell, int radius, Cell other_end, Side side, Budget& budget) {
+  if (space.IsOpen(cell)) return cell;
+  const MapView& view = space.view();
+  const Ruler ruler(view);
+  radius = std::min(radius, view.floors().width() + view.floors().height());
   const bool other_end_open = view.open().TestAnywhere(other_end);
   const auto rank = [&](Cell position) {
-    return std::tuple(SquaredDistance(position, cell),
-                      other_end_open && !view.Reaches(position, other_end),
-                      SquaredDistance(position, other_end));
+    const bool cut_off =
+        other_end_open && !(side == Side::kForward ? view.Reaches(position, other_end)
+                                                   : view.Reaches(other_end, position));
+    return std::tuple(ruler.SquaredGap(position, cell), cut_off,
+                      ruler.SquaredGap(position, other_end));
   };
 
   std::optional<Cell> best;
   double limit = static_cast<double>(radius) * radius;
+  const Rect box = ruler.Around(cell, radius);
+  // Along a row the gap never shrinks, but on hexes it may stay the same for a while.
+  const auto scan_row = [&](int y, int end) {
+    for (int from = cell.x; const auto x = FirstOpenInRow(space.open(), y, from, end);) {
+      const Cell position = {*x, y};
+      if (ruler.SquaredGap(position, cell) > limit) return;
+      if (!best || rank(position) < rank(*best)) best = position;
+      limit = ruler.SquaredGap(*best, cell);
+      if (*x == end || !view.lattice().hex()) return;
+      from = *x + (end > *x ? 1 : -1);
+    }
+  };
   for (int dy = 0; dy * dy <= limit && budget.Work(1 + radius / 512); ++dy) {
     for (const int y : {cell.y - dy, cell.y + dy}) {
-      if (y < 0 || y >= view.height()) continue;
-      for (const int end :
-           {std::max(0, cell.x - radius), std::min(view.width() - 1, cell.x + radius)}) {
-        const std::optional<int> x = FirstOpenInRow(open, y, cell.x, end);
-        if (!x || SquaredDistance({*x, y}, cell) > limit) continue;
-        if (!best || rank({*x, y}) < rank(*best)) best = {*x, y};
-        limit = SquaredDistance(*best, cell);
-      }
+      if (!box.Contains({cell.x, y})) continue;
+      scan_row(y, box.x);
+      scan_row(y, box.x + box.width - 1);
     }
   }
   return best.value_or(cell);
@@ -64,7 +73,9 @@ std::vector<Cell> NearestInRegion(const Problem& problem, const GoalSet& goals, 
   const MapView& view = problem.view;
   std::int64_t scanned = 0;
   std::vector<Cell> nearest;
-  for (int radius = 2; nearest.empty(); radius *= 2) {
+  // The start may reach nothing at all on the goals' floors.
+  const int past_any_gap = 2 * (view.floors().width() + view.floors().height());
+  for (int radius = 2; nearest.empty() && radius < past_any_gap; radius *= 2) {
     double least = static_cast<double>(radius) * radius;
     for (const Cell goal : problem.goals) {
       const Rect box = goals.Around(goal, radius);

@@ -17,12 +17,12 @@ inline Reason CheckStart(const MapView& view, Cell cell) {
 }
 
 // The open position nearest `cell` within `radius`, or else `cell` itself, which must be on the
-// map. Among equals it prefers one that is connected to `other_end`, and then the nearer to it.
-Cell Snap(const MapView& view, const BitGrid& open, Cell cell, int radius, Cell other_end,
-          Budget& budget);
+// map. Among equals it prefers one that reaches `other_end` (or, backward, that is reached from
+// it), and then the nearer to it.
+Cell Snap(const Space& space, Cell cell, int radius, Cell other_end, Side side, Budget& budget);
 
-// The positions in the start's region that are least remote from the goals. Empty if they are too
-// far from every goal to find cheaply. Avoided cells are not considered.
+// Those of the positions that the start reaches that are least remote from the goals. Empty if they
+// are too far from every goal to find cheaply. Avoided cells are not considered.
 std::vector<Cell> NearestInRegion(const Problem& problem, const GoalSet& goals, Budget& budget);
 
 }  // namespace wayline::server

@@ -19,6 +19,8 @@ namespace {
 // What the query needs and the algorithm lacks, or null.
 const char* MissingSupport(const MapView& view, const Plan& plan, const PathQuery& query) {
   const Support& supports = plan.algorithm->supports;
+  if (!supports.hexes && view.lattice().hex()) return "hexes";
+  if (!supports.links && view.has_links()) return "links";
   if (!supports.weighted_terrain && !view.uniform()) return "terrains of different costs";
   if (!supports.loose_diagonals && view.diagonal() > Diagonal::kStrict) {
     return "the diagonal rules one-side and always";
@@ -73,7 +75,9 @@ class PathFinder {
     }
     if (result_.outcome == Outcome::kNone || result_.path.empty()) return;
     const int nearest =
-        goals_.cells.size() == 1 ? 0 : GoalSet(WholeProblem()).GoalIndex(result_.path.back());
+        goals_.cells.size() == 1
+            ? 0
+            : GoalSet(WholeProblem(), Heuristic::kZero).GoalIndex(result_.path.back());
     result_.goal_index = goals_.indexes[nearest];
   }
 
@@ -88,9 +92,9 @@ class PathFinder {
     }
     if (!view_.Contains(start_) || goals_.cells.empty()) return Reason::kOutOfBounds;
     if (const int radius = plan_.options.snap_radius; radius > 0) {
-      start_ = Snap(view_, open_.rows(), start_, radius, goals_.cells[0], context_.budget);
+      start_ = Snap(space(), start_, radius, goals_.cells[0], Side::kForward, context_.budget);
       for (Cell& goal : goals_.cells) {
-        goal = Snap(view_, open_.rows(), goal, radius, start_, context_.budget);
+        goal = Snap(space(), goal, radius, start_, Side::kBackward, context_.budget);
       }
     }
     return open_.rows().Test(start_) ? Reason::kNone : Reason::kStartBlocked;
@@ -149,6 +153,7 @@ class PathFinder {
     return NearestInRegion(problem, GoalSet(problem, Heuristic::kZero), context_.budget);
   }
 
+  Space space() const { return {view_, open_.rows()}; }
   Problem WholeProblem() const { return ProblemFor(goals_.cells, query_.range); }
   Problem ProblemFor(std::span<const Cell> goals, double range) const {
     return {.view = view_,
@@ -168,6 +173,8 @@ class PathFinder {
   void Search(const Problem& problem) {
     result_.algorithm = plan_.algorithm->name;
     plan_.algorithm->search(problem, plan_.params, context_, result_);
+    // Such a search takes a link to save steps, even where a run between its ends is cheaper.
+    if (plan_.algorithm->fewest_steps) NameLinks(space(), result_, /*max_steps=*/1);
   }
 
   // The start is an arrival. A walking method's seeker still has to learn that its trail ends here.
@@ -180,7 +187,7 @@ class PathFinder {
 
   // These two answer without a search.
   void Refuse(Reason reason) {
-    result_.algorithm = plan_.algorithm->name == "auto" ? "lookup" : plan_.algorithm->name;
+    result_.algorithm = plan_.algorithm->chooses_method ? "lookup" : plan_.algorithm->name;
     result_.reason = reason;
   }
   void Stay(Reason reason) {
@@ -206,7 +213,7 @@ absl::StatusOr<Plan> Plan::Create(std::string_view algorithm,
                                   const std::map<std::string, std::string>& params,
                                   const PathOptions& options) {
   const absl::StatusOr<const AlgorithmSpec*> spec =
-      FindAlgorithm(algorithm.empty() ? "auto" : algorithm);
+      FindAlgorithm(algorithm.empty() ? DefaultAlgorithm().name : algorithm);
   if (!spec.ok()) return spec.status();
   absl::StatusOr<Params> checked = Params::Parse((*spec)->name, (*spec)->params, params);
   if (!checked.ok()) return checked.status();
@@ -222,7 +229,7 @@ absl::Status FindPath(const MapView& view, const Plan& plan, const PathQuery& qu
   }
   const OpenCells open(view, avoid, query.start, context.workspace);
   PathFinder(view, plan, query, open, context, result).Run();
-  return FinishPath(view, open.rows(), plan.options, context, result);
+  return FinishPath(Space(view, open.rows()), plan.options, context, result);
 }
 
 }  // namespace wayline::server

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "server/algorithms/pipeline/finish_path.h"
-#include "server/spaces/square/sight.h"
+#include "server/spaces/lines.h"
 
 namespace wayline::server {
 namespace {
@@ -16,9 +15,8 @@ constexpr std::size_t kCornersAhead = 32;
 // One pass of string pulling.
 class StringPuller {
  public:
-  StringPuller(const MapView& view, const BitGrid& open, Budget& budget,
-               const std::vector<Cell>& path)
-      : view_(view), open_(open), budget_(budget), path_(path) {}
+  StringPuller(const Space& space, Budget& budget, const std::vector<Cell>& path)
+      : space_(space), budget_(budget), path_(path) {}
 
   std::vector<Cell> PullQuickly() { return Pull(&StringPuller::LastBeforeABreak); }
   std::vector<Cell> PullThoroughly() { return Pull(&StringPuller::FarthestInReach); }
@@ -56,33 +54,32 @@ class StringPuller {
   bool CanSkip(std::size_t first, std::size_t last) {
     const Cell from = path_[first];
     const Cell to = path_[last];
-    const auto work = std::lround(std::sqrt(SquaredDistance(from, to))) + (last - first);
-    if (!budget_.Work(1 + work / 16) || !InSight(open_, from, to)) return false;
-    if (view_.uniform()) return true;
+    const auto work = std::lround(space_.lattice().LineLength(from, to)) + (last - first);
+    if (!budget_.Work(1 + work / 16) || !InSight(space_, from, to)) return false;
+    if (space_.uniform()) return true;
 
-    LegCost stretch;
+    LineCost stretch;
     for (std::size_t i = first; i < last; ++i) {
-      const LegCost leg = MeasureLeg(view_, path_[i], path_[i + 1]);
+      const LineCost leg = MeasureLine(space_, path_[i], path_[i + 1]);
       stretch = {stretch.total + leg.total, std::max(stretch.dearest, leg.dearest)};
     }
-    const LegCost line = MeasureLeg(view_, from, to);
+    const LineCost line = MeasureLine(space_, from, to);
     return line.total <= WithRoundingMargin(stretch.total) && line.dearest <= stretch.dearest;
   }
 
-  const MapView& view_;
-  const BitGrid& open_;
+  const Space& space_;
   Budget& budget_;
   const std::vector<Cell>& path_;
 };
 
 }  // namespace
 
-void Smooth(const MapView& view, const BitGrid& open, Budget& budget, std::vector<Cell>& path) {
+void Smooth(const Space& space, Budget& budget, std::vector<Cell>& path) {
   // The quick pass leaves little but corners. Dropping some of those brings others into reach.
-  path = StringPuller(view, open, budget, path).PullQuickly();
+  path = StringPuller(space, budget, path).PullQuickly();
   for (std::size_t before = 0; path.size() != before;) {
     before = path.size();
-    path = StringPuller(view, open, budget, path).PullThoroughly();
+    path = StringPuller(space, budget, path).PullThoroughly();
   }
 }
 

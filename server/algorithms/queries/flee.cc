@@ -1,16 +1,19 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <string_view>
+#include <vector>
 
-#include "server/algorithms/paths/heuristic_param.h"
 #include "server/algorithms/pipeline/endpoints.h"
 #include "server/algorithms/pipeline/finish_path.h"
 #include "server/algorithms/queries/queries.h"
+#include "server/algorithms/registry.h"
 #include "server/search/best_first.h"
 #include "server/search/cell_tree.h"
 #include "server/search/open_cells.h"
+#include "server/search/ruler.h"
 
 namespace wayline::server {
 namespace {
@@ -19,41 +22,41 @@ namespace {
 class Safety {
  public:
   Safety(const MapView& view, const FleeQuery& query, Cell start, Heuristic heuristic)
-      : threats_(query.threats, view.unit_size() - 1),
+      : ruler_(view, Ruler::From::kNearestCoveredCell),
+        threats_(ruler_.chart(), query.threats),
         distance_(query.distance),
         // An absurd distance would drown the costs that the estimate is added to.
         aim_(std::min(distance_, Clearance(start) + 2.0 * kLargestMapSide)),
-        metric_(heuristic, view) {}
+        // Any link may lead to safety at once.
+        metric_(view.has_links() ? Heuristic::kZero : heuristic, view) {}
 
   bool Arrived(Cell position) const { return Clearance(position) >= distance_; }
   double Remoteness(Cell position) const { return -Clearance(position); }
   double Estimate(Cell position) const {
-    return metric_(std::max(0.0, aim_ - Clearance(position)), 0);
+    return metric_.Along(std::max(0.0, aim_ - Clearance(position)));
   }
   static std::int64_t sight_work() { return 0; }
 
  private:
   double Clearance(Cell position) const {
-    return std::sqrt(threats_.Least(position, CellTree::kSquared));
+    return std::sqrt(threats_.Least(ruler_.BoxAt(position), ruler_));
   }
 
+  Ruler ruler_;
   CellTree threats_;
   double distance_;
   double aim_;
   Metric metric_;
 };
 
-absl::Status CheckCanFlee(const Plan& plan) {
-  const std::string_view name = plan.algorithm->name;
-  if (name != "auto" && name != "astar" && name != "dijkstra") {
-    return absl::UnimplementedError(
-        fmt::format("{} does not support flee queries; use auto, astar or dijkstra", name));
+absl::StatusOr<Heuristic> HeuristicToFleeBy(const Plan& plan) {
+  if (plan.algorithm->flee != nullptr) return plan.algorithm->flee(plan.params);
+  std::vector<std::string_view> able;
+  for (const AlgorithmSpec& spec : AllAlgorithms()) {
+    if (spec.flee != nullptr) able.push_back(spec.name);
   }
-  if (name == "astar" &&
-      NamedHeuristic(plan.params).value_or(Heuristic::kEuclidean) != Heuristic::kEuclidean) {
-    return absl::UnimplementedError("a flee query supports only the heuristics auto and euclidean");
-  }
-  return absl::OkStatus();
+  return absl::UnimplementedError(fmt::format("{} does not support flee queries; use one of {}",
+                                              plan.algorithm->name, fmt::join(able, ", ")));
 }
 
 }  // namespace
@@ -61,14 +64,15 @@ absl::Status CheckCanFlee(const Plan& plan) {
 absl::Status Flee(const MapView& view, const Plan& plan, const FleeQuery& query, Avoid avoid,
                   SearchContext& context, SearchResult& result) {
   result.Clear();
-  if (absl::Status status = CheckCanFlee(plan); !status.ok()) return status;
-  const bool informed = plan.algorithm->name != "dijkstra";
-  result.algorithm = informed ? "astar" : "dijkstra";
+  const absl::StatusOr<Heuristic> heuristic = HeuristicToFleeBy(plan);
+  if (!heuristic.ok()) return heuristic.status();
+  result.algorithm = *heuristic == Heuristic::kZero ? "dijkstra" : "astar";
 
   const OpenCells open(view, avoid, query.start, context.workspace);
+  const Space space(view, open.rows());
   Cell start = query.start;
   if (view.Contains(start)) {
-    start = Snap(view, open.rows(), start, plan.options.snap_radius, start, context.budget);
+    start = Snap(space, start, plan.options.snap_radius, start, Side::kForward, context.budget);
   }
   result.reason = CheckStart(view, start);
   if (result.reason == Reason::kNone) {
@@ -78,13 +82,13 @@ absl::Status Flee(const MapView& view, const Plan& plan, const FleeQuery& query,
                              .avoiding = open.avoiding(),
                              .start = start,
                              .options = plan.options};
-    const Safety safety(view, query, start, informed ? Heuristic::kEuclidean : Heuristic::kZero);
+    const Safety safety(view, query, start, *heuristic);
     const LowestFirst frontier(
         [&safety](Cell position, double cost) { return cost + safety.Estimate(position); });
     BestFirst(problem, safety, frontier, context, result);
     result.optimal = true;
   }
-  return FinishPath(view, open.rows(), plan.options, context, result);
+  return FinishPath(space, plan.options, context, result);
 }
 
 }  // namespace wayline::server

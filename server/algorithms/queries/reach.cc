@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,7 +19,7 @@ namespace {
 
 constexpr std::size_t kMaxAreaCells = std::size_t{1} << 20;
 
-// Says whether positions can be reached from one start. Region ids settle it unless cells are
+// Says whether positions can be reached from one start. Reachability settles it unless cells are
 // avoided. Then a flood does, which heads for `focus` and goes only as far as the questions need.
 class Reach {
  public:
@@ -132,12 +131,12 @@ absl::StatusOr<RandomCellAnswer> Answer(const MapView& view, const RandomCellQue
   }
   const OpenCells open(view, avoid, start, context.workspace);
   Reach reach(view, open, start, start, context);
+  const Ruler ruler(view);
   const double squared_radius = SquaredReach(query.radius);
   const auto qualifies = [&](Cell cell) {
-    return SquaredDistance(cell, start) <= squared_radius && reach.Includes(cell);
+    return ruler.SquaredGap(cell, start) <= squared_radius && reach.Includes(cell);
   };
-  const int radius = static_cast<int>(std::sqrt(squared_radius));
-  const Rect box = ClipToMap(view, start - Cell{radius, radius}, start + Cell{radius, radius});
+  const Rect box = ruler.Around(start, query.radius);
   const std::optional<Cell> cell = DrawCell(box, qualifies, SplitMix(query.seed), context.budget);
   if (!context.budget.interruption().ok()) return context.budget.interruption();
   // The start itself qualifies, so only the budget can leave no cell.

@@ -1,12 +1,13 @@
 #include "server/spaces/hex/footprint.h"
 
 namespace wayline::server {
+namespace {
 
-std::vector<FootprintRow> HexFootprint(const Lattice& lattice, int size, Cell position) {
+Footprint FootprintAt(const Lattice& lattice, int size, Cell position) {
   const auto covers = [&](int dx, int dy) {
     return lattice.StepsBetween(position, position + Cell{dx, dy}) < size;
   };
-  std::vector<FootprintRow> rows;
+  Footprint rows;
   rows.reserve(2 * size - 1);
   for (int dy = 1 - size; dy < size; ++dy) {
     FootprintRow row = {.dy = dy};  // Each row is one stretch, and takes in the position's column.
@@ -15,6 +16,15 @@ std::vector<FootprintRow> HexFootprint(const Lattice& lattice, int size, Cell po
     rows.push_back(row);
   }
   return rows;
+}
+
+}  // namespace
+
+std::array<Footprint, 2> HexFootprints(const Lattice& lattice, int size) {
+  // In every layout just one of (0, 0) and (1, 1) is shifted.
+  const int plain = lattice.IsShifted({0, 0}) ? 1 : 0;
+  return {FootprintAt(lattice, size, {plain, plain}),
+          FootprintAt(lattice, size, {1 - plain, 1 - plain})};
 }
 
 }  // namespace wayline::server

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "server/spaces/lattice.h"
@@ -13,8 +14,9 @@ struct FootprintRow {
   int last_dx = 0;
 };
 
-// The hexes fewer than `size` steps from `position`, from the top. They are the same for all
-// shifted positions, and for all others.
-std::vector<FootprintRow> HexFootprint(const Lattice& lattice, int size, Cell position);
+using Footprint = std::vector<FootprintRow>;  // From the top.
+
+// The hexes fewer than `size` steps from a position that is not shifted, and from one that is.
+std::array<Footprint, 2> HexFootprints(const Lattice& lattice, int size);
 
 }  // namespace wayline::server

@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "server/spaces/bit_grid.h"
-#include "server/spaces/map_view.h"
 #include "server/world/cell.h"
 
 namespace wayline::server {
@@ -56,18 +55,6 @@ class LineWalk {
 
 // The first cell that is not open among those that the segment between two centres touches, its
 // ends and corners included. Cells off the grid are not open.
-std::optional<Cell> FirstBlocker(const BitGrid& open, Cell from, Cell to);
-
-inline bool InSight(const BitGrid& open, Cell from, Cell to) {
-  return !FirstBlocker(open, from, to).has_value();
-}
-
-struct LegCost {
-  double total = 0;    // Each cell's cost times the length inside it.
-  double dearest = 0;  // The highest cost of a cell on the way.
-};
-
-// Of an any-angle leg, which must run through passable cells.
-LegCost MeasureLeg(const MapView& view, Cell from, Cell to);
+std::optional<Cell> FirstSquareBlocker(const BitGrid& open, Cell from, Cell to);
 
 }  // namespace wayline::server

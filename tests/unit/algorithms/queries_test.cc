@@ -8,6 +8,7 @@
 #include <climits>
 #include <limits>
 
+#include "server/spaces/places.h"
 #include "tests/support/path_matchers.h"
 
 namespace wayline::server {
@@ -35,36 +36,56 @@ Answered RunAway(const AsciiMap& map, const FleeQuery& query, const Asking& aski
 class RandomWorld : public testing::TestWithParam<int> {
  protected:
   RandomWorld() {
-    asking.profile = {PickFrom(kDiagonalRules, random), GetParam() % 3 == 0 ? 2 : 1};
+    asking.profile = {.size = GetParam() % 3 == 0 ? 2 : 1, .takes_links = true};
+    if (!oracle.geometry().hex()) asking.profile.diagonal = PickFrom(kDiagonalRules, random);
     if (Oracle(map, asking.profile).OpenPositions().empty()) asking.profile.size = 1;
     start = PickFrom(Oracle(map, asking.profile).OpenPositions(), random);
     asking.avoid.resize(random() % 2 == 0 ? 0 : cells.size() / 8);
     for (Cell& cell : asking.avoid) cell = AnyCell();
     oracle = Oracle(map, asking.profile, asking.avoid, start);
   }
+  // On the start's floor, but perhaps off the map.
+  Cell NearStart(Cell offset) const {
+    const Place place = floors().ToPlace(start);
+    return CellOf(floors(), {place.cell + offset, place.floor});
+  }
+  // Where the oracle expects a cell that is just off the map.
+  Cell Unloosed(Cell cell) const { return floors().ToSheet(PlaceOf(floors(), cell)); }
+  const Floors& floors() const { return map.content()->floors(); }
   Cell AnyCell() { return PickFrom(cells, random); }
 
   std::mt19937 random = std::mt19937(GetParam());
-  AsciiMap map = AsciiMap(RandomRows(random, GetParam() % 2 == 0 ? "." : "..r~"));
+  AsciiMap map = RandomMap(random, kGridKinds[GetParam() % std::size(kGridKinds)],
+                           GetParam() % 2 == 0 ? "." : "..r~");
   Oracle oracle = Oracle(map);
   std::vector<Cell> cells = oracle.Cells();
   Asking asking;
   Cell start;
 };
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomWorld, testing::Range(0, 60));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomWorld, testing::Range(0, 78));
 
 TEST_P(RandomWorld, SightNamesTheFirstBlockedCell) {
   for (int i = 0; i < 40; ++i) {
-    const Cell to = i % 4 == 0 ? AnyCell() : start + Cell{i % 7 - 3, i / 4 - 5};
-    const std::optional<Cell> blocker = Put(map, SightQuery{start, to}, asking)->blocker;
-    ASSERT_EQ(!blocker, oracle.Sees(start, to));
-    if (!blocker) continue;
-    EXPECT_FALSE(oracle.Passable(*blocker));
-    const auto steps_to = [&](Cell c) { return std::abs(c.x - start.x) + std::abs(c.y - start.y); };
-    EXPECT_THAT(Oracle::Touched(start, to), testing::Contains(*blocker));
-    for (const Cell cell : Oracle::Touched(start, to)) {
-      EXPECT_TRUE(oracle.Passable(cell) || steps_to(cell) >= steps_to(*blocker));
+    const Cell to = i % 4 == 0 ? AnyCell() : NearStart({i % 7 - 3, i / 4 - 5});
+    const std::optional<Cell> answer = Put(map, SightQuery{start, to}, asking)->blocker;
+    ASSERT_EQ(!answer, oracle.Sees(start, Unloosed(to)));
+    if (!answer) continue;
+    if (PlaceOf(floors(), to).floor != floors().FloorOf(start)) {
+      EXPECT_EQ(answer, to);
+      continue;
     }
+    const Cell blocker = Unloosed(*answer);
+    const auto steps_to = [&](Cell c) {
+      return oracle.geometry().hex() ? oracle.geometry().Steps(start, c)
+                                     : std::abs(c.x - start.x) + std::abs(c.y - start.y);
+    };
+    std::vector<Cell> blocking;
+    for (const auto& [touched, length] : oracle.geometry().Line(start, Unloosed(to))) {
+      if (std::ranges::any_of(touched, [&](Cell c) { return oracle.Passable(c); })) continue;
+      blocking.insert(blocking.end(), touched.begin(), touched.end());
+      EXPECT_GE(steps_to(touched[0]), steps_to(blocker));
+    }
+    EXPECT_THAT(blocking, testing::Contains(blocker));
   }
 }
 
@@ -92,9 +113,9 @@ TEST_P(RandomWorld, AnAreaHoldsEveryAffordableCellCheapestFirst) {
 
 TEST_P(RandomWorld, RandomCellsAreExactlyThoseInReach) {
   const Oracle::Distances costs = oracle.CostsFrom(start);
-  std::erase_if(cells, [&](Cell c) { return !costs.Reaches(c) || SquaredDistance(c, start) > 4; });
+  std::erase_if(cells, [&](Cell c) { return !costs.Reaches(c) || oracle.Gap(c, start, 0) > 2; });
   std::vector<Cell> drawn;
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+  for (std::uint64_t seed = 0; seed < 220; ++seed) {
     const Cell cell =
         Put(map, RandomCellQuery{start, 2, seed}, asking)->cell.value_or(Cell{-1, -1});
     if (std::ranges::find(drawn, cell) == drawn.end()) drawn.push_back(cell);
@@ -127,30 +148,39 @@ TEST_P(RandomWorld, AFlowFieldLeadsToTheNearestGoalAtItsCost) {
       const Oracle::Distances costs = oracle.CostsFrom(from);
       for (int goal = 0; goal < 3; ++goal) cheapest = std::min(cheapest, costs[goals[goal]]);
     }
-    std::vector<Cell> path = {from};
-    for (int move; (move = field.MoveAt(path.back())) >= 1 && move <= 8;) {
-      path.push_back(path.back() + kSteps[move - 1]);
+    Route route = {{from}};
+    std::vector<Cell>& path = route.path;
+    while (path.size() <= cells.size()) {
+      const auto hop = std::ranges::find(field.links, path.back(), &Hop::from);
+      if (const int move = field.MoveAt(path.back()); move >= 1 && move <= 8) {
+        path.push_back(path.back() + kSteps[move - 1]);
+      } else if (hop != field.links.end()) {
+        route.links.push_back({static_cast<int>(path.size()) - 1, hop->link});
+        path.push_back(hop->to);
+      } else {
+        break;
+      }
     }
     if (cheapest == kNoCost) {
       EXPECT_EQ(field.CostAt(from), kNoCost);
       EXPECT_EQ(path.size(), 1);
     } else {
       EXPECT_NEAR(field.CostAt(from), cheapest, 1e-9);
-      EXPECT_NEAR(oracle.Walk(path).value_or(-1), cheapest, 1e-9);
+      EXPECT_NEAR(oracle.Follow(route).value_or(-1), cheapest, 1e-9);
       EXPECT_THAT(goals, testing::Contains(path.back()));
     }
   }
 }
 
 TEST_P(RandomWorld, FleeingTakesTheCheapestWayToSafetyOrElseGoesFarthest) {
-  FleeQuery query = {start, {start + Cell{1, 0}}, PickFrom(std::array{3.0, 8.0, 1e300}, random)};
+  FleeQuery query = {start, {NearStart({1, 0})}, PickFrom(std::array{3.0, 8.0, 1e300}, random)};
   for (int i = 0; i < GetParam() % 4 * 4; ++i) query.threats.push_back(AnyCell());
   const Oracle::Distances costs = oracle.CostsFrom(start);
   std::pair best(kNoCost, kNoCost);  // Clearance up to the distance, negated; then cost.
   for (const Cell cell : cells) {
     double clearance = query.distance;
     for (const Cell threat : query.threats) {
-      clearance = std::min(clearance, oracle.Gap(cell, threat, 1));
+      clearance = std::min(clearance, oracle.Gap(cell, Unloosed(threat), 1));
     }
     if (costs.Reaches(cell)) best = std::min(best, {-clearance, costs[cell]});
   }
@@ -175,10 +205,16 @@ TEST_P(RandomWorld, ValidationAgreesWithWalking) {
       path.push_back(path.back() +
                      (any_angle ? step * 2 + Cell{step.y, -step.x} : step * (1 + leg)));
     }
-    const ValidateAnswer answer = Put(map, ValidateQuery{path, any_angle}, asking).value();
-    const std::optional<double> cost = any_angle ? oracle.WalkAnyAngle(path) : oracle.Walk(path);
-    EXPECT_EQ(answer.blocker.has_value(), !cost);
-    EXPECT_NEAR(answer.cost, cost.value_or(0), 1e-9);
+    ValidateQuery query = {.any_angle = any_angle};
+    for (const Cell cell : path) query.path.push_back(NearStart(cell - start));
+    const absl::StatusOr<ValidateAnswer> answer = Put(map, query, asking);
+    const Geometry& geometry = oracle.geometry();
+    ASSERT_EQ(answer.ok(), any_angle || (!geometry.Run(path[0], path[1]).empty() &&
+                                         !geometry.Run(path[1], path[2]).empty()));
+    if (!answer.ok()) continue;
+    const std::optional<double> cost = oracle.Follow({.path = path, .any_angle = any_angle});
+    EXPECT_EQ(answer->blocker.has_value(), !cost);
+    EXPECT_NEAR(answer->cost, cost.value_or(0), 1e-9);
   }
 }
 
@@ -187,9 +223,32 @@ TEST_P(RandomWorld, EveryPathFoundIsValid) {
   for (const bool smooth : {false, true}) {
     asking.options.smooth = smooth;
     const Answered found = Find(map, {start, {AnyCell()}}, asking);
-    const ValidateAnswer answer = Put(map, ValidateQuery{found.path, smooth}, asking).value();
+    ValidateQuery query = {found.path, smooth};
+    for (const LinkUse& use : found.links) {
+      query.links.push_back({use.link->name, static_cast<std::size_t>(use.index)});
+    }
+    const ValidateAnswer answer = Put(map, query, asking).value();
     EXPECT_EQ(answer.blocker, std::nullopt);
     EXPECT_PRED2(SameCost, answer.cost, found.cost);
+  }
+}
+
+TEST_P(RandomWorld, SnappingTakesANearestPositionOfTheSameFloor) {
+  asking.avoid.clear();
+  asking.options = {.partial = true, .snap_radius = 1 + GetParam() % 4};
+  oracle = Oracle(map, asking.profile);
+  const std::vector<Cell> open = oracle.OpenPositions();
+  for (int i = 0; i < 8; ++i) {
+    const Cell from = AnyCell();
+    const auto gap = [&](Cell position) { return oracle.Gap(position, from, 0); };
+    const double least = gap(std::ranges::min(open, {}, gap));
+    const Answered answer = Find(map, {from, {start}}, asking);
+    if (least > asking.options.snap_radius) {
+      EXPECT_THAT(answer, HasNoPath(Reason::kStartBlocked));
+    } else {
+      ASSERT_THAT(answer, IsLegalPath());
+      EXPECT_EQ(gap(answer.path[0]), least);
+    }
   }
 }
 

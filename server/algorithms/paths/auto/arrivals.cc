@@ -32,8 +32,9 @@ std::optional<std::span<const Cell>> ListArrivals(const Problem& problem, Search
   }
 
   const GoalSet goals(problem, Heuristic::kZero);
-  // Nearer than this, every neighbour has arrived too, unless sight counts.
-  const double inner = problem.require_sight ? 0 : std::max(0.0, problem.range - 1.5);
+  // Nearer than this, every neighbour has arrived too, unless sight counts or a link leads there.
+  const double inner =
+      problem.require_sight || problem.view.has_links() ? 0 : std::max(0.0, problem.range - 1.5);
   std::int64_t listed = 0;
   for (const Cell goal : problem.goals) {
     const Rect box = goals.Around(goal, problem.range);

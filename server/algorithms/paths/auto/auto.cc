@@ -192,7 +192,9 @@ AlgorithmSpec AutoSpec() {
           .guarantee = "The cheapest path, with every option.",
           .optimal = true,
           .stateful = true,
-          .search = SearchAuto};
+          .chooses_method = true,
+          .search = SearchAuto,
+          .flee = FleeByAStar};
 }
 
 }  // namespace wayline::server

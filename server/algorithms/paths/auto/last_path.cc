@@ -1,7 +1,6 @@
 #include "server/algorithms/paths/auto/last_path.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string>
 
 namespace wayline::server {
@@ -50,12 +49,13 @@ struct LastPath final : SeekerState {
   bool optimal = false;
 };
 
-// Whether `cell` is on the straight or diagonal run, short of its end.
-bool RunPasses(Cell from, Cell to, Cell cell) {
-  const auto steps_to = [&](Cell end) {
-    return std::max(std::abs(end.x - from.x), std::abs(end.y - from.y));
-  };
-  return steps_to(cell) < steps_to(to) && from + StepToward(from, to) * steps_to(cell) == cell;
+// Whether `cell` is on the leg, short of its end. One that may be a link passes only its start.
+bool LegPasses(const Space& space, Cell from, Cell to, Cell cell) {
+  if (cell == from) return cell != to;
+  const Lattice& lattice = space.lattice();
+  const int steps = lattice.StepsBetween(from, cell);
+  return steps < lattice.StepsBetween(from, to) && lattice.NextOnRun(from, to, steps) == cell &&
+         space.HopBetween(from, to) == nullptr;
 }
 
 }  // namespace
@@ -64,8 +64,9 @@ bool ResumeLastPath(const Problem& problem, SeekerMemory* seeker, SearchResult& 
   const LastPath* last = seeker == nullptr ? nullptr : seeker->Find<LastPath>();
   if (last == nullptr || last->points.empty() || problem.avoiding) return false;
   const std::vector<Cell>& points = last->points;
+  const Space space = problem.space();
   const auto leg = std::ranges::adjacent_find(
-      points, [&](Cell from, Cell to) { return RunPasses(from, to, problem.start); });
+      points, [&](Cell from, Cell to) { return LegPasses(space, from, to, problem.start); });
   if (leg == points.end() && points.back() != problem.start) return false;
   if (last->question != Question::Of(problem)) return false;
 

@@ -143,8 +143,8 @@ void SearchJps(const Problem& problem, const Params& /*params*/, SearchContext& 
     SearchJumpPoints(problem, *arrivals, context, result);
     if (result.reason != Reason::kUnreachable || !problem.options.partial) return;
     result.Clear();
-    result.algorithm = "jps";
   }
+  result.algorithm = "astar";
   SearchAStar(problem, context, result);
 }
 
@@ -164,7 +164,10 @@ AlgorithmSpec JpsSpec() {
           .summary = "Jump point search: A* that skips open ground, with no preprocessing.",
           .guarantee = "The cheapest path, where all terrain costs the same.",
           .optimal = true,
-          .supports = {.weighted_terrain = false, .loose_diagonals = false},
+          .supports = {.weighted_terrain = false,
+                       .loose_diagonals = false,
+                       .hexes = false,
+                       .links = false},
           .search = SearchJps};
 }
 

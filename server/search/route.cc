@@ -1,0 +1,110 @@
+#include "server/search/route.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+
+#include "server/spaces/lines.h"
+
+namespace wayline::server {
+namespace {
+
+bool CanWalk(const Space& space, Cell from, Cell to, bool any_angle) {
+  return (space.lattice().IsRun(from, to) && !FirstIllegalStep(space, from, to)) ||
+         (any_angle && InSight(space, from, to));
+}
+
+// Steps along the axes and diagonal ones are summed apart, so that √2 is rounded only once.
+double CostOfRuns(const Space& space, std::span<const Cell> points) {
+  const Lattice& lattice = space.lattice();
+  if (space.uniform()) {
+    // These hold for hexes too, whose axial diagonals have length 1.
+    std::int64_t straight = 0;
+    std::int64_t diagonal = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      const Cell run = lattice.ToAxial(points[i]) - lattice.ToAxial(points[i - 1]);
+      straight += std::abs(std::abs(run.x) - std::abs(run.y));
+      diagonal += std::min(std::abs(run.x), std::abs(run.y));
+    }
+    return (straight + diagonal * lattice.Length(1)) * space.CostAt(points[0]);
+  }
+  double straight = 0;
+  double diagonal = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const Cell from = lattice.ToAxial(points[i - 1]);
+    const Cell to = lattice.ToAxial(points[i]);
+    const Cell step = StepToward(from, to);
+    double& sum = step.x != 0 && step.y != 0 ? diagonal : straight;
+    for (Cell at = to; at != from; at = at - step) sum += space.CostAt(lattice.FromAxial(at));
+  }
+  return straight + diagonal * lattice.Length(1);
+}
+
+}  // namespace
+
+void NameLinks(const Space& space, Route& route, int max_steps) {
+  if (!space.view().has_links() || !route.links.empty()) return;
+  for (int i = 0; i + 1 < std::ssize(route.path); ++i) {
+    const std::span<const Cell> leg(&route.path[i], 2);
+    const Hop* hop = space.HopBetween(leg[0], leg[1]);
+    if (hop == nullptr) continue;
+    const bool on_foot = space.lattice().StepsBetween(leg[0], leg[1]) <= max_steps &&
+                         CanWalk(space, leg[0], leg[1], route.any_angle) &&
+                         WalkCost(space, leg, route.any_angle) <= hop->cost;
+    if (!on_foot) route.links.push_back({i, hop->link});
+  }
+}
+
+double WalkCost(const Space& space, std::span<const Cell> points, bool any_angle) {
+  if (!any_angle) return CostOfRuns(space, points);
+  double cost = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    cost += MeasureLine(space, points[i - 1], points[i]).total;
+  }
+  return cost;
+}
+
+double RouteCost(const Space& space, const Route& route) {
+  double cost = 0;
+  route.ForEachWalk(
+      [&](std::span<const Cell> points) { cost += WalkCost(space, points, route.any_angle); });
+  for (const LinkUse& use : route.links) cost += use.link->cost;
+  return cost;
+}
+
+void KeepTurns(const Lattice& lattice, std::vector<Cell>& points) {
+  // Without a branch, since no processor can predict where a path turns.
+  std::size_t last = 0;
+  int heading = 0;
+  Cell from = lattice.ToAxial(points[0]);
+  for (const Cell point : points) {
+    const Cell to = lattice.ToAxial(point);
+    const Cell step = StepToward(std::exchange(from, to), to);
+    const int direction = 3 * step.y + step.x;
+    const int moved = direction != 0 ? 1 : 0;
+    last += moved & (direction != heading ? 1 : 0);
+    heading += moved * (direction - heading);
+    points[last] = point;
+  }
+  points.resize(last + 1);
+}
+
+bool CutAfter(const Lattice& lattice, int max_steps, Route& route) {
+  std::vector<Cell>& path = route.path;
+  auto next_link = route.links.begin();
+  for (int leg = 0; leg + 1 < std::ssize(path); ++leg) {
+    const bool by_link = next_link != route.links.end() && next_link->index == leg;
+    const int steps = by_link ? 1 : lattice.StepsBetween(path[leg], path[leg + 1]);
+    if (max_steps <= 0 || (steps > max_steps && !route.any_angle)) {
+      if (max_steps > 0) path[leg + 1] = lattice.NextOnRun(path[leg], path[leg + 1], max_steps);
+      path.resize(leg + (max_steps > 0 ? 2 : 1));
+      route.links.erase(next_link, route.links.end());
+      return true;
+    }
+    if (by_link) ++next_link;
+    max_steps -= steps;
+  }
+  return false;
+}
+
+}  // namespace wayline::server
