@@ -279,12 +279,22 @@ void Landmarks<Cost>::Estimate(const TileLevels<Cost>& levels, Aims aims,
                                Visit<Cost>& visit) const {
   const Tile<Cost>& tile = *visit.tile;
   const Kernels<Cost>& kernels = Kernels<Cost>::Chosen();
-  for (int number = 0; number < tile.ring().segments(); ++number) {
+  // Nearly every line read here misses the cache, so all are asked for before the first is used.
+  std::array<const Cost*, 4 * LeavesAcross(kMaxLevel)> tables;
+  const int segments = tile.ring().segments();
+  for (int number = 0; number < segments; ++number) {
     const Ring::Segment segment = tile.ring().SegmentAt(number);
     const Cell leaf = visit.leaf + segment.leaf;
-    if (!values_.Contains(leaf)) continue;
-    kernels.bound(Segment(leaf, Ring{}.NumberOf({{}, segment.edge})), aims.data(), aims.size(),
-                  visit.bounds + number * kSegmentLanes);
+    tables[number] =
+        values_.Contains(leaf) ? Segment(leaf, Ring{}.NumberOf({{}, segment.edge})) : nullptr;
+    if (tables[number] == nullptr) continue;
+    for (const Entry<Cost>& aim : aims) {
+      __builtin_prefetch(tables[number] + aim.lane * kSegmentLanes);
+    }
+  }
+  for (int number = 0; number < segments; ++number) {
+    if (tables[number] == nullptr) continue;
+    kernels.bound(tables[number], aims.data(), aims.size(), visit.bounds + number * kSegmentLanes);
   }
   for (int lane = tile.ring().lanes(); lane < tile.nodes(); ++lane) {
     const Cost* values = AtNode(levels, visit.CellOf(lane), /*is_port=*/true);
