@@ -13,11 +13,9 @@
 namespace wayline::server::overlay {
 namespace {
 
-constexpr int kAims = 8;
+constexpr int kAims = 12;
 // Each is solved before the search, for tight bounds. More are solved only when it gets to them.
 constexpr int kMostGoalLeavesSolvedFirst = 4;
-// Half a leaf's side, in steps.
-constexpr int kBandSteps = 8;
 // In the budget's units, of about one cell's expansion.
 constexpr int kWorkOfATurn = 16;
 
@@ -65,7 +63,7 @@ class RouteSearch : public Guide<Cost> {
         opened_(scratch_.opened) {
     wave_.Reset(levels, *this,
                 {.hops = problem.view.has_links() ? &problem.view.hops() : nullptr,
-                 .band = levels.scale().Steps(kBandSteps)});
+                 .band = levels.scale().Steps(kLeafSide)});
     opened_.Reset(levels.leaves().across(), levels.leaves().down());
     scratch_.patches.clear();
     if (!scratch_.crossed.empty()) scratch_.crossed.clear();

@@ -157,8 +157,7 @@ Visit<Cost>* TileWave<Cost>::Advance() {
 // The pending nodes that go across now. The visit is queued again for the rest.
 template <typename Cost>
 std::span<const Entry<Cost>> TileWave<Cost>::TakeBand(Visit<Cost>& visit) {
-  const Cost band_end =
-      std::min<Cost>(limit_, key_ + options_.band * LeavesAcross(visit.level) + 1);
+  const Cost band_end = std::min<Cost>(limit_, key_ + options_.band + 1);
   Cost least_left = kInfinite<Cost>;
   int count = 0;
   for (int segment = 0; segment < visit.tile->segments(); ++segment) {

@@ -81,7 +81,7 @@ class TileWave {
   struct Options {
     const Hops* hops = nullptr;  // Null takes no links.
     Flow flow = Flow::kForward;
-    Cost band = 0;  // For a leaf. It grows with a tile's side.
+    Cost band = 0;
   };
 
   // Forgets the last search. The arguments must outlive this one.

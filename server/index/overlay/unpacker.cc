@@ -45,7 +45,7 @@ class Unpacker<Cost>::WithinTile : public Guide<Cost> {
   const Visit<Cost>& parent_;
   Cell end_;
   bool ends_at_port_;
-  absl::InlinedVector<Entry<Cost>, 8> aims_;
+  absl::InlinedVector<Entry<Cost>, 16> aims_;
 };
 
 template <typename Cost>
