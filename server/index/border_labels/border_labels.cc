@@ -38,7 +38,7 @@ class BorderLabels : public Index {
 
  private:
   static std::size_t TablesOf(const SideLabels<Cost>& side) {
-    return BytesOf(side.leaves, side.first_hub, side.hubs, side.first_gate, side.gates);
+    return BytesOf(side.leaves, side.ways, side.first_hub, side.hubs, side.first_gate, side.gates);
   }
 
   LeafLabelling<Cost> labelling_;

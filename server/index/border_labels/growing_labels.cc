@@ -73,6 +73,7 @@ SideLabels<Cost> GrowingLabels<Cost>::Finish() && {
   side.gates.reserve(gates + link_ends_.size());
   for (std::uint32_t leaf = 0; leaf < labels_.size(); ++leaf) {
     const OfLeaf label = std::move(labels_[leaf]);
+    side.ways.push_back(side.leaves[leaf]->ways().data());
     side.first_hub.push_back(side.hubs.size());
     std::size_t i = 0;
     for (const Group group : label.groups) {

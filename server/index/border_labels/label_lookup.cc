@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include "server/search/tracer.h"
@@ -18,9 +20,9 @@ int LeafNumber(Cell cell, int leaves_across) {
 }
 
 void PrefetchBytes(const void* first, std::size_t bytes) {
-  for (std::size_t at = 0; at < bytes; at += 64) {
-    __builtin_prefetch(static_cast<const char*>(first) + at);
-  }
+  const char* begin = static_cast<const char*>(first);
+  for (std::size_t at = 0; at < bytes; at += 64) __builtin_prefetch(begin + at);
+  __builtin_prefetch(begin + bytes);
 }
 
 // One end of a trip, and the labels of its leaf. Sums are wide, so none overflows.
@@ -38,18 +40,31 @@ class TripEnd {
         flow_(flow),
         number_(LeafNumber(cell, leaves_across)),
         leaf_(*side.leaves[number_]),
-        cell_(NumberInPatch(cell - LeafOf(cell) * kLeafSide)) {
+        cell_(cell - LeafOf(cell) * kLeafSide),
+        cheapest_(leaf_.patch().Cheapest()) {
     std::fill_n(within_.begin(), leaf_.nodes(), kUnknown);
   }
 
   std::span<const KnownHub<Cost>> hubs() const { return side_.HubsOf(number_); }
+
+  void PrefetchGates(const KnownHub<Cost>& hub) const {
+    __builtin_prefetch(side_.GatesOf(hub).data());
+  }
+  void PrefetchWays(const KnownHub<Cost>& hub) const {
+    for (const Gate<Cost>& gate : side_.GatesOf(hub)) {
+      PrefetchBytes(&side_.ways[number_][gate.lane], sizeof(WaysBack));
+    }
+  }
 
   // The cheapest way between this end and a hub, if it costs less than `limit`.
   Way To(const KnownHub<Cost>& hub, WideCost limit) {
     Way best = {limit};
     for (const Gate<Cost>& gate : side_.GatesOf(hub)) {
       if (gate.cost >= best.cost) break;
-      if (within_[gate.lane] == kUnknown) within_[gate.lane] = Walk(gate.lane);
+      if (within_[gate.lane] == kUnknown) {
+        if (gate.cost + AtLeast(gate.lane) >= best.cost) continue;
+        within_[gate.lane] = Walk(gate.lane);
+      }
       const WideCost cost = WideCost{gate.cost} + within_[gate.lane];
       if (cost < best.cost) best = {cost, &gate};
     }
@@ -59,15 +74,26 @@ class TripEnd {
  private:
   static constexpr Cost kUnknown = kInfinite<Cost> + 1;
 
+  // As if the leaf were all of its cheapest ground.
+  WideCost AtLeast(int lane) const {
+    const Cell gap = leaf_.CellOf(lane) - cell_;
+    const WideCost longer = std::max(std::abs(gap.x), std::abs(gap.y));
+    const WideCost shorter = std::min(std::abs(gap.x), std::abs(gap.y));
+    return (longer - shorter) * cheapest_.straight + shorter * cheapest_.diagonal;
+  }
+
   Cost Walk(int lane) const {
-    const WaysBack& ways = leaf_.ways()[lane];
-    if (!Reaches(ways, cell_)) return kInfinite<Cost>;
+    const WaysBack& ways = side_.ways[number_][lane];
+    int cell = NumberInPatch(cell_);
+    if (!Reaches(ways, cell)) return kInfinite<Cost>;
     const int end = NumberInPatch(leaf_.CellOf(lane));
     Cost cost = 0;
-    for (int cell = cell_; cell != end;) {
+    while (cell != end) {
       const int direction = WayBack(ways, cell);
-      cost += leaf_.patch().Price(cell, direction, flow_);
-      cell += kCellOffsets[direction];
+      do {
+        cost += leaf_.patch().Price(cell, direction, flow_);
+        cell += kCellOffsets[direction];
+      } while (cell != end && WayBack(ways, cell) == direction);
     }
     return cost;
   }
@@ -76,7 +102,8 @@ class TripEnd {
   Flow flow_;
   int number_;
   const Leaf<Cost>& leaf_;
-  int cell_;
+  Cell cell_;  // Within the leaf.
+  StepPrices<Cost> cheapest_;
   std::array<Cost, kMostLeafLanes> within_;  // By lane: between this end and that node.
 };
 
@@ -152,13 +179,26 @@ class Lookup {
     if (shared.empty()) return;
     // The likeliest goes first, and then rules out nearly all the rest by their bounds.
     std::iter_swap(shared.begin(), std::ranges::min_element(shared, {}, &SharedHub::bound));
-    for (const SharedHub& hub : shared) {
-      if (hub.bound >= best_.cost) continue;
-      const auto out = start_.To(*hub.out, best_.cost - hub.in->least);
-      if (out.gate == nullptr) continue;
-      const auto in = goal.To(*hub.in, best_.cost - out.cost);
-      if (in.gate != nullptr) best_ = {out.cost + in.cost, out.gate, in.gate, arrival};
+    start_.PrefetchWays(*shared[0].out);
+    goal.PrefetchWays(*shared[0].in);
+    Try(shared[0], goal, arrival);
+    const auto ruled_out = [&](const SharedHub& hub) { return hub.bound >= best_.cost; };
+    const std::span<SharedHub> rest(shared.begin() + 1,
+                                    std::remove_if(shared.begin() + 1, shared.end(), ruled_out));
+    for (const SharedHub& hub : rest) {
+      start_.PrefetchGates(*hub.out);
+      goal.PrefetchGates(*hub.in);
     }
+    for (const SharedHub& hub : rest) {
+      if (!ruled_out(hub)) Try(hub, goal, arrival);
+    }
+  }
+
+  void Try(const SharedHub& hub, TripEnd<Cost>& goal, Cell arrival) {
+    const auto out = start_.To(*hub.out, best_.cost - hub.in->least);
+    if (out.gate == nullptr) return;
+    const auto in = goal.To(*hub.in, best_.cost - out.cost);
+    if (in.gate != nullptr) best_ = {out.cost + in.cost, out.gate, in.gate, arrival};
   }
 
   // Appends the cells after the path's last, by way of `first`, up to the hub.
@@ -169,7 +209,7 @@ class Lookup {
     gates.clear();
     for (const Gate<Cost>* gate = first;; gate = &side.gates[gate->next]) {
       gates.push_back(gate);
-      PrefetchBytes(&side.leaves[gate->leaf]->ways()[gate->lane], sizeof(WaysBack) + 32);
+      PrefetchBytes(&side.ways[gate->leaf][gate->lane], sizeof(WaysBack));
       if (gate->next == Gate<Cost>::kAtHub) break;
     }
     const bool turns_only = !problem_.view.lattice().hex();
@@ -182,7 +222,8 @@ class Lookup {
       if (std::exchange(by_link, gate->by_link != 0)) {
         path.push_back(corner + cell);
       } else {
-        WalkBack(leaf.ways()[gate->lane], cell, path.back() - corner, corner, turns_only, path);
+        WalkBack(side.ways[number][gate->lane], cell, path.back() - corner, corner, turns_only,
+                 path);
       }
     }
   }

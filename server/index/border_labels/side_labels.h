@@ -47,7 +47,8 @@ struct SideLabels {
   }
 
   std::vector<std::shared_ptr<const Leaf<Cost>>> leaves;  // Of this flow, by number.
-  std::vector<std::uint32_t> first_hub;                   // By leaf, and one more.
+  std::vector<const WaysBack*> ways;     // Theirs, which spares a load for each leaf of a route.
+  std::vector<std::uint32_t> first_hub;  // By leaf, and one more.
   LargeVector<KnownHub<Cost>> hubs;
   LargeVector<std::uint32_t> first_gate;  // Beside `hubs`, and one more.
   LargeVector<Gate<Cost>> gates;          // Then the far ends of links, which no hub lists.

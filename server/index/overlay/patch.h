@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -36,6 +37,11 @@ class Patch {
     const int entered = flow == Flow::kForward ? cell : cell + kCellOffsets[direction];
     const StepPrices<Cost>& prices = prices_[kinds_[entered]];
     return direction % 2 == 0 ? prices.straight : prices.diagonal;
+  }
+
+  // No step within it costs less.
+  StepPrices<Cost> Cheapest() const {
+    return std::ranges::min(prices_, {}, &StepPrices<Cost>::straight);
   }
 
   void LayArcs(Flow flow, Arcs<Cost>& arcs) const;

@@ -70,6 +70,13 @@ struct Ring {
   }
 };
 
+// The cells of a leaf's ring, by lane.
+inline constexpr auto kLeafRing = [] {
+  std::array<Cell, Ring{}.lanes()> cells;
+  for (int lane = 0; lane < Ring{}.lanes(); ++lane) cells[lane] = Ring{}.CellOf(lane);
+  return cells;
+}();
+
 // The same segment, as the leaf on its other side sees it.
 constexpr Ring::Segment Facing(Ring::Segment segment) {
   constexpr std::array<Ring::Segment, 4> kAcross = {{{{0, -1}, Edge::kBottom},

@@ -151,13 +151,7 @@ Leaf<Cost>::Leaf(Patch<Cost> patch, Ports ports, Flow flow)
 
 template <typename Cost>
 void Leaf<Cost>::ReadNodes(const Field<Cost>& field, Cost* by_lane) const {
-  static constexpr auto kRingCells = [] {
-    std::array<std::uint16_t, Ring{}.lanes()> cells = {};
-    for (int lane = 0; lane < Ring{}.lanes(); ++lane)
-      cells[lane] = NumberInPatch(Ring{}.CellOf(lane));
-    return cells;
-  }();
-  for (const int cell : kRingCells) *by_lane++ = field.cells[cell];
+  for (const Cell cell : kLeafRing) *by_lane++ = field.cells[NumberInPatch(cell)];
   for (const PackedCell port : this->ports())
     *by_lane++ = field.cells[NumberInPatch(port.Unpack())];
   std::fill_n(by_lane, this->lanes() - this->nodes(), kInfinite<Cost>);
@@ -168,12 +162,15 @@ void WalkBack(const WaysBack& ways, Cell source, Cell cell, Cell corner, bool tu
   const int end = NumberInPatch(source);
   int here = NumberInPatch(cell);
   cell = corner + cell;
-  for (int direction = WayBack(ways, here); here != end;) {
-    here += kCellOffsets[direction];
-    cell = cell + kSteps[direction];
-    const int next = WayBack(ways, here);
-    if (next != direction || here == end || !turns_only) path.push_back(cell);
-    direction = next;
+  // A run at a time: within one, the next cell is known before its direction has been read.
+  while (here != end) {
+    const int direction = WayBack(ways, here);
+    int steps = 0;
+    do {
+      here += kCellOffsets[direction];
+      ++steps;
+    } while (turns_only && here != end && WayBack(ways, here) == direction);
+    path.push_back(cell = cell + kSteps[direction] * steps);
   }
 }
 

@@ -74,6 +74,10 @@ class Leaf : public Tile<Cost> {
   // A backward leaf's rows are the costs to a node, and its ways run against the steps.
   Leaf(Patch<Cost> patch, Ports ports, Flow flow = Flow::kForward);
 
+  // As for any tile, but for the ring it reads nothing of this one.
+  Cell CellOf(int lane) const {
+    return lane < Ring{}.lanes() ? kLeafRing[lane] : Tile<Cost>::CellOf(lane);
+  }
   const Patch<Cost>& patch() const { return patch_; }
   // Copies the nodes' costs out of a field, for all lanes.
   void ReadNodes(const Field<Cost>& field, Cost* by_lane) const;
