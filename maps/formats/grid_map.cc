@@ -63,22 +63,6 @@ absl::Status ValidateCell(const GridMap& map, std::string_view what, const std::
                  cell.x, cell.y, map.width, map.height);
 }
 
-absl::Status ValidateLinks(const GridMap& map) {
-  if (map.links.size() > kMaxLinks) return Invalid("past the limit of {} links", kMaxLinks);
-  std::set<std::string_view> names;
-  for (const Link& link : map.links) {
-    MAPS_RETURN_IF_ERROR(ValidateName("link", link.name, names));
-    MAPS_RETURN_IF_ERROR(ValidateCell(map, "link", link.name, link.from));
-    MAPS_RETURN_IF_ERROR(ValidateCell(map, "link", link.name, link.to));
-    if (!(link.cost >= 0 && link.cost <= kMaxLinkCost)) {
-      return Invalid("the cost of the link {} is {}, but must be 0 to {}", Quoted(link.name),
-                     link.cost, kMaxLinkCost);
-    }
-    if (link.max_size < 0) return Invalid("the link {} has a size below 0", Quoted(link.name));
-  }
-  return absl::OkStatus();
-}
-
 absl::Status ValidateObstacles(const GridMap& map) {
   std::set<std::string_view> names;
   for (const auto& [name, rects, terrain, hazard] : map.obstacles) {
@@ -100,6 +84,22 @@ absl::Status ValidateObstacles(const GridMap& map) {
 }
 
 }  // namespace
+
+absl::Status ValidateLinks(const GridMap& map) {
+  if (map.links.size() > kMaxLinks) return Invalid("past the limit of {} links", kMaxLinks);
+  std::set<std::string_view> names;
+  for (const Link& link : map.links) {
+    MAPS_RETURN_IF_ERROR(ValidateName("link", link.name, names));
+    MAPS_RETURN_IF_ERROR(ValidateCell(map, "link", link.name, link.from));
+    MAPS_RETURN_IF_ERROR(ValidateCell(map, "link", link.name, link.to));
+    if (!(link.cost >= 0 && link.cost <= kMaxLinkCost)) {
+      return Invalid("the cost of the link {} is {}, but must be 0 to {}", Quoted(link.name),
+                     link.cost, kMaxLinkCost);
+    }
+    if (link.max_size < 0) return Invalid("the link {} has a size below 0", Quoted(link.name));
+  }
+  return absl::OkStatus();
+}
 
 absl::Status Validate(const GridMap& map) {
   if (map.floors < 1 || map.floors > kMaxFloors) {

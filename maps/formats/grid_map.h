@@ -86,6 +86,7 @@ struct GridMap {
 
 // Whether the map keeps the contract above.
 absl::Status Validate(const GridMap& map);
+absl::Status ValidateLinks(const GridMap& map);
 
 // The cells as they show: `map.cells` with the obstacles painted in.
 std::vector<std::uint8_t> VisibleCells(const GridMap& map);

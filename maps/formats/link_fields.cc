@@ -13,7 +13,11 @@ bool IsLinkField(const ReadOptions& options, const std::string& name) {
   return !options.no_links && (wanted.empty() || std::ranges::find(wanted, name) != wanted.end());
 }
 
-absl::Status CheckLinkFields(const Source& source, const std::set<std::string>& names) {
+absl::Status CheckLinks(const Source& source, const GridMap& map,
+                        const std::set<std::string>& names) {
+  if (const absl::Status valid = ValidateLinks(map); !valid.ok()) {
+    return source.Refuse(MessageOf(valid) + "; if it is no link, give --link-field or --no-links");
+  }
   for (const std::string& wanted : source.options().link_fields) {
     if (names.contains(wanted)) continue;
     return source.Refuse(fmt::format("--link-field: no reference is named {} (names: {})",

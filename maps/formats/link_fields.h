@@ -12,8 +12,9 @@ namespace wayline::maps {
 // By --link-field and --no-links; without either, any is.
 bool IsLinkField(const ReadOptions& options, const std::string& name);
 
-// Refuses a --link-field that is not among the names of the file's references.
-absl::Status CheckLinkFields(const Source& source, const std::set<std::string>& names);
+// Refuses bad links, and a --link-field that is not among the `names` of the file's references.
+absl::Status CheckLinks(const Source& source, const GridMap& map,
+                        const std::set<std::string>& names);
 
 absl::Status CheckLinkCount(const Source& source, size_t links);
 

@@ -123,7 +123,7 @@ absl::Status AddEntityLinks(const Source& source, const LdtkPlan& plan, GridMap&
   MAPS_RETURN_IF_ERROR(fields.status());
   if (!map.links.empty()) remarks.Say("references between entities are links");
   remarks.LeaveOut("entities, which do not block", std::ssize(entities) - std::ssize(linked));
-  return CheckLinkFields(source, field_names);
+  return CheckLinks(source, map, field_names);
 }
 
 }  // namespace wayline::maps

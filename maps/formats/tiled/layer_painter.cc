@@ -21,6 +21,19 @@ bool Overhangs(const DrawnTile& drawn, Point cell) {
          std::abs(drawn.offset.x) >= cell.x / 2 || std::abs(drawn.offset.y) >= cell.y / 2;
 }
 
+double CopyingWork(const std::vector<Collider>& colliders) {
+  double work = 0;
+  for (const Collider& collider : colliders) work += kWorkPerCorner * collider.shape.points.size();
+  return work;
+}
+
+// What is left for the rest of a tile, once its collision shapes have taken its class. A class
+// that named both the shapes and the open ground round them would be two terrains.
+Traits BesideColliders(Traits traits, const TiledLayer& layer, bool has_colliders) {
+  if (has_colliders && !layer.blocks && !traits.cost && !traits.collides) traits.class_name.clear();
+  return traits;
+}
+
 bool IsObstacleClass(const std::string& name) {
   return IsOneOf(Lowercase(name), {"door", "obstacle"});
 }
@@ -65,7 +78,6 @@ absl::StatusOr<std::vector<LayerPainter::Stroke>> LayerPainter::StrokesOf(
     const Traits& owner, Rect window) {
   std::vector<Stroke> strokes;
   for (const Collider& collider : colliders) {
-    MAPS_RETURN_IF_ERROR(work_.Spend(kWorkPerCorner * collider.shape.points.size()));
     const Traits traits = classes_.Complete(collider.traits)
                               .Over({.class_name = owner.class_name, .collides = owner.collides});
     const bool priced = traits.cost && !source_.options().no_costs;
@@ -89,6 +101,7 @@ absl::StatusOr<LayerPainter::Stamp> LayerPainter::MakeStamp(const TiledLayer& la
   const Transform to_cells =
       drawn.from_picture.Then(Transform::Move(drawn.offset.x, drawn.offset.y - drawn.size.y))
           .Then(projection_.AroundCell(cell));
+  MAPS_RETURN_IF_ERROR(work_.Spend(kWorkPerCorner + CopyingWork(tile.colliders)));
   std::vector<Collider> colliders = tile.colliders;
   for (Collider& collider : colliders) collider.shape = collider.shape.Moved(to_cells);
   const Rect reach{-map_.width, -map_.height, 2 * map_.width + 2, 2 * map_.height + 2};
@@ -97,8 +110,7 @@ absl::StatusOr<LayerPainter::Stamp> LayerPainter::MakeStamp(const TiledLayer& la
     stroke.rect.x -= cell.x;
     stroke.rect.y -= cell.y;
   }
-  Traits own = traits;
-  if (!stamp.empty() && !layer.blocks && !own.cost && !own.collides) own.class_name.clear();
+  const Traits own = BesideColliders(traits, layer, !colliders.empty());
   MAPS_ASSIGN_OR_RETURN(const auto brush, BrushFor(layer, *layer.json, own, layer.blocks));
   if (!brush) return stamp;
   if (Overhangs(drawn, projection_.tile_size())) layers_with_large_tiles_.insert(layer.path);
@@ -112,7 +124,6 @@ absl::Status LayerPainter::PaintTile(const TiledLayer& layer, Cell cell, std::ui
   auto known = stamps_.find(key);
   if (known == stamps_.end()) {
     if (stamps_.size() == kMaxStamps) stamps_.clear();
-    MAPS_RETURN_IF_ERROR(work_.Spend(kWorkPerCorner));
     MAPS_ASSIGN_OR_RETURN(Stamp stamp, MakeStamp(layer, parity, gid));
     known = stamps_.emplace(key, std::move(stamp)).first;
   }
@@ -144,7 +155,8 @@ absl::Status LayerPainter::PaintObjects(const TiledLayer& layer) {
 
 absl::Status LayerPainter::PaintObject(const TiledLayer& layer, const Json& json,
                                        TiledObject object) {
-  if (object.shape) MAPS_RETURN_IF_ERROR(work_.Spend(kWorkPerCorner * object.shape->points.size()));
+  const size_t corners = object.shape ? object.shape->points.size() : 0;
+  MAPS_RETURN_IF_ERROR(work_.Spend(kWorkPerCorner * corners + CopyingWork(object.colliders)));
   object.traits = classes_.Complete(object.traits);
   Cell cell = projection_.lattice().CellAt(object.centre);
   cell.floor = layer.floor;
@@ -158,7 +170,8 @@ absl::Status LayerPainter::PaintObject(const TiledLayer& layer, const Json& json
     shapeless_ += counts && !is_link ? 1 : 0;
     return absl::OkStatus();
   }
-  MAPS_ASSIGN_OR_RETURN(const auto brush, BrushFor(layer, json, traits, layer.blocks));
+  const Traits own = BesideColliders(traits, layer, !object.colliders.empty());
+  MAPS_ASSIGN_OR_RETURN(const auto brush, BrushFor(layer, json, own, layer.blocks));
   if (brush) {
     MAPS_ASSIGN_OR_RETURN(const auto strokes, StrokesOf(*object.shape, *brush, WholeFloor(layer)));
     for (const Stroke& stroke : strokes) terrains_.Paint(stroke.rect, stroke.brush);

@@ -66,7 +66,6 @@ absl::StatusOr<bool> TiledLinks::Add(const TiledLayer& layer, const Json& json,
 }
 
 absl::Status TiledLinks::Finish(GridMap& map, Remarks& remarks) && {
-  MAPS_RETURN_IF_ERROR(CheckLinkFields(source_, property_names_));
   UniqueNames names;
   for (auto& [link, target] : references_) {
     const auto found = cells_.find(target);
@@ -80,7 +79,7 @@ absl::Status TiledLinks::Finish(GridMap& map, Remarks& remarks) && {
   }
   if (!map.links.empty()) remarks.Say("objects that refer to others are links");
   remarks.LeaveOut("other references between objects", passed_over_);
-  return absl::OkStatus();
+  return CheckLinks(source_, map, property_names_);
 }
 
 }  // namespace wayline::maps

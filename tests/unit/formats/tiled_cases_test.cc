@@ -95,6 +95,17 @@ TEST(TiledClasses, SymbolsStayWhenCostsAndClassesComeIntoUse) {
   EXPECT_EQ(row("2,4,1,3"), "W5w2");
 }
 
+TEST(TiledClasses, ATileWithShapesIsOneTerrain) {
+  const auto imported =
+      Read(Tmx(R"(<tileset firstgid="1" tileheight="20"><tile id="0" type="tree"><objectgroup>
+             <object x="4" y="16" width="2" height="4"/></objectgroup></tile></tileset>
+             <objectgroup><object gid="1" y="20"/></objectgroup>)" +
+               TileLayer("G", "0,0,0,0, 0,0,0,0, 0,0,1,0")),
+           {.classes = true});
+  EXPECT_EQ(CellsAsText(imported.value().map), "....\nt...\n..t.\n");
+  EXPECT_THAT(imported->map.legend, testing::SizeIs(3));
+}
+
 TEST(TiledClasses, APropertyWithAClassMayCollide) {
   EXPECT_THAT(Read(Tmx(R"(<objectgroup><object width="10" height="10"><properties>
       <property name="body" type="class" propertytype="Body">)" +

@@ -126,6 +126,18 @@ TEST(CellTiles, AnEditCopiesOneTileAndLeavesTheOriginal) {
   EXPECT_EQ(after.Read({30, 60, 70, 10}).back(), AsciiMap::kSwamp);
 }
 
+TEST(Legend, FindsATerrainBySymbolOrElseByItsOwnName) {
+  const Legend legend = Legend::Create({{"w", 1, true, "water"},
+                                        {"a", 2, false, "w"},
+                                        {"b", 3, false, "mud"},
+                                        {"c", 4, false, "mud"}})
+                            .value();
+  EXPECT_EQ(legend.Find("water").value(), 0);
+  EXPECT_EQ(legend.Find("w").value(), 0);
+  EXPECT_FALSE(legend.Find("mud").ok());
+  EXPECT_FALSE(legend.Find("").ok());
+}
+
 TEST(Legend, GainsGroundAndWallAndRefusesBadEntries) {
   EXPECT_EQ(Legend::Create({{"é", 2}})->size(), 3);
   EXPECT_THAT(Refusal(Legend::Create({{"ab"}}).status()), HasSubstr("one printable character"));
