@@ -73,6 +73,31 @@ TEST_F(Bench, AScenariosWrongCostFailsTheRun) {
   EXPECT_EQ(report["errors_by_reason"], R"({"wrong_cost":5})"_json);
 }
 
+TEST_F(Bench, AScenarioForAnotherMapIsRefused) {
+  const std::string file = server_.folder().Write("o.scen", "0 o 3 10 0 0 2 0 2\n");
+  const ProgramResult result =
+      ChildProcess({"wayline-bench", "m", "--scenario", file}, server_.environment()).Wait();
+  EXPECT_EQ(result.exit_status, 1);
+  EXPECT_NE(result.err.find("o.scen:1: this scenario was made for"), std::string::npos)
+      << result.err;
+}
+
+TEST_F(Bench, EveryPairIsConnectedOnFloorsOfHexes) {
+  const std::string floor = server_.folder().Write("floor.txt", "..#.\n.#..\n##.#\n");
+  ASSERT_EQ(server_.Cli({"map", "put", "h", floor, floor, floor, "--topology", "hex-even-q"}).err,
+            "");
+  ASSERT_EQ(
+      server_
+          .Cli({"map", "edit", "h", "--two-way-link", "up=0,0:0,0@1", "--link", "drop=0,0@2:0,0"})
+          .err,
+      "");
+  for (const std::string workload : {"pairs", "chase"}) {
+    const json report = Report("h --seconds 0.1 --rate 1000 --workload " + workload);
+    EXPECT_GT(report["answered"], 0);
+    EXPECT_EQ(report["not_found"], 0);
+  }
+}
+
 TEST_F(Bench, EditsAndSeekersLeaveNothingBehind) {
   EXPECT_GT(Report("m --seconds 0.3 --edits 100 --durable-edits --workload trips")["edits"], 0);
   EXPECT_GT(Report("m --seconds 0.1 --workload chase --seekers 5 --batch 5")["answered"], 0);

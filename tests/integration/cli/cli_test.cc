@@ -1,61 +1,9 @@
 #include <gtest/gtest.h>
 
-#include <nlohmann/json.hpp>
-#include <sstream>
-
-#include "tests/support/server_process.h"
+#include "tests/integration/cli/cli_fixture.h"
 
 namespace wayline::test {
 namespace {
-
-using nlohmann::json;
-
-std::vector<std::string> Split(const std::string& text, char separator) {
-  std::vector<std::string> parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-  return parts;
-}
-
-std::vector<std::string> Keys(const json& row) {
-  std::vector<std::string> keys;
-  for (const auto& item : row.items()) keys.push_back(item.key());
-  return keys;
-}
-
-// A command is its words between single spaces.
-class Cli : public testing::Test {
- protected:
-  Cli() { server_.PutMap("m", {".#...", "..~#.", "####."}, {{'~', 3}}); }
-
-  std::string Text(const std::string& command) const {
-    const ProgramResult result = server_.Cli(Split(command, ' '));
-    EXPECT_EQ(result.exit_status, 0) << command << '\n' << result.err;
-    return result.out;
-  }
-
-  std::vector<json> Rows(const std::string& command, int exit_status = 0,
-                         const std::string& input = "") const {
-    const ProgramResult result = server_.Cli(Split(command + " --json", ' '), input);
-    EXPECT_EQ(result.exit_status, exit_status) << command << '\n' << result.err;
-    std::vector<json> rows;
-    for (const std::string& line : Split(result.out, '\n')) rows.push_back(json::parse(line));
-    return rows;
-  }
-
-  json Row(const std::string& command) const { return Rows(command).at(0); }
-
-  void ExpectRefusal(const std::string& command, int exit_status, const std::string& cause) const {
-    const ProgramResult result = server_.Cli(Split(command, ' '));
-    EXPECT_EQ(result.exit_status, exit_status) << command;
-    EXPECT_EQ(result.out, "") << command;
-    EXPECT_NE(result.err.find(cause), std::string::npos) << command << '\n' << result.err;
-  }
-
-  const ScratchFolder& folder() const { return server_.folder(); }
-
-  ServerProcess server_;
-};
 
 TEST_F(Cli, APathIsDrawnForPeople) {
   const std::string text = Text("path m 0,0 4,2 --out " + folder().PathOf("p.png"));
@@ -168,7 +116,8 @@ TEST_F(Cli, RefusalsNameTheCauseAndTheChoices) {
 TEST_F(Cli, EveryCommandHasHelpWithAnExample) {
   for (const std::string& command :
        Split("map,map put,map list,map info,map get,map rm,map edit,map fork,map obstacles,"
-             "map watch,map generate,path,flee,sight,reachable,area,random,validate,field,steer,"
+             "map links,map watch,map "
+             "generate,path,flee,sight,reachable,area,random,validate,field,steer,"
              "seeker,seeker list,seeker show,seeker release,watch,replay,algorithms,status",
              ',')) {
     const std::string help = Text(command + " --help");
