@@ -26,14 +26,11 @@ if(WAYLINE_PROGRAMS)
   endforeach()
 endif()
 
-# File by file: the searches, so that what is inlined in one does not depend on the others, and the
-# SDK, because games build it that way.
-if(WAYLINE_PROGRAMS AND NOT WAYLINE_SANITIZE)
-  set_target_properties(wayline_spaces wayline_index wayline_agents wayline_algorithms
-                        wayline_client PROPERTIES UNITY_BUILD OFF)
-endif()
-
 if(WAYLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND WAYLINE_PROGRAMS)
+  include(deploy/cmake/build-time.cmake)
 endif()

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds into build/, starts a server with the sample maps, shows a path.
+# Installs what is missing, builds the server and the command line into build/, starts a server with
+# the sample maps and shows a path. Then it builds the other programs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -28,11 +29,16 @@ start_server() {
   done
 }
 
-sets=(build viewer)
+# build VIEWER TARGET...
+build() {
+  cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DWAYLINE_VIEWER="$1" --log-level=WARNING
+  cmake --build build --parallel "$(nproc)" --target "${@:2}"
+}
+
 viewer=ON
 case "$*" in
   "") ;;
-  --no-viewer) sets=(build) viewer=OFF ;;
+  --no-viewer) viewer=OFF ;;
   --stop)
     stop_server
     exit
@@ -44,9 +50,8 @@ case "$*" in
     ;;
 esac
 
-deploy/install-packages.sh "${sets[@]}"
-cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DWAYLINE_VIEWER="$viewer" --log-level=WARNING
-cmake --build build --parallel "$(nproc)" --target programs
+deploy/install-packages.sh build
+build OFF wayline-server wayline
 
 stop_server
 mkdir -p "$state"
@@ -59,7 +64,12 @@ echo
 echo '$ build/bin/wayline path maze 1,1 39,19'
 build/bin/wayline --server "$address" path maze 1,1 39,19
 echo
-echo "The server is running on $address, with its log in $state/log. Next:"
+echo "The server is running on $address, with its log in $state/log. Building the other programs."
+[[ $viewer == OFF ]] || deploy/install-packages.sh viewer
+build "$viewer" programs
+
+echo
+echo "Next:"
 [[ $address == *:7450 ]] || echo "  export WAYLINE_SERVER=$address   # port 7450 was taken"
 echo "  build/bin/wayline map list"
 [[ $viewer == OFF ]] || echo "  build/bin/wayline-viewer outdoor"

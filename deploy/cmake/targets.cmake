@@ -37,6 +37,7 @@ function(wayline_test name)
   target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gmock_main)
   target_compile_options(${name} PRIVATE -O0)  # Optimising test bodies costs more than it saves.
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  set_property(GLOBAL APPEND PROPERTY WAYLINE_TEST_PROGRAMS ${name})
   if(arg_NEEDS)
     add_dependencies(${name} ${arg_NEEDS})
   endif()

@@ -20,9 +20,14 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  # Relative paths let checkouts in different folders share one cache.
-  set(CMAKE_CXX_COMPILER_LAUNCHER
-      env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+  # Without this sloppiness ccache refuses whatever uses a precompiled header.
+  set(ccache_settings CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros)
+  # Relative paths let checkouts in different folders share one cache. Not with a sanitizer: the
+  # headers that clang precompiles for it hold absolute paths.
+  if(NOT WAYLINE_SANITIZE)
+    list(PREPEND ccache_settings CCACHE_BASEDIR=${PROJECT_SOURCE_DIR})
+  endif()
+  set(CMAKE_CXX_COMPILER_LAUNCHER env ${ccache_settings} ${CCACHE})
 endif()
 find_program(MOLD mold)
 if(MOLD)
@@ -41,5 +46,7 @@ if(WAYLINE_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
   add_compile_options(-fsanitize=${WAYLINE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
+  # So that a precompiled header from the cache stays valid in a new build folder.
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   add_link_options(-fsanitize=${WAYLINE_SANITIZE})
 endif()
