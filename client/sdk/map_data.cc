@@ -64,6 +64,7 @@ absl::Status MapData::Apply(const v1::WatchMapResponse& update) {
     info.set_links(links.size());
   info.set_uid(update.uid());
   info.set_version(update.version());
+  digest = update.digest();
   return absl::OkStatus();
 }
 

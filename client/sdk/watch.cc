@@ -25,6 +25,7 @@ bool ReadUpdate(internal::Call& call, v1::WatchMapRequest& request, v1::WatchMap
   }
   request.set_uid(update.uid());
   request.set_version(update.version());
+  request.set_digest(update.digest());
   return true;
 }
 
@@ -32,6 +33,16 @@ bool ReadUpdate(internal::Call& call, v1::WatchQueriesRequest& /*request*/,
                 v1::WatchQueriesResponse& update) {
   return call.Read(update);
 }
+
+// A replica of release 1 refuses a cursor with a digest. True if it is worth asking for a snapshot.
+bool DropCursor(v1::WatchMapRequest& request) {
+  if (request.digest() == 0 || request.version() == 0) return false;
+  request.clear_version();
+  request.clear_digest();
+  return true;
+}
+
+bool DropCursor(v1::WatchQueriesRequest& /*request*/) { return false; }
 
 template <typename Request, typename Update>
 class ResumingWatch final : public internal::WatchSource<Update> {
@@ -54,6 +65,7 @@ class ResumingWatch final : public internal::WatchSource<Update> {
 
       const absl::Status status = Close();
       if (Cancelled()) break;
+      if (absl::IsInvalidArgument(status) && DropCursor(request_)) continue;
       if (!absl::IsUnavailable(status)) return status;
       const Clock::time_point now = Clock::now();
       if (!away_since || now - opened > kSettled) away_since = now;
@@ -109,11 +121,13 @@ class ResumingWatch final : public internal::WatchSource<Update> {
 
 }  // namespace
 
-MapWatch Client::WatchMap(std::string_view name, std::uint64_t uid, std::uint64_t version) const {
+MapWatch Client::WatchMap(std::string_view name, std::uint64_t uid, std::uint64_t version,
+                          std::uint64_t digest) const {
   v1::WatchMapRequest request;
   request.set_name(std::string(name));
   request.set_uid(uid);
   request.set_version(version);
+  request.set_digest(digest);
   route_->OptIn(request);
   return MapWatch(std::make_shared<ResumingWatch<v1::WatchMapRequest, v1::WatchMapResponse>>(
       *route_, "WatchService/WatchMap", std::move(request)));

@@ -233,25 +233,28 @@ absl::Status Catalog::Remove(std::string_view name, std::uint64_t if_uid) {
   return parts_->writer.Remove(name, if_uid);
 }
 
-absl::StatusOr<std::unique_ptr<MapWatch>> Catalog::Watch(std::string_view name, std::uint64_t uid,
-                                                         std::uint64_t version,
+absl::StatusOr<std::unique_ptr<MapWatch>> Catalog::Watch(std::string_view name, WatchCursor cursor,
                                                          const Features& features) {
   if (absl::Status status = CheckMapName(name); !status.ok()) return status;
-  if (uid == 0 && version != 0) {
+  if (cursor.uid == 0 && cursor.version != 0) {
     return absl::InvalidArgumentError("a watch's cursor needs the map's uid as well as a version");
+  }
+  if (cursor.version == 0 && cursor.digest != 0) {
+    return absl::InvalidArgumentError("a watch's cursor needs a version as well as a digest");
   }
   MapTable::Hold entry = parts_->table.Use(name);
   absl::StatusOr<StatePtr> state = parts_->Latest(*entry, 0);
-  if (state.ok() && (*state)->uid() == uid && (*state)->version() < version) {
+  if (state.ok() && (*state)->uid() == cursor.uid && (*state)->version() < cursor.version) {
     // Starting over must not take the watcher back behind what another replica has shown it.
     if (absl::Status status = parts_->loader.Refresh(*entry); !status.ok()) return status;
     state = parts_->Await(*entry, 0, {});
   }
   if (!state.ok()) return state.status();
   if (absl::Status status = (*state)->CheckFeatures(features); !status.ok()) return status;
-  const bool resumes = (*state)->uid() == uid && version <= (*state)->version();
-  return std::make_unique<MapWatch>(parts_->table, std::move(entry), (*state)->uid(),
-                                    resumes ? version : 0, features);
+  const MapState& now = **state;
+  if (now.uid() != cursor.uid || now.version() < cursor.version) cursor = {.uid = now.uid()};
+  if (cursor.IsAt(now.version(), now.digest())) cursor.digest = now.digest();
+  return std::make_unique<MapWatch>(parts_->table, std::move(entry), cursor, features);
 }
 
 const Catalog::Options& Catalog::options() const { return parts_->options; }

@@ -66,9 +66,8 @@ class Catalog {
   absl::StatusOr<EditResult> Apply(std::string_view name, const Edit& edit);
   absl::Status Remove(std::string_view name, std::uint64_t if_uid = 0);
 
-  // Follows a map from a cursor, which is 0, 0 for none. The watch must not outlive the catalog.
-  absl::StatusOr<std::unique_ptr<MapWatch>> Watch(std::string_view name, std::uint64_t uid,
-                                                  std::uint64_t version,
+  // Follows a map from a cursor, or from a snapshot. The watch must not outlive the catalog.
+  absl::StatusOr<std::unique_ptr<MapWatch>> Watch(std::string_view name, WatchCursor cursor = {},
                                                   const Features& features = Features::All());
 
   const Options& options() const;

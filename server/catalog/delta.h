@@ -35,6 +35,8 @@ struct Delta {
   }
 
   std::uint64_t version = 0;
+  std::uint64_t digest = 0;
+  std::uint64_t digest_before = 0;  // Of the version that it applies to.
   std::vector<Patch> patches;
   std::vector<PlacedLink> placed_links;  // New or altered. No name is in both lists.
   std::vector<std::string> removed_links;

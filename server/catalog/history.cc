@@ -7,6 +7,8 @@ namespace wayline::server {
 void History::Record(const MapState& before, const MapState& after, std::size_t max_bytes) {
   Delta delta = after.body->ChangesSince(*before.body, max_bytes);
   delta.version = after.version();
+  delta.digest = after.digest();
+  delta.digest_before = before.digest();
   Add(std::make_shared<Delta>(std::move(delta)), max_bytes);
 }
 

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "server/storage/digest.h"
 #include "server/storage/records.h"
 
 namespace wayline::server {
@@ -23,7 +24,8 @@ absl::StatusOr<std::optional<MapHead>> Loader::CatchUp(StoreReader& reader, MapE
     return head;
   }
   const StatePtr held = table_.StateOf(entry);
-  if (held && held->Head(head->checkpoint_version) == *head) return head;
+  const bool same_head = held && held->Head(head->checkpoint_version) == *head;
+  if (same_head && (!store_.shared() || held->digest() == reader.Digest(*head))) return head;
   if (absl::Status damage = KnownDamage(*head); !damage.ok() && !held) return damage;
 
   absl::StatusOr<Progress> progress;
@@ -35,6 +37,12 @@ absl::StatusOr<std::optional<MapHead>> Loader::CatchUp(StoreReader& reader, MapE
   }
   // A map in use is kept up to date even past the cap.
   if (absl::Status status = table_.MakeRoom(); !status.ok() && !held) return status;
+  if (held && held->uid() == head->uid && head->version <= held->version()) {
+    spdlog::warn(
+        "the store has lost edits of '{}', as in a failover: this server held version {}, "
+        "and starts over from the stored version {}",
+        entry.name, held->version(), head->version);
+  }
   table_.Publish(entry, *progress);
   return head;
 }
@@ -52,13 +60,20 @@ absl::StatusOr<Progress> Loader::Follow(StoreReader& reader, const MapHead& head
         changes.ok() ? progress.state->body->Apply(*changes, IfMissing::kRefuse) : changes.status();
     if (!edited.ok()) break;  // The checkpoint may lie beyond it.
     MapState next = progress.state->After(*edited);
+    next.SetDigest(NextDigest(progress.state->digest(), edit));
     if (next.version() == head.checkpoint_version) next.replay_work = 0;
     progress.Step(std::move(next), options_.watch_history_bytes);
   }
-  if (progress.state && progress.state->Head(head.checkpoint_version) == head) return progress;
+  // After a failover, the edits may have been made on another version than the one that was held.
+  const std::uint64_t digest = reader.Digest(head);
+  if (const StatePtr& state = progress.state;
+      state && state->Head(head.checkpoint_version) == head && state->digest() == digest) {
+    return progress;
+  }
 
   absl::StatusOr<MapState> loaded = Load(reader, head);
   if (!loaded.ok()) return loaded.status();
+  loaded->SetDigest(digest);
   ++loads_;
   return Progress{std::make_shared<MapState>(*std::move(loaded))};
 }

@@ -4,9 +4,13 @@
 
 namespace wayline::server {
 
-void MapState::Rename(std::string name, std::uint64_t uid, std::uint64_t version) {
-  MapSnapshot named{
-      .name = std::move(name), .uid = uid, .version = version, .fork = !forked_from.empty()};
+void MapState::Rename(std::string name, std::uint64_t uid, std::uint64_t version,
+                      std::uint64_t digest) {
+  MapSnapshot named{.name = std::move(name),
+                    .uid = uid,
+                    .version = version,
+                    .fork = !forked_from.empty(),
+                    .digest = digest};
   body->ShowIn(named);
   snapshot = std::make_shared<MapSnapshot>(std::move(named));
 }

@@ -18,12 +18,14 @@ struct MapState {
   std::string forked_from;
   double replay_work = 0;  // Of the log since the checkpoint, as in EditedBody.
 
-  void Rename(std::string name, std::uint64_t uid, std::uint64_t version);
-  // The next version.
+  void Rename(std::string name, std::uint64_t uid, std::uint64_t version, std::uint64_t digest = 0);
+  void SetDigest(std::uint64_t digest) { Rename(snapshot->name, uid(), version(), digest); }
+  // The next version, as yet without a digest.
   MapState After(const EditedBody& edited) const;
 
   std::uint64_t uid() const { return snapshot->uid; }
   std::uint64_t version() const { return snapshot->version; }
+  std::uint64_t digest() const { return snapshot->digest; }
   std::uint64_t base_id() const { return body->base()->id(); }
 
   MapInfo Info() const;

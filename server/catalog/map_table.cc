@@ -54,7 +54,9 @@ void MapTable::Publish(MapEntry& entry, const Progress& progress) {
 
   const bool same_map = before && after && before->uid() == after->uid();
   if (!same_map) entry.receipts = {};
-  if (same_map && before->base_id() == after->base_id()) {
+  const bool rewound = same_map && after->version() <= before->version();
+  if (rewound) indexes_.Forget(entry.name);
+  if (same_map && !rewound && before->base_id() == after->base_id()) {
     indexes_.NoteEdit(after->snapshot);
   } else if (after && !after->snapshot->fork) {
     indexes_.Prepare(after->snapshot);

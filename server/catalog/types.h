@@ -111,6 +111,18 @@ struct MapInfo {
   absl::Status damage;  // Why the stored map cannot be read.
 };
 
+// What a watcher holds.
+struct WatchCursor {
+  // A cursor without a digest is taken at its word.
+  bool IsAt(std::uint64_t other_version, std::uint64_t other_digest) const {
+    return version == other_version && (digest == 0 || digest == other_digest);
+  }
+
+  std::uint64_t uid = 0;
+  std::uint64_t version = 0;
+  std::uint64_t digest = 0;
+};
+
 struct CatalogStats {
   std::string_view store_kind;  // "sqlite" or "postgresql".
   bool store_available = true;

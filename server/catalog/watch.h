@@ -20,16 +20,12 @@ struct WatchStep {
 // nothing. It keeps its map in memory. For one thread at a time.
 class MapWatch {
  public:
-  // `version` is what the watcher holds of the map `uid`, or 0 for nothing.
-  MapWatch(MapTable& table, MapTable::Hold entry, std::uint64_t uid, std::uint64_t version,
+  // `cursor` is what the watcher holds of the map, with version 0 for nothing.
+  MapWatch(MapTable& table, MapTable::Hold entry, const WatchCursor& cursor,
            const Features& features)
-      : table_(table),
-        entry_(std::move(entry)),
-        uid_(uid),
-        version_(version),
-        features_(features) {}
+      : table_(table), entry_(std::move(entry)), cursor_(cursor), features_(features) {}
 
-  std::uint64_t uid() const { return uid_; }
+  std::uint64_t uid() const { return cursor_.uid; }
 
   // Waits until `deadline` for news, and moves the cursor past it. kNotFound once the map is
   // removed, kUnimplemented once it is replaced by one that needs other features, and kUnavailable
@@ -39,8 +35,7 @@ class MapWatch {
  private:
   MapTable& table_;
   MapTable::Hold entry_;
-  std::uint64_t uid_;
-  std::uint64_t version_;
+  WatchCursor cursor_;
   Features features_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "server/catalog/edit_rules.h"
+#include "server/storage/digest.h"
 #include "server/storage/records.h"
 
 namespace wayline::server {
@@ -75,6 +76,7 @@ class Writer::Batch {
 
   Progress progress;
   std::vector<LogEntry> accepted;
+  std::vector<std::string> records;  // Of those, if the map is durable.
   ReceiptBook receipts;
 
  private:
@@ -100,8 +102,12 @@ class Writer::Batch {
 
     absl::StatusOr<AcceptedEdit> next = TryEdit(*progress.state, edit, options_);
     if (!next.ok()) return next.status();
-    progress.Step(std::move(next->state), options_.watch_history_bytes);
     accepted.push_back({edit.changes, std::move(next->ignored)});
+    if (!next->state.lifetime.ephemeral) {
+      records.push_back(accepted.back().Encode());
+      next->state.SetDigest(NextDigest(progress.state->digest(), records.back()));
+    }
+    progress.Step(std::move(next->state), options_.watch_history_bytes);
     const std::uint64_t version = progress.state->version();
     if (has_id) {
       receipts.Add({edit.request_id, version, fingerprint,
@@ -163,8 +169,9 @@ absl::Status Writer::CommitDurable(MapEntry& entry, std::span<PendingEdit* const
     if (absl::Status room = batch.MakeRoom(table_); !room.ok()) return room;
 
     MapState state = *batch.progress.state;
-    MapWrite write{.head = state.Head(head.checkpoint_version)};
-    for (const LogEntry& edit : batch.accepted) write.edits.push_back(edit.Encode());
+    MapWrite write{.head = state.Head(head.checkpoint_version),
+                   .edits = std::move(batch.records),
+                   .digest = state.digest()};
     if (state.body->link_count() != before->body->link_count())
       write.links = state.body->link_count();
     write.receipts.assign(batch.receipts.receipts().begin(), batch.receipts.receipts().end());
@@ -236,6 +243,8 @@ absl::Status Writer::CreateDurable(MapEntry& entry, MapState& state, bool replac
     MapWrite write{.head = state.Head(state.version()),
                    .new_base = [&] { return state.body->base()->Encode(); },
                    .checkpoint = state.body->EncodeCheckpoint()};
+    write.digest = FirstDigest(write.head, *write.checkpoint);
+    state.SetDigest(write.digest);
     if (state.body->link_count() > 0) write.links = state.body->link_count();
     return write;
   });

@@ -15,9 +15,10 @@ using WriteMapChange = absl::FunctionRef<bool(const v1::WatchMapResponse&)>;
 // Sends one version, in as many responses as its patches and links need.
 class VersionSender {
  public:
-  VersionSender(std::uint64_t uid, std::uint64_t version, WriteMapChange write) : write_(write) {
-    response_.set_uid(uid);
-    response_.set_version(version);
+  VersionSender(const WatchCursor& version, WriteMapChange write) : write_(write) {
+    response_.set_uid(version.uid);
+    response_.set_version(version.version);
+    response_.set_digest(version.digest);
   }
 
   v1::MapInfo& BeginSnapshot() { return *response_.mutable_snapshot(); }
@@ -68,7 +69,7 @@ class VersionSender {
 
 bool SendMapSnapshot(const MapInfo& info, const Catalog& catalog, bool with_links,
                      WriteMapChange write) {
-  VersionSender sender(info.uid, info.version, write);
+  VersionSender sender({info.uid, info.version, info.snapshot->digest}, write);
   ToProto(info, catalog, sender.BeginSnapshot());
   const MapContent& content = *info.snapshot->content;
   for (const FloorRect& chunk : ChunksOf(content.floors())) {
@@ -80,7 +81,7 @@ bool SendMapSnapshot(const MapInfo& info, const Catalog& catalog, bool with_link
 }
 
 bool SendMapDelta(std::uint64_t uid, const Delta& delta, bool with_links, WriteMapChange write) {
-  VersionSender sender(uid, delta.version, write);
+  VersionSender sender({uid, delta.version, delta.digest}, write);
   for (const Patch& patch : delta.patches) {
     if (!sender.AddPatch(patch.rect, patch.cells)) return false;
   }
@@ -105,8 +106,8 @@ absl::Status StreamMapChanges(const Backend& backend, const v1::WatchMapRequest&
     return std::chrono::milliseconds(std::clamp(5 * backend.gate.streams(), 200, 5'000));
   };
   const Features features = FeaturesFromProto(request.features());
-  const auto opened =
-      backend.catalog.Watch(request.name(), request.uid(), request.version(), features);
+  const auto opened = backend.catalog.Watch(
+      request.name(), {request.uid(), request.version(), request.digest()}, features);
   if (!opened.ok()) return opened.status();
   MapWatch& watch = **opened;
   while (true) {

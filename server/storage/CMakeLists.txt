@@ -1,12 +1,14 @@
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(PostgreSQL REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 
 wayline_library(wayline_storage
   SOURCES
+    digest.cc
     postgres_connection.cc
     postgres_database.cc
     postgres_listener.cc
@@ -17,4 +19,4 @@ wayline_library(wayline_storage
     store.cc
   PUBLIC wayline_world
   PRIVATE SQLiteCpp SQLite::SQLite3 PostgreSQL::PostgreSQL spdlog::spdlog ZLIB::ZLIB
-          zstd::libzstd_shared)
+          OpenSSL::Crypto zstd::libzstd_shared)

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "server/storage/database.h"
+#include "server/storage/digest.h"
 #include "server/storage/record_io.h"
 #include "server/storage/schema.h"
 
@@ -58,6 +59,7 @@ void DeleteMapRows(Sql& sql, const MapHead& head) {
   sql.Run("DELETE FROM wayline_maps WHERE name = $1", {head.name});
   sql.Run("DELETE FROM wayline_checkpoints WHERE uid = $1", {head.uid});
   sql.Run("DELETE FROM wayline_edits WHERE uid = $1", {head.uid});
+  DeleteDigest(sql, head);
   if (ReadFormat(sql) >= kLinksFormat) {
     sql.Run("DELETE FROM wayline_link_counts WHERE uid = $1", {head.uid});
   }
@@ -153,6 +155,9 @@ void Perform(Sql& sql, const Database::Dialect& dialect, const MapWrite& write) 
         {head.uid, Blob{receipt.request_id}, receipt.version, std::uint64_t{receipt.fingerprint},
          UnixMs(receipt.expires)});
   }
+  // A server that has the store to itself reads the digest only when it reads the log anyway.
+  if (write.digest != 0 && (dialect.shared || write.checkpoint))
+    WriteDigest(sql, head, write.digest);
   MigrateTo(sql, dialect, format);
   if (write.links) SetLinkCount(sql, head.uid, *write.links);
 }
@@ -214,6 +219,8 @@ std::optional<std::vector<std::string>> StoreReader::EditsAfter(const MapHead& h
   return edits;
 }
 
+std::uint64_t StoreReader::Digest(const MapHead& head) { return ReadDigest(sql_, head); }
+
 std::optional<Receipt> StoreReader::FindReceipt(const MapHead& head, std::string_view request_id) {
   std::vector<Receipt> receipts =
       SelectReceipts(sql_, "uid = $1 AND request_id = $2 AND expires_unix_ms > $3",
@@ -223,7 +230,7 @@ std::optional<Receipt> StoreReader::FindReceipt(const MapHead& head, std::string
 }
 
 std::vector<Receipt> StoreReader::Receipts(const MapHead& head) {
-  return SelectReceipts(sql_, "uid = $1 AND expires_unix_ms > $2",
+  return SelectReceipts(sql_, "uid = $1 AND length(request_id) > 0 AND expires_unix_ms > $2",
                         {head.uid, UnixMs(WallClock::now())});
 }
 

@@ -57,6 +57,7 @@ struct MapWrite {
   std::optional<std::string> checkpoint;  // Of `head.checkpoint_version`.
   std::vector<std::string> edits;         // The last one makes `head.version`.
   std::vector<Receipt> receipts;
+  std::uint64_t digest = 0;          // Of `head.version`. With 0, readers work one out (digest.h).
   std::optional<std::size_t> links;  // How many it has, if that changes. A new map has none.
 };
 
@@ -80,6 +81,9 @@ class StoreReader {
   std::string Checkpoint(const MapHead& head);
   // The edits that lead from `version` to the head, unless the log lacks one of them.
   std::optional<std::vector<std::string>> EditsAfter(const MapHead& head, std::uint64_t version);
+
+  // Of the head's version (digest.h).
+  std::uint64_t Digest(const MapHead& head);
 
   // Neither gives a receipt that has expired.
   std::optional<Receipt> FindReceipt(const MapHead& head, std::string_view request_id);

@@ -96,6 +96,8 @@ struct MapSnapshot {
   std::uint64_t version = 0;
   ContentPtr content;
   bool fork = false;
+  // Tells apart the two maps that one version can name after a failover. 0 if it is ephemeral.
+  std::uint64_t digest = 0;
 };
 using SnapshotPtr = std::shared_ptr<const MapSnapshot>;
 

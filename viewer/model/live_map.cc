@@ -23,7 +23,8 @@ void LiveMap::Update() {
 
 void LiveMap::Subscribe() {
   MapWatch watch = connection_.client().WatchMap(name_, copy_ ? copy_->info().uid() : 0,
-                                                 copy_ ? copy_->info().version() : 0);
+                                                 copy_ ? copy_->info().version() : 0,
+                                                 copy_ ? copy_->data().digest : 0);
   const auto next = [watch]() mutable -> absl::StatusOr<News> {
     absl::StatusOr<v1::WatchMapResponse> update = watch.Next();
     if (!update.ok()) return update.status();

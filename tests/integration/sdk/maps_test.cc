@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <filesystem>
 #include <future>
 
 #include "tests/integration/sdk/fixtures.h"
@@ -97,6 +98,28 @@ TEST_F(Maps, AWatchResumesAfterARestartAndEndsWithItsMap) {
   EXPECT_EQ(copy.cells, client_.ReadMap("m").value().cells);
   ASSERT_TRUE(client_.DeleteMap("m").ok());
   EXPECT_TRUE(absl::IsNotFound(watch.Next().status()));
+}
+
+TEST_F(Maps, AWatchStartsOverWhenAnOlderStoreReusesItsVersion) {
+  const ScratchFolder older;
+  const std::filesystem::path store = server_.folder().path() / "store";
+  server_.PutMap("m", {"..."});
+  std::filesystem::copy(store, older.path());
+  ASSERT_TRUE(client_.EditMap(Block({0, 0, 1, 1})).ok());
+  MapWatch watch = client_.WatchMap("m");
+  MapData copy;
+  ASSERT_TRUE(copy.Apply(watch.Next().value()).ok());
+
+  server_.Kill();
+  std::filesystem::remove_all(store);
+  std::filesystem::copy(older.path(), store);
+  server_.Restart();
+  for (const int x : {1, 2}) ASSERT_TRUE(client_.EditMap(Block({x, 0, 1, 1})).ok());
+  ASSERT_TRUE(copy.Apply(watch.Next().value()).ok());
+  EXPECT_EQ(copy.cells, client_.ReadMap("m").value().cells);
+
+  ASSERT_TRUE(client_.EditMap(Block({0, 0, 1, 1})).ok());
+  EXPECT_FALSE(client_.WatchMap("m", copy.info.uid(), 3, copy.digest).Next()->has_snapshot());
 }
 
 TEST_F(Maps, AnotherThreadCanCancelAWatchWithOrWithoutAServer) {

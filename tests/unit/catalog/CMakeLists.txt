@@ -2,6 +2,7 @@ wayline_test(catalog_test
   SOURCES
     durability_test.cc
     edit_test.cc
+    failover_test.cc
     format_test.cc
     lifetime_test.cc
     links_test.cc

@@ -106,7 +106,7 @@ TEST_P(Edits, WithOneRequestIdApplyOnce) {
 TEST_P(Edits, LeaveARequestIdFreeWhenRefusedOrWhenTheMapIsAnother) {
   EXPECT_FALSE(Try({{SetCell({9, 9})}, "id"}).ok());
   EXPECT_FALSE(catalog->Apply("m", {{SetCell({0, 0})}, "id"}).value().repeated_request);
-  const auto watch = catalog->Watch("m", 0, 0).value();  // Keeps the name's entry.
+  const auto watch = catalog->Watch("m").value();  // Keeps the name's entry.
   ASSERT_THAT(catalog->Remove("m"), Succeeds());
   catalog.Put("m", lane, {lifetime});
   EXPECT_FALSE(catalog->Apply("m", {{SetCell({0, 0})}, "id"}).value().repeated_request);

@@ -76,7 +76,7 @@ TEST(MinVersion, IsAwaitedAlsoOfAMapThatIsNotThereYet) {
 TEST(Stop, EndsWaitsAndWatchesButNotEdits) {
   const ScratchStore store;
   const TestCatalog catalog(store);
-  const auto watch = catalog->Watch("m", catalog.Put("m", {"."}).uid, 1).value();
+  const auto watch = catalog->Watch("m", {catalog.Put("m", {"."}).uid, 1}).value();
   auto waiting = std::async(std::launch::async, [&] { return catalog.Get("m", 9).status(); });
   catalog->Stop();
   EXPECT_THAT(waiting.get(), FailsWith(StatusCode::kUnavailable, "shutting down"));
@@ -92,7 +92,7 @@ TEST(Leases, EndForIdleMapsOnly) {
   const Lifetime second{true, milliseconds(1000)};
   catalog.Put("queried", {"."}, {second});
   catalog.Put("watched", {"."}, {second});
-  const auto watch = catalog->Watch("watched", 0, 0).value();
+  const auto watch = catalog->Watch("watched").value();
   catalog.Put("idle", {"."}, {second});
   EXPECT_EQ(catalog.Put("default", {"."}, {kEphemeral}).lifetime.idle_lease.count(), 600'000);
   ASSERT_TRUE(Eventually([&] { return !catalog->Peek("queried") || removals > 0; }));

@@ -119,7 +119,7 @@ TEST_F(Tower, KeepsItsLinksAndAForksAtEveryPointOfTheLog) {
 }
 
 TEST_F(Tower, TellsWatchersWhichLinksCameAndWent) {
-  const auto watch = catalog->Watch("m", catalog->Peek("m")->uid, 1).value();
+  const auto watch = catalog->Watch("m", {catalog->Peek("m")->uid, 1}).value();
   catalog.Apply("m", {drop, RemoveLink{"stairs"}, Paint{"#", {{2, 1, 1, 1, 1}}}});
   PlacedLink dearer = drop;
   dearer.cost = 9;
@@ -139,10 +139,10 @@ TEST_F(Tower, IsKeptFromAClientThatWouldMisreadIt) {
   };
   EXPECT_THAT(Try({.changes = {SetCell({0, 1})}, .features = {}}), needs("FEATURE_FLOORS"));
   EXPECT_THAT(catalog->ListObstacles("m", "", 9, {}).status(), needs("FEATURE_FLOORS"));
-  EXPECT_THAT(catalog->Watch("m", catalog->Peek("m")->uid, 1, {}).status(),
+  EXPECT_THAT(catalog->Watch("m", {catalog->Peek("m")->uid, 1}, {}).status(),
               needs("FEATURE_FLOORS"));
 
-  const auto watch = catalog->Watch("m", 0, 0, {.floors = true}).value();
+  const auto watch = catalog->Watch("m", {}, {.floors = true}).value();
   EXPECT_TRUE(NextStep(*watch).snapshot);
   catalog->Put("m", DrawFloors({{".."}}, Topology::kHexEvenQ), {.replace = true}).value();
   EXPECT_THAT(watch->Next(Catalog::Deadline::max()).status(), needs("FEATURE_HEXES"));

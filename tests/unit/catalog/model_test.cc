@@ -145,7 +145,8 @@ class Model : public testing::TestWithParam<Scenario> {
     std::uint64_t version = 0;
     Rows rows;
     while (editing || version < acknowledged) {
-      if (!watch || random() % 8 == 0) watch = AnyReplica(random)->Watch("m", uid, version).value();
+      if (!watch || random() % 8 == 0)
+        watch = AnyReplica(random)->Watch("m", {uid, version}).value();
       const WatchStep step =
           watch->Next(std::chrono::steady_clock::now() + std::chrono::milliseconds(20)).value();
       std::this_thread::sleep_for(pause);

@@ -32,7 +32,7 @@ TEST_F(Replicas, ReadEachOthersWritesAlsoOfAMapNotSeenYet) {
 
 TEST_F(Replicas, HearOfEditsReplacementsAndRemovals) {
   const std::uint64_t uid = first.Put("m", {"..."}).uid;
-  const auto watch = second->Watch("m", uid, 1).value();
+  const auto watch = second->Watch("m", {uid, 1}).value();
   for (int i = 0; i < 20; ++i) {
     const std::uint64_t version = first.Apply("m", {SetCell({0, 0}, i % 2 == 0 ? "#" : "r")});
     ASSERT_EQ(NextStep(*watch).deltas.at(0)->version, version);

@@ -6,7 +6,7 @@ namespace {
 class Watching : public testing::Test {
  protected:
   std::unique_ptr<MapWatch> From(std::uint64_t version) {
-    return catalog->Watch("m", uid, version).value();
+    return catalog->Watch("m", {uid, version}).value();
   }
 
   ScratchStore store;
@@ -16,7 +16,7 @@ class Watching : public testing::Test {
 };
 
 TEST_F(Watching, StartsFromASnapshotAndThenGivesEachVersion) {
-  const auto watch = catalog->Watch("m", 0, 0).value();
+  const auto watch = catalog->Watch("m").value();
   EXPECT_EQ(RowsOf(*NextStep(*watch).snapshot.value().snapshot->content), rows);
   const WatchStep quiet = watch->Next(std::chrono::steady_clock::now()).value();
   EXPECT_TRUE(!quiet.snapshot && quiet.deltas.empty());
@@ -66,7 +66,7 @@ TEST_F(Watching, DoesNotTrustACursorFromTheFutureOrWithoutAUid) {
   const auto watch = From(2);
   catalog.Apply("m", {SetCell({0, 0}, "r")});
   EXPECT_TRUE(NextStep(*watch).snapshot);
-  EXPECT_THAT(catalog->Watch("m", 0, 1).status(), FailsWith(StatusCode::kInvalidArgument, "uid"));
+  EXPECT_THAT(catalog->Watch("m", {0, 1}).status(), FailsWith(StatusCode::kInvalidArgument, "uid"));
 }
 
 }  // namespace

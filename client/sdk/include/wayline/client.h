@@ -112,8 +112,10 @@ class Client {
 
   // Watching. Each watch has a connection of its own, so that an unread one holds up nothing.
 
-  // Every version after the given one; with none given, a snapshot first.
-  MapWatch WatchMap(std::string_view name, std::uint64_t uid = 0, std::uint64_t version = 0) const;
+  // Every version after the given one; with none given, a snapshot first. With the version's
+  // digest, as MapData keeps it, a version that a failover has lost is answered by a snapshot too.
+  MapWatch WatchMap(std::string_view name, std::uint64_t uid = 0, std::uint64_t version = 0,
+                    std::uint64_t digest = 0) const;
   QueryWatch WatchQueries(const v1::WatchQueriesRequest& filter) const;
 
   absl::StatusOr<v1::GetStatusResponse> GetStatus() const;

@@ -42,6 +42,8 @@ struct MapData {
   std::vector<std::uint8_t> cells;
   // By name. Empty unless the client has opted into links.
   std::map<std::string, v1::Link, std::less<>> links;
+  // Of the last update applied, for resuming a watch.
+  std::uint64_t digest = 0;
 };
 
 // One version of a map, with its obstacles apart from the cells that lie under them.

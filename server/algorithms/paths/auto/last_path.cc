@@ -14,6 +14,7 @@ struct Question {
     const MapSnapshot& map = *problem.view.snapshot();
     return {map.uid,
             map.version,
+            map.digest,
             problem.view.CostKey(),
             Goals(problem.goals.begin(), problem.goals.end()),
             problem.range,
@@ -24,6 +25,7 @@ struct Question {
 
   std::uint64_t map_uid = 0;
   std::uint64_t map_version = 0;
+  std::uint64_t map_digest = 0;
   std::string profile;
   Goals goals;
   double range = 0;
