@@ -97,8 +97,9 @@ void AddParamFlag(Command& command, v1::Group* group) {
 }
 
 absl::Status CheckReadOnlyFlag(const v1::Group& group, std::string_view seeker) {
-  return group.read_only() && seeker.empty() ? UsageError("--read-only needs --seeker")
-                                             : absl::OkStatus();
+  return group.read_only() && seeker.empty() && group.colony().empty()
+             ? UsageError("--read-only needs --seeker")
+             : absl::OkStatus();
 }
 
 void TargetFlags::AddMapArgument(Command& command) {

@@ -39,7 +39,7 @@ void AddLinkFlags(Command& command, v1::Profile* profile, bool* no_links);
 void AddEncodingFlag(Command& command, v1::PathOptions* options);
 // --param.
 void AddParamFlag(Command& command, v1::Group* group);
-// Refuses a --read-only that has no seeker to spare.
+// Refuses a --read-only that has no seeker or colony to spare.
 absl::Status CheckReadOnlyFlag(const v1::Group& group, std::string_view seeker);
 
 // What TargetFlags come to, once the server has described the map.

@@ -90,6 +90,7 @@ absl::StatusOr<v1::GetSeekerResponse> Client::GetSeeker(std::string_view map,
   v1::GetSeekerRequest request;
   request.set_map(std::string(map));
   request.set_id(std::string(id));
+  route_->OptIn(request);
   return Ask<v1::GetSeekerResponse>(*route_, "SeekerService/GetSeeker", request);
 }
 

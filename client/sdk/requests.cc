@@ -73,6 +73,17 @@ v1::Query& AddFlee(v1::Group& group, Cell start, std::span<const Cell> threats,
   return query;
 }
 
+v1::Query& AddIntercept(v1::Group& group, Cell start, std::span<const Cell> route, double speed,
+                        double target_speed) {
+  v1::Query& query = *group.add_queries();
+  v1::InterceptQuery& intercept = *query.mutable_intercept();
+  SetCell(intercept.mutable_start(), start);
+  AppendCells(intercept.mutable_route_xy(), intercept.mutable_route_floors(), route);
+  intercept.set_speed_cost_per_second(speed);
+  intercept.set_target_speed_cost_per_second(target_speed);
+  return query;
+}
+
 v1::Query& AddValidate(v1::Group& group, std::span<const Cell> path) {
   v1::Query& query = *group.add_queries();
   v1::ValidateQuery& validate = *query.mutable_validate();

@@ -18,8 +18,10 @@ wayline_library(wayline_algorithms
     pipeline/smooth.cc
     queries/flee.cc
     queries/flow_field.cc
+    queries/intercept.cc
     queries/reach.cc
     queries/sight_and_validate.cc
+    queries/timetable.cc
     registry.cc
   PUBLIC wayline_agents wayline_index
   PRIVATE absl::cleanup)

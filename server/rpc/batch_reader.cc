@@ -144,6 +144,21 @@ ValidateQuery ReadValidate(const v1::ValidateQuery& validate, FieldReader& read)
   return out;
 }
 
+InterceptQuery ReadIntercept(const v1::InterceptQuery& intercept, FieldReader& read) {
+  InterceptQuery out = {.start = read.Position(intercept.start()),
+                        .speed = intercept.speed_cost_per_second(),
+                        .target_speed = intercept.target_speed_cost_per_second()};
+  if (const std::size_t points = intercept.route_xy_size() / 2; points > kMaxRouteCells) {
+    read.Refuse(
+        fmt::format("the route has {} points, but the limit is {}", points, kMaxRouteCells));
+    return out;
+  }
+  out.route = read.Positions(intercept.route_xy(), intercept.route_floors(), "route_xy");
+  for (const v1::LinkUse& use : intercept.route_links())
+    out.links.push_back({use.name(), use.index()});
+  return out;
+}
+
 decltype(Query::question) ReadQuestion(const v1::Query& query, FieldReader& read) {
   switch (query.kind_case()) {
     case v1::Query::kPath: {
@@ -170,6 +185,8 @@ decltype(Query::question) ReadQuestion(const v1::Query& query, FieldReader& read
                        read.Amount(query.flee().distance_cells(), "the distance")};
     case v1::Query::kValidate:
       return ReadValidate(query.validate(), read);
+    case v1::Query::kIntercept:
+      return ReadIntercept(query.intercept(), read);
     case v1::Query::kSteer:
       if (!query.avoid_xy().empty()) {
         read.Note(absl::UnimplementedError("a steer query cannot avoid cells; give it obstacles"));
@@ -256,6 +273,12 @@ Group ReadGroup(const v1::Group& group, const Engine::Options& limits) {
     out.options = ReadOptions(group.options(), read);
   }
   out.read_only = group.read_only();
+  if (group.colony().size() > kMaxSeekerIdBytes) {
+    read.Refuse(fmt::format("the colony's name has {} bytes, but the limit is {}",
+                            group.colony().size(), kMaxSeekerIdBytes));
+  } else {
+    out.colony = group.colony();
+  }
   out.refusal = read.fault();
   out.queries.resize(group.queries_size());
   for (int i = 0; i < group.queries_size(); ++i)

@@ -60,6 +60,10 @@ void Write(const SearchResult* result, const Floors& floors, v1::Result& out) {
   path.set_resumed(result->resumed);
   path.set_any_angle(result->any_angle);
   path.set_truncated(result->truncated);
+  path.set_meet_seconds(result->meeting ? result->meeting->seconds : 0);
+  path.clear_meet_cell();
+  if (result->meeting)
+    PlaceToProto(floors.ToPlace(result->meeting->cell), *path.mutable_meet_cell());
   path.clear_trace();
   if (result->trace.empty() && !result->trace_truncated) return;
   v1::Trace& trace = *path.mutable_trace();

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "server/catalog/catalog.h"
 #include "server/rpc/convert.h"
 #include "server/rpc/gated_service.h"
 #include "server/rpc/paging.h"
@@ -19,34 +20,45 @@ void WriteInfo(const SeekerInfo& info, v1::SeekerInfo& out) {
   out.set_idle_ms(info.idle / std::chrono::milliseconds(1));
 }
 
-void WriteValues(const std::vector<std::pair<Cell, float>>& values, v1::CellValues& out) {
+void AppendPlace(const Floors& floors, Cell cell, PackedCells& xy, PackedCells& floor_of_each) {
+  const Place place = floors.ToPlace(cell);
+  AppendPacked({&place.cell, 1}, xy);
+  if (floors.count() > 1) floor_of_each.Add(place.floor);
+}
+
+void WriteValues(const Floors& floors, const std::vector<std::pair<Cell, float>>& values,
+                 v1::CellValues& out) {
   for (const auto& [cell, value] : values) {
-    AppendPacked({&cell, 1}, *out.mutable_xy());
+    AppendPlace(floors, cell, *out.mutable_xy(), *out.mutable_floors());
     out.add_values(value);
   }
 }
 
 void WriteReport(const SeekerReport& report, v1::GetSeekerResponse& out) {
-  AppendPacked(report.trail, *out.mutable_trail_xy());
-  WriteValues(report.pheromones, *out.mutable_pheromones());
-  WriteValues(report.crossings, *out.mutable_crossings());
+  for (const Cell cell : report.trail) {
+    AppendPlace(report.floors, cell, *out.mutable_trail_xy(), *out.mutable_trail_floors());
+  }
+  WriteValues(report.floors, report.pheromones, *out.mutable_pheromones());
+  WriteValues(report.floors, report.crossings, *out.mutable_crossings());
   for (const SeekerReport::Particle& particle : report.particles) {
     v1::Particle& added = *out.add_particles();
     ToProto(particle.position, *added.mutable_position());
     ToProto(particle.velocity, *added.mutable_velocity_cells_per_step());
     ToProto(particle.best_position, *added.mutable_best_position());
+    added.set_floor(particle.floor);
   }
-  for (const Disc& obstacle : report.virtual_obstacles) {
+  for (const SeekerReport::VirtualObstacle& obstacle : report.virtual_obstacles) {
     v1::VirtualObstacle& added = *out.add_virtual_obstacles();
     ToProto(obstacle.position, *added.mutable_position());
     added.set_radius_cells(obstacle.radius);
+    added.set_floor(obstacle.floor);
   }
 }
 
 class SeekerService final : public GatedService<v1::SeekerService> {
  public:
   explicit SeekerService(const Backend& backend)
-      : GatedService(backend.gate), seekers_(backend.engine.seekers()) {
+      : GatedService(backend.gate), catalog_(backend.catalog), seekers_(backend.engine.seekers()) {
     Unary(Access::kRead, &SeekerService::AnswerListSeekers);
     Unary(Access::kRead, &SeekerService::AnswerGetSeeker);
     Unary(Access::kRead, &SeekerService::AnswerReleaseSeekers);
@@ -65,7 +77,15 @@ class SeekerService final : public GatedService<v1::SeekerService> {
 
   absl::Status AnswerGetSeeker(const v1::GetSeekerRequest& request,
                                v1::GetSeekerResponse& response) {
-    const auto found = seekers_.Inspect({request.map(), request.id()}, Clock::now());
+    Floors floors(1, 1);
+    if (const auto map = catalog_.Get(request.map(), 0, {}); map.ok()) {
+      const MapContent& content = *(*map)->content;
+      floors = content.floors();
+      absl::Status known = FeaturesFromProto(request.features())
+                               .Check(request.map(), content.topology(), floors.count());
+      if (!known.ok()) return known;
+    }
+    const auto found = seekers_.Inspect({request.map(), request.id()}, Clock::now(), floors);
     if (!found) {
       return absl::NotFoundError(fmt::format(
           "no seeker '{}' has state on the map '{}'; it may have expired or been released",
@@ -88,6 +108,7 @@ class SeekerService final : public GatedService<v1::SeekerService> {
     return absl::OkStatus();
   }
 
+  Catalog& catalog_;
   SeekerTable& seekers_;
 };
 

@@ -35,7 +35,7 @@ struct Query {
   std::vector<Cell> avoid;
   // A status stands for a query that could not be read, and becomes its result.
   std::variant<PathQuery, SightQuery, ReachableQuery, AreaQuery, RandomCellQuery, FleeQuery,
-               ValidateQuery, SteerQuery, FlowFieldQuery, absl::Status>
+               ValidateQuery, InterceptQuery, SteerQuery, FlowFieldQuery, absl::Status>
       question;
   NamedPlaces places;
 };
@@ -49,6 +49,7 @@ struct Group {
   std::map<std::string, std::string> params;
   PathOptions options;
   bool read_only = false;
+  std::string colony;
   Features features;
   absl::Status refusal;  // If not OK, the result of every query.
   std::vector<Query> queries;

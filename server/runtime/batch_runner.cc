@@ -97,12 +97,28 @@ AnyAnswer BatchRunner::Ask(const Query& query, SeekerMemory* seeker) {
   if (job_.Overdue(started_)) return job_.deadline().Check(started_);
   SearchContext context = {worker_.workspace(), Budget(group_.options.max_expansions, this), seeker,
                            pinned_.indexes()};
-  AnyAnswer answer = UnlessOutOfMemory([&] { return pinned_.Ask(query, context, buffers_.path); });
+  AnyAnswer answer = UnlessOutOfMemory([&] {
+    return group_.colony.empty() ? pinned_.Ask(query, context, buffers_.path)
+                                 : AskInColony(query, context);
+  });
   if (RanOutOfMemory(answer)) {
     worker_.workspace() = {};  // Likewise.
   } else if (context.budget.polled()) {
     if (absl::Status room = Reserve(std::visit(BytesToEncode(), answer)); !room.ok()) answer = room;
   }
+  return answer;
+}
+
+AnyAnswer BatchRunner::AskInColony(const Query& query, SearchContext& context) {
+  if (pinned_.snapshot() == nullptr) return pinned_.Ask(query, context, buffers_.path);
+  SeekerTable& seekers = workshop_.seekers;
+  const SeekerKey key = {group_.map, group_.colony};
+  const std::uint64_t uid = pinned_.snapshot()->uid;
+  const std::shared_ptr<Colony> colony =
+      group_.read_only ? seekers.FindColony(key, uid) : seekers.UseColony(key, uid, started_);
+  context.colony = {colony.get(), group_.read_only ? nullptr : colony.get()};
+  AnyAnswer answer = pinned_.Ask(query, context, buffers_.path);
+  if (!group_.read_only) seekers.Recount(key, *colony);
   return answer;
 }
 

@@ -28,6 +28,7 @@ class BatchRunner : public Pacer {
   static Buffers& ThisWorkersBuffers();
 
   AnyAnswer AskAsSeeker(const Query& query);
+  AnyAnswer AskInColony(const Query& query, SearchContext& context);
   AnyAnswer Ask(const Query& query, SeekerMemory* seeker);
   void Encode(Reply& reply);
   absl::Status Claim(std::size_t bytes);

@@ -43,7 +43,7 @@ PinnedGroup::PinnedGroup(const Group& group, absl::StatusOr<SnapshotPtr> snapsho
 }
 
 absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
-  const std::size_t paths = CountOf<PathQuery>(group_);
+  const std::size_t paths = CountOf<PathQuery>(group_) + CountOf<InterceptQuery>(group_);
   std::string_view algorithm = group_.algorithm;
   if (algorithm.empty()) {
     const bool only_steers = paths == 0 && CountOf<SteerQuery>(group_) > 0;
@@ -52,6 +52,10 @@ absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
   absl::StatusOr<Plan> plan = Plan::Create(algorithm, group_.params, group_.options);
   if (!plan.ok()) return plan.status();
   plan_ = *std::move(plan);
+  if (!group_.colony.empty() && !plan_.algorithm->has_colonies) {
+    return absl::UnimplementedError(
+        fmt::format("{} lays no pheromone for a colony to share; use aco", plan_.algorithm->name));
+  }
 
   if (!snapshot_) {
     if (group_.profile == Profile{.takes_links = group_.features.links} && group_.map_uid == 0 &&
@@ -119,6 +123,8 @@ AnyAnswer PinnedGroup::AskOnSheet(const Query& query, SearchContext& context,
       return PathOrError(FindPath(*view_, plan_, question, query.avoid, context, path), path);
     } else if constexpr (std::is_same_v<Question, FleeQuery>) {
       return PathOrError(Flee(*view_, plan_, question, query.avoid, context, path), path);
+    } else if constexpr (std::is_same_v<Question, InterceptQuery>) {
+      return PathOrError(Intercept(*view_, plan_, question, query.avoid, context, path), path);
     } else {
       return AnswerOrError(Answer(*view_, question, query.avoid, context));
     }

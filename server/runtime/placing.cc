@@ -25,6 +25,7 @@ struct Placer {
   void operator()(RandomCellQuery& query) const { Move(query.start); }
   void operator()(FleeQuery& query) const { MoveAll(query.start, query.threats); }
   void operator()(ValidateQuery& query) const { Move(query.path); }
+  void operator()(InterceptQuery& query) const { MoveAll(query.start, query.route); }
   void operator()(FlowFieldQuery& query) const { Move(query.goals); }
   void operator()(SteerQuery& /*query*/) const {}
   void operator()(absl::Status& /*unread*/) const {}

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/world/allocation_failure.h"
+
 namespace wayline::server {
 
 bool SeekerTable::JoinLine(const SeekerKey& key, Waiter waiter) {
@@ -30,9 +32,16 @@ void SeekerTable::LeaveLine(const SeekerKey& key, const void* owner) {
 std::shared_ptr<SeekerTable::State> SeekerTable::Use(const SeekerKey& key, std::uint64_t map_uid,
                                                      TimePoint now) {
   const std::lock_guard lock(mutex_);
-  const auto seeker = entries_.find(key);
+  return Touch(key, map_uid, now).state;
+}
+
+SeekerTable::Entry& SeekerTable::Touch(const SeekerKey& key, std::uint64_t map_uid, TimePoint now) {
+  auto seeker = entries_.try_emplace(key).first;
+  if (const auto& state = seeker->second.state; state && state->map_uid != map_uid) {
+    DropState(seeker);
+    seeker = entries_.try_emplace(key).first;
+  }
   Entry& entry = seeker->second;
-  if (entry.state && entry.state->map_uid != map_uid) DropState(seeker);
   if (entry.state) {
     by_use_.splice(by_use_.end(), by_use_, entry.place);
   } else {
@@ -42,7 +51,39 @@ std::shared_ptr<SeekerTable::State> SeekerTable::Use(const SeekerKey& key, std::
   }
   entry.last_used = now;
   ++entry.queries;
-  return entry.state;
+  return entry;
+}
+
+void SeekerTable::Charge(Entry& entry, std::size_t bytes) {
+  charge_.Resize(charge_.bytes() - std::exchange(entry.bytes, bytes) + bytes);
+  while (by_use_.size() > options_.max_seekers || charge_.bytes() > options_.max_bytes) {
+    DropState(entries_.find(*by_use_.front()));
+  }
+}
+
+std::shared_ptr<Colony> SeekerTable::UseColony(const SeekerKey& key, std::uint64_t map_uid,
+                                               TimePoint now) {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
+  const std::lock_guard lock(mutex_);
+  Entry& entry = Touch(key, map_uid, now);
+  if (!entry.colony) entry.colony = std::make_shared<Colony>();
+  return entry.colony;
+}
+
+void SeekerTable::Recount(const SeekerKey& key, const Colony& colony) {
+  const std::size_t bytes = colony.bytes() + sizeof(Entries::value_type) + sizeof(State);
+  const std::lock_guard lock(mutex_);
+  const auto seeker = entries_.find(key);
+  if (seeker == entries_.end() || seeker->second.colony.get() != &colony) return;
+  Entry& entry = seeker->second;
+  Charge(entry, entry.bytes - std::exchange(entry.colony_bytes, bytes) + bytes);
+}
+
+std::shared_ptr<Colony> SeekerTable::FindColony(const SeekerKey& key, std::uint64_t map_uid) const {
+  const std::lock_guard lock(mutex_);
+  const auto seeker = entries_.find(key);
+  if (seeker == entries_.end() || !seeker->second.colony) return nullptr;
+  return seeker->second.state->map_uid == map_uid ? seeker->second.colony : nullptr;
 }
 
 SeekerMemory SeekerTable::Copy(const SeekerKey& key, std::uint64_t map_uid) const {
@@ -57,17 +98,14 @@ void SeekerTable::EndTurn(const SeekerKey& key, const State* used) {
   const auto seeker = entries_.find(key);
   Entry& entry = seeker->second;
   if (used != nullptr && used == entry.state.get()) {
-    const std::size_t others = charge_.bytes() - entry.bytes;
-    entry.bytes = sizeof(Entries::value_type) + sizeof(State) + key.map.size() + key.id.size();
+    std::size_t bytes =
+        sizeof(Entries::value_type) + sizeof(State) + key.map.size() + key.id.size();
     entry.methods.clear();
     for (const auto& state : used->memory.states()) {
-      entry.bytes += state->bytes();
+      bytes += state->bytes();
       entry.methods.push_back(state->method());
     }
-    charge_.Resize(others + entry.bytes);
-    while (by_use_.size() > options_.max_seekers || charge_.bytes() > options_.max_bytes) {
-      DropState(entries_.find(*by_use_.front()));
-    }
+    Charge(entry, bytes + entry.colony_bytes);
   }
   if (entry.line.empty()) {
     entry.turn_taken = false;
@@ -95,8 +133,10 @@ bool SeekerTable::DropState(Entries::iterator seeker) {
 
 SeekerInfo SeekerTable::InfoOf(const Entries::value_type& seeker, TimePoint now) {
   const auto& [key, entry] = seeker;
-  return {key.id, entry.methods, entry.queries, entry.bytes,
-          std::max(now, entry.last_used) - entry.last_used};
+  SeekerInfo info = {key.id, entry.methods, entry.queries, entry.bytes,
+                     std::max(now, entry.last_used) - entry.last_used};
+  if (entry.colony) info.methods.emplace_back("colony");
+  return info;
 }
 
 std::vector<SeekerInfo> SeekerTable::List(const std::string& map, const std::string& after_id,
@@ -110,14 +150,16 @@ std::vector<SeekerInfo> SeekerTable::List(const std::string& map, const std::str
   return page;
 }
 
-std::optional<std::pair<SeekerInfo, SeekerReport>> SeekerTable::Inspect(const SeekerKey& key,
-                                                                        TimePoint now) const {
+std::optional<std::pair<SeekerInfo, SeekerReport>> SeekerTable::Inspect(
+    const SeekerKey& key, TimePoint now, const Floors& floors) const {
   std::unique_lock lock(mutex_);
   const auto seeker = entries_.find(key);
   if (seeker == entries_.end() || !seeker->second.state) return std::nullopt;
   const std::shared_ptr<State> state = seeker->second.state;
-  std::pair found(InfoOf(*seeker, now), SeekerReport());
+  std::pair found(InfoOf(*seeker, now), SeekerReport{.floors = floors});
+  const std::shared_ptr<Colony> colony = seeker->second.colony;
   lock.unlock();
+  if (colony) colony->Describe(found.second);
   const std::lock_guard in_use(state->in_use);
   for (const auto& method : state->memory.states()) method->Describe(found.second);
   return found;

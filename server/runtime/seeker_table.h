@@ -14,6 +14,7 @@
 #include <tuple>
 #include <vector>
 
+#include "server/agents/swarms/colony.h"
 #include "server/search/seeker_state.h"
 #include "server/world/memory_budget.h"
 
@@ -76,12 +77,18 @@ class SeekerTable {
   // `used` is what Use gave, or null if it was not called.
   void EndTurn(const SeekerKey& key, const State* used);
 
+  // A colony is kept as a seeker's state is, but takes no turns. Call Recount when it has grown.
+  std::shared_ptr<Colony> UseColony(const SeekerKey& key, std::uint64_t map_uid, TimePoint now);
+  void Recount(const SeekerKey& key, const Colony& colony);
+  // Null if there is none. This is no use of it.
+  std::shared_ptr<Colony> FindColony(const SeekerKey& key, std::uint64_t map_uid) const;
+
   // Up to `limit` of the map's seekers whose ids come after `after_id`.
   std::vector<SeekerInfo> List(const std::string& map, const std::string& after_id,
                                std::size_t limit, TimePoint now) const;
   // Waits for a query that is using the state.
-  std::optional<std::pair<SeekerInfo, SeekerReport>> Inspect(const SeekerKey& key,
-                                                             TimePoint now) const;
+  std::optional<std::pair<SeekerInfo, SeekerReport>> Inspect(const SeekerKey& key, TimePoint now,
+                                                             const Floors& floors = {1, 1}) const;
 
   // These return how many states they dropped.
   std::size_t Release(const SeekerKey& key);
@@ -98,16 +105,23 @@ class SeekerTable {
     std::list<Waiter> line;
     // The rest has meaning while there is a state.
     std::shared_ptr<State> state;
+    std::shared_ptr<Colony> colony;
     std::vector<std::string_view> methods;
     std::uint64_t queries = 0;
     std::size_t bytes = 0;
+    std::size_t colony_bytes = 0;  // Part of `bytes`.
     TimePoint last_used;
     std::list<const SeekerKey*>::iterator place;
   };
   using Entries = std::map<SeekerKey, Entry>;
 
   static SeekerInfo InfoOf(const Entries::value_type& seeker, TimePoint now);
-  // Needs `mutex_`. Also erases the entry unless its turn is taken.
+  // The rest need `mutex_`.
+  // Counts a query, and gives the entry a state for this uid if it has none.
+  Entry& Touch(const SeekerKey& key, std::uint64_t map_uid, TimePoint now);
+  // Sets an entry's size. Past a limit that drops states, perhaps this one.
+  void Charge(Entry& entry, std::size_t bytes);
+  // Also erases the entry unless its turn is taken.
   bool DropState(Entries::iterator seeker);
 
   const Options options_;

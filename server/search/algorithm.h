@@ -79,6 +79,7 @@ struct AlgorithmSpec {
   bool stateful = false;
   // It picks a method for each query, with the help of the indexes, and results name that method.
   bool chooses_method = false;
+  bool has_colonies = false;  // It reads SearchContext::colony.
   Support supports;
   std::vector<ParamSpec> params;
   SearchFunction search = nullptr;

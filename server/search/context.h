@@ -6,7 +6,14 @@
 
 namespace wayline::server {
 
+class Colony;
 struct Indexes;
+
+// The colony that a query names, if any. A read-only query smells it and leaves no mark.
+struct ColonyAccess {
+  const Colony* to_smell = nullptr;
+  Colony* to_mark = nullptr;
+};
 
 // What one query works with.
 struct SearchContext {
@@ -14,6 +21,7 @@ struct SearchContext {
   Budget budget;
   SeekerMemory* seeker = nullptr;    // Null if the query names none.
   const Indexes* indexes = nullptr;  // What is ready for the view; given to `auto` only.
+  ColonyAccess colony = {};
 };
 
 // Ends a query. If it ran long, the worker gives back the scratch that quick ones will not need.

@@ -82,6 +82,16 @@ struct ValidateQuery {
   std::vector<NamedLink> links;
 };
 
+inline constexpr std::size_t kMaxRouteCells = 65'536;
+
+struct InterceptQuery {
+  Cell start;
+  std::vector<Cell> route;
+  std::vector<NamedLink> links;
+  double speed = 0;  // These two may be any number.
+  double target_speed = 0;
+};
+
 struct FlowFieldQuery {
   Goals goals;  // At least one.
   double max_cost = 0;

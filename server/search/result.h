@@ -36,6 +36,12 @@ struct TraceEntry {
   TraceEvent event;
 };
 
+// Where a unit intercepts its target, and when both are there.
+struct Meeting {
+  Cell cell;
+  double seconds = 0;
+};
+
 // A worker keeps one and reuses its lists, so that a query allocates nothing.
 struct SearchResult : Route {
   Outcome outcome = Outcome::kNone;
@@ -49,6 +55,7 @@ struct SearchResult : Route {
   std::uint64_t expanded = 0;
   std::vector<TraceEntry> trace;
   bool trace_truncated = false;
+  std::optional<Meeting> meeting;
 
   void Clear() {
     path.clear();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/search/query.h"
+#include "server/world/floors.h"
 
 namespace wayline::server {
 
@@ -16,13 +17,21 @@ struct SeekerReport {
     Vector2 position;
     Vector2 velocity;
     Vector2 best_position;
+    int floor = 0;
+  };
+  struct VirtualObstacle {
+    Vector2 position;
+    double radius = 0;
+    int floor = 0;
   };
 
+  // Given. Cells lie on its sheet, and positions on their own floor.
+  Floors floors = {1, 1};
   std::vector<Cell> trail;
   std::vector<std::pair<Cell, float>> pheromones;
   std::vector<std::pair<Cell, float>> crossings;
   std::vector<Particle> particles;
-  std::vector<Disc> virtual_obstacles;
+  std::vector<VirtualObstacle> virtual_obstacles;
 };
 
 // What one method keeps for one seeker between queries. It must not keep a snapshot alive, and the

@@ -1,4 +1,4 @@
-// wayline path, and wayline flee: the queries that a path answers.
+// wayline path, flee and intercept: the queries that a path answers.
 #include "client/cli/maps/grid_maps.h"
 #include "client/cli/queries/path_drawing.h"
 #include "client/cli/queries/query_runner.h"
@@ -14,6 +14,10 @@ struct PathFlags {
   QueryRunner runner;
   v1::PathQuery path;
   double flee_distance = 0;
+  std::vector<std::string> via;
+  std::vector<Cell> route;  // The same, once the map is known.
+  double speed = 0;
+  double target_speed = 0;
   std::string seeker;
   std::string picture;
 };
@@ -110,8 +114,10 @@ void AddPathCommand(Command& root, const Context& context) {
   AddField(command, "--seed N", &flags.path, &v1::PathQuery::set_seed,
            "For algorithms that draw random numbers");
   command.Add("--seeker ID", &flags.seeker, "Resume and keep this unit's state on the server");
+  command.Add("--colony NAME", group.mutable_colony(),
+              "With aco, share pheromone with all who name this colony");
   AddField(command, "--read-only", &group, &v1::Group::set_read_only,
-           "Work on a copy of the seeker's state");
+           "Leave the seeker and the colony as they were");
   AddField(command, "--range R", &flags.path, &v1::PathQuery::set_range_cells,
            "Arrive within R cells of a goal");
   AddField(command, "--sight", &flags.path, &v1::PathQuery::set_require_sight,
@@ -144,11 +150,42 @@ void AddFleeCommand(Command& root, const Context& context) {
                  [&](const Client& client) { return RunPaths(client, flags, context.json, "!"); });
 }
 
+void AddInterceptCommand(Command& root, const Context& context) {
+  Command& command =
+      root.AddCommand("intercept", "Meet a target on its known route, as soon as can be");
+  auto& flags = command.Make<PathFlags>();
+  const auto add = [&flags](v1::Group& group, std::span<const Cell> cells,
+                            std::uint64_t /*index*/) -> v1::Query& {
+    return AddIntercept(group, cells.front(), flags.route, flags.speed, flags.target_speed);
+  };
+  const auto read_route = [&flags](const Target& target) -> absl::Status {
+    MAPS_ASSIGN_OR_RETURN(flags.route, target.positions.ParseAll(flags.via));
+    return absl::OkStatus();
+  };
+  flags.runner.Declare(command, {v1::Query::kIntercept, {"START", 1, 1}, add, read_route});
+  command.Section("The chase");
+  command
+      .Add("--via X,Y", &flags.via,
+           "The target's route from where it is, as cells or turning points")
+      .Required();
+  command.Add("--speed S", &flags.speed, "The unit's, in cost a second").Required();
+  command.Add("--target-speed T", &flags.target_speed, "The target's").Required();
+  command
+      .Add("--algorithm NAME", flags.runner.group().mutable_algorithm(),
+           "One that finds cheapest paths")
+      .Default("auto");
+  AddPathOptionFlags(command, flags);
+  command.Example("wayline intercept field 0,9 --via 0,0 --via 30,0 --speed 3 --target-speed 2");
+  OnRunConnected(command, context,
+                 [&](const Client& client) { return RunPaths(client, flags, context.json, "G"); });
+}
+
 }  // namespace
 
 void AddPathCommands(Command& root, const Context& context) {
   AddPathCommand(root, context);
   AddFleeCommand(root, context);
+  AddInterceptCommand(root, context);
 }
 
 }  // namespace wayline::cli

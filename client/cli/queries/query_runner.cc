@@ -22,7 +22,8 @@ class QueryRunner::Session {
     if (runner_.target_) return opened_;
     absl::StatusOr<Target> target = runner_.flags_.Open(client_, /*lasting=*/runner_.file_ == "-");
     opened_ = target.status();
-    if (target.ok()) {
+    if (target.ok() && runner_.shape_.prepare) opened_ = runner_.shape_.prepare(*target);
+    if (opened_.ok()) {
       group_ = target->group;
       positions_ = target->positions;
       runner_.target_ = *std::move(target);

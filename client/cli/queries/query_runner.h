@@ -20,6 +20,8 @@ struct QueryShape {
   QuerySyntax syntax;
   // Adds the query to the group. `index` counts the command's queries from 0.
   std::function<v1::Query&(v1::Group&, std::span<const Cell>, std::uint64_t index)> add;
+  // If set, reads the command's flags that hold positions, once the map is known.
+  std::function<absl::Status(const Target&)> prepare = nullptr;
 };
 
 class QueryRunner {

@@ -84,6 +84,13 @@ void AddAnswerKeys(v1::Query::KindCase kind, const v1::Result& result, const Pos
           .Set("resumed", answer.resumed());
       break;
     }
+    case v1::Query::kIntercept: {
+      const v1::PathAnswer& path = result.path();
+      AddPathKeys(path, positions, row);
+      row.Set("meet_seconds", path.has_meet_cell() ? path.meet_seconds() : Json())
+          .Set("meet_cell", cell_if(path.has_meet_cell(), path.meet_cell()));
+      break;
+    }
     default:
       AddPathKeys(result.path(), positions, row);
   }
@@ -120,6 +127,11 @@ std::string Headline(const v1::Result& result, const Positions& positions) {
       return fmt::format("error{}: {}", why, Printable(result.error().message()));
     case v1::Result::kPath:
       if (result.path().outcome() == v1::OUTCOME_NONE) return "no path" + why;
+      if (result.path().has_meet_cell()) {
+        return fmt::format("meets at {} after {:.3f} s, cost {:.3f}",
+                           text(result.path().meet_cell()), result.path().meet_seconds(),
+                           result.path().cost());
+      }
       return fmt::format("{}{}, cost {:.3f}{}", OutcomeOf(result), why, result.path().cost(),
                          result.path().optimal() ? ", optimal" : "");
     case v1::Result::kSight:

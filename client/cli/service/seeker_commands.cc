@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "client/cli/commands.h"
+#include "client/common/open_map.h"
 #include "client/common/positions.h"
 #include "client/common/table.h"
 #include "client/common/text.h"
@@ -31,9 +32,9 @@ Json SeekerJson(const v1::SeekerInfo& seeker) {
 
 Json VectorJson(const v1::Vector2& vector) { return Json::Pair(vector.x(), vector.y()); }
 
-Json CellValuesJson(const v1::CellValues& values) {
+Json CellValuesJson(const v1::CellValues& values, const Positions& positions) {
   return Json::Object()
-      .Set("cells", Positions().ToJson(values.xy()))
+      .Set("cells", positions.ToJson(values.xy(), values.floors()))
       .Set("values", Json::ArrayOf(values.values()));
 }
 
@@ -41,13 +42,15 @@ Json ParticleJson(const v1::Particle& particle) {
   return Json::Object()
       .Set("position", VectorJson(particle.position()))
       .Set("velocity", VectorJson(particle.velocity_cells_per_step()))
-      .Set("best_position", VectorJson(particle.best_position()));
+      .Set("best_position", VectorJson(particle.best_position()))
+      .Set("floor", particle.floor());
 }
 
 Json VirtualObstacleJson(const v1::VirtualObstacle& obstacle) {
   return Json::Object()
       .Set("position", VectorJson(obstacle.position()))
-      .Set("radius", obstacle.radius_cells());
+      .Set("radius", obstacle.radius_cells())
+      .Set("floor", obstacle.floor());
 }
 
 absl::Status ListSeekers(const Client& client, const SeekerFlags& flags, bool json) {
@@ -64,13 +67,18 @@ absl::Status ListSeekers(const Client& client, const SeekerFlags& flags, bool js
 }
 
 absl::Status ShowSeeker(const Client& client, const SeekerFlags& flags, bool json) {
-  MAPS_ASSIGN_OR_RETURN(const v1::GetSeekerResponse state, client.GetSeeker(flags.map(), flags.id));
+  // Without a map there are no features to opt into, and GetSeeker says what is missing.
+  const OpenedMap map =
+      OpenMap(client, flags.map(), {.no_links = true}).value_or(OpenedMap{client, {}});
+  const Positions positions(map.info.layout());
+  MAPS_ASSIGN_OR_RETURN(const v1::GetSeekerResponse state,
+                        map.client.GetSeeker(flags.map(), flags.id));
   const v1::SeekerInfo& seeker = state.seeker();
   if (json) {
     PrintJson(SeekerJson(seeker)
-                  .Set("trail", Positions().ToJson(state.trail_xy()))
-                  .Set("pheromones", CellValuesJson(state.pheromones()))
-                  .Set("crossings", CellValuesJson(state.crossings()))
+                  .Set("trail", positions.ToJson(state.trail_xy(), state.trail_floors()))
+                  .Set("pheromones", CellValuesJson(state.pheromones(), positions))
+                  .Set("crossings", CellValuesJson(state.crossings(), positions))
                   .Set("particles", Json::ArrayOf(state.particles(), ParticleJson))
                   .Set("virtual_obstacles",
                        Json::ArrayOf(state.virtual_obstacles(), VirtualObstacleJson)));

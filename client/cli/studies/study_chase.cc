@@ -70,12 +70,17 @@ void AddChaseStudy(Command& study, const Context& context) {
 
   command.Section("The study");
   command.Add("--runs N", &flags.study.courses.runs, "Chases for each algorithm").Range(1, 4'096);
-  AddVariantsFlag(command, &flags.study.variants, "astar, auto, aco and pso");
+  AddVariantsFlag(command, &flags.study.variants,
+                  "astar, auto, aco, pso, auto:lead=0.7 and intercept");
+  command
+      .Add("--colony HUNTS", &flags.study.colony_hunts,
+           "Make each row of aco a colony, which first learns from this many other hunts")
+      .Range(0, 100'000);
   command.Add("--sweep SWEEP", &flags.sweeps,
               "A row for each value in ALGORITHM:KEY=VALUE,VALUE; several give every combination");
   command.Note(
       "Plan times are the server's own. Each measure is a mean over the runs, with its "
-      "least and greatest.");
+      "least and greatest. The row 'intercept' knows the target's route.");
   command.Example("wayline study chase outdoor --runs 20 --out chase.svg");
   command.Example("wayline study chase outdoor --sweep aco:ants=3,5,8 --sweep aco:alpha=0,0.3,1");
 

@@ -1,10 +1,13 @@
 #include "client/studies/chase/chase_simulation.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 namespace wayline::studies {
 namespace {
+
+constexpr std::size_t kMaxStepsAhead = 16'384;  // Of the route that an interceptor is told.
 
 double StepLength(Cell from, Cell to) { return std::hypot(to.x - from.x, to.y - from.y); }
 
@@ -24,6 +27,7 @@ ChaseSimulation::ChaseSimulation(Client client, BoardPtr board, std::vector<Vari
     : client_(std::move(client)),
       board_(std::move(board)),
       variants_(std::move(variants)),
+      colonies_(variants_.size()),
       courses_(std::move(courses)),
       rules_(rules),
       seed_(seed),
@@ -64,11 +68,11 @@ absl::Status ChaseSimulation::Replan() {
     if (asking.empty() || asking.back()->variant != chase.variant) {
       v1::Group& group = AddGroup(batch, board_->name());
       variants_[chase.variant].ApplyTo(group);
+      if (group.algorithm() == kIntercept) group.clear_algorithm();
+      group.set_colony(colonies_[chase.variant]);
       group.mutable_options()->set_partial(true);
     }
-    v1::Query& query = AddPath(*batch.mutable_groups()->rbegin(), chase.seeker(), chase.target);
-    query.set_seeker(chase.seeker_id);
-    query.mutable_path()->set_seed(seed_ + chase.course);
+    AddPlan(chase, *batch.mutable_groups()->rbegin());
     asking.push_back(&chase);
   }
   if (asking.empty()) return absl::OkStatus();
@@ -89,6 +93,28 @@ absl::Status ChaseSimulation::Replan() {
     }
   }
   return absl::OkStatus();
+}
+
+void ChaseSimulation::AddPlan(const Chase& chase, v1::Group& group) const {
+  if (variants_[chase.variant].algorithm != kIntercept || rules_.target_speed == 0) {
+    v1::Query& query = AddPath(group, chase.seeker(), chase.target);
+    query.set_seeker(chase.seeker_id);
+    query.mutable_path()->set_seed(seed_ + chase.course);
+    return;
+  }
+  // Once round from where the target is, as turning points.
+  const std::vector<Cell>& patrol = courses_[chase.course].patrol;
+  const auto ahead = [&](std::size_t steps) {
+    return patrol[(chase.target_steps + steps) % patrol.size()];
+  };
+  const std::size_t steps = std::min(patrol.size(), kMaxStepsAhead);
+  std::vector<Cell> route = {ahead(0)};
+  for (std::size_t i = 1; i <= steps; ++i) {
+    const bool turns = ahead(i - 1).x + ahead(i + 1).x != 2 * ahead(i).x ||
+                       ahead(i - 1).y + ahead(i + 1).y != 2 * ahead(i).y;
+    if (turns || i == steps) route.push_back(ahead(i));
+  }
+  AddIntercept(group, chase.seeker(), route, rules_.seeker_speed, rules_.target_speed);
 }
 
 // They meet after any single step, so they cannot pass through each other.

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "client/studies/chase/course.h"
@@ -19,6 +21,9 @@ struct ChaseRules {
   double replan_seconds = 0.5;
   double time_limit_seconds = 200;
 };
+
+// In place of a variant's algorithm: the seeker knows the target's round, and intercepts it.
+inline constexpr std::string_view kIntercept = "intercept";
 
 // One algorithm's seeker, after its own copy of the target.
 struct Chase {
@@ -60,6 +65,9 @@ class ChaseSimulation {
                   std::vector<Course> courses, const ChaseRules& rules = {},
                   std::uint64_t seed = 1);
 
+  // From now on, the variant's seekers share this colony.
+  void SetColony(std::size_t variant, std::string name) { colonies_[variant] = std::move(name); }
+
   // One tick. Waits for the server if any seeker is due to plan.
   absl::Status Step();
 
@@ -74,11 +82,13 @@ class ChaseSimulation {
 
  private:
   absl::Status Replan();
+  void AddPlan(const Chase& chase, v1::Group& group) const;
   void Move(Chase& chase) const;
 
   Client client_;
   BoardPtr board_;
   std::vector<Variant> variants_;
+  std::vector<std::string> colonies_;  // By variant.
   std::vector<Course> courses_;
   ChaseRules rules_;
   std::uint64_t seed_;

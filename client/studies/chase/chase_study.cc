@@ -111,12 +111,33 @@ std::string ChaseConclusion(const std::vector<Variant>& variants,
   for (std::size_t i = 1; i < totals.size(); ++i) {
     const double speedup = totals[0].replan_us.mean() / totals[i].replan_us.mean();
     if (!(speedup > 0) || totals[0].walked.mean() == 0) continue;
-    text += fmt::format("{}{} walks {:.2f}x as far as {}, and replans {:.1f}x {}.",
-                        text.empty() ? "" : "\n", variants[i].Label(),
-                        totals[i].walked.mean() / totals[0].walked.mean(), variants[0].Label(),
-                        std::max(speedup, 1 / speedup), speedup >= 1 ? "faster" : "slower");
+    text += fmt::format(
+        "{}{} walks {:.2f}x as far as {}, takes {:.2f}x the time, and replans {:.1f}x {}.",
+        text.empty() ? "" : "\n", variants[i].Label(),
+        totals[i].walked.mean() / totals[0].walked.mean(), variants[0].Label(),
+        totals[i].seconds.mean() / totals[0].seconds.mean(), std::max(speedup, 1 / speedup),
+        speedup >= 1 ? "faster" : "slower");
   }
   return text;
+}
+
+// Has a colony hunt on other courses than the study's, a pack at a time.
+absl::Status TeachColony(const Client& client, const BoardPtr& board, const ChaseStudy& study,
+                         const Variant& variant, const std::string& colony) {
+  constexpr int kPack = 20;
+  CourseOptions options = study.courses;
+  for (int left = study.colony_hunts.value_or(0); left > 0; left -= kPack) {
+    options.runs = std::min(left, kPack);
+    ++options.seed;
+    absl::StatusOr<std::vector<Course>> courses = PlanCourses(client, *board, options);
+    if (!courses.ok()) return courses.status();
+    ChaseSimulation pack(client, board, {variant}, *std::move(courses), study.rules, options.seed);
+    pack.SetColony(0, colony);
+    while (!pack.done()) {
+      if (absl::Status status = pack.Step(); !status.ok()) return status;
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -163,6 +184,9 @@ absl::StatusOr<Report> RunChaseStudy(const Client& client, const ChaseStudy& stu
         fmt::format("{} runs of {} algorithms are more than {} chases; ask for fewer",
                     study.courses.runs, study.variants.size(), kMaxChases));
   }
+  if (study.colony_hunts && std::ranges::count(study.variants, "aco", &Variant::algorithm) == 0) {
+    return absl::InvalidArgumentError("a colony needs a row of aco; add one with --algorithm");
+  }
   const absl::StatusOr<BoardPtr> board = ReadBoard(client, study.map);
   if (!board.ok()) return board.status();
   absl::StatusOr<std::vector<Course>> courses = PlanCourses(client, **board, study.courses);
@@ -170,6 +194,15 @@ absl::StatusOr<Report> RunChaseStudy(const Client& client, const ChaseStudy& stu
 
   ChaseSimulation simulation(client, *board, study.variants, *std::move(courses), study.rules,
                              study.courses.seed);
+  SeekerNames colonies(client, study.map, "colony");
+  for (std::size_t i = 0; study.colony_hunts && i < study.variants.size(); ++i) {
+    if (study.variants[i].algorithm != "aco") continue;
+    const std::string colony = colonies.Next();
+    simulation.SetColony(i, colony);
+    if (absl::Status status = TeachColony(client, *board, study, study.variants[i], colony);
+        !status.ok())
+      return status;
+  }
   while (!simulation.done()) {
     if (absl::Status status = simulation.Step(); !status.ok()) return status;
     progress(1 - static_cast<double>(simulation.running()) / simulation.chases().size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,9 +14,16 @@ namespace wayline::studies {
 struct ChaseStudy {
   std::string map;
   // The others are set against the first.
-  std::vector<Variant> variants = {{"astar"}, {"auto"}, {"aco"}, {"pso"}};
+  std::vector<Variant> variants = {{"astar"},
+                                   {"auto"},
+                                   {"aco"},
+                                   {"pso"},
+                                   {"auto", {{"lead", "0.7"}}},
+                                   {std::string(kIntercept)}};
   CourseOptions courses;
   ChaseRules rules;
+  // If set, each row of `aco` is one colony, which first makes this many hunts on other courses.
+  std::optional<int> colony_hunts;
 };
 
 // Replaces each variant of an algorithm by one for each value. `sweep` is

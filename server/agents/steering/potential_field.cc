@@ -24,7 +24,8 @@ struct FieldState final : SeekerState {
     std::vector<std::pair<Cell, float>> cells;
     stalls.List(0, cells);
     for (const auto& [cell, level] : cells) {
-      report.virtual_obstacles.push_back({.position = CentreOf(cell), .radius = kCellRadius});
+      const Place place = report.floors.ToPlace(cell);
+      report.virtual_obstacles.push_back({CentreOf(place.cell), kCellRadius, place.floor});
     }
   }
 
@@ -76,7 +77,7 @@ void SearchByField(const Problem& problem, const Params& params, SearchContext& 
     if (!expedition.Step(unit, step)) break;
     if (unit.steps_since_nearest == 0 || expedition.Arrived(unit.cell)) best = unit.footprint;
   }
-  expedition.PathTo(best, result.path);
+  expedition.Offer(best, 0);
   expedition.Finish();
 }
 

@@ -106,7 +106,7 @@ std::unique_ptr<SeekerState> VirtualObstacles::Clone() const {
 void VirtualObstacles::Describe(SeekerReport& report) const {
   for (const Hill& hill : hills_) {
     if (!Stands(hill)) continue;
-    report.virtual_obstacles.push_back({.position = hill.centre, .radius = hill.radius});
+    report.virtual_obstacles.push_back({hill.centre, hill.radius, floor_});
   }
 }
 

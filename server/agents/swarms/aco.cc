@@ -3,23 +3,25 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <optional>
+#include <span>
 
+#include "server/agents/pursuit/lead.h"
 #include "server/agents/specs.h"
 #include "server/agents/swarms/cell_levels.h"
+#include "server/agents/swarms/colony.h"
 #include "server/agents/swarms/expedition.h"
-#include "server/search/split_mix.h"
 
 namespace wayline::server {
 namespace {
 
-struct ColonyState final : SeekerState {
+// What the colony's scent adds to a step: more than the seeker's own tours, which add up to 1.
+constexpr double kColonyPheromone = 4;
+
+struct AntState final : SeekerState {
   std::string_view method() const override { return "aco"; }
   std::size_t bytes() const override { return sizeof(*this) + trail.bytes() + laid.bytes(); }
-  std::unique_ptr<SeekerState> Clone() const override {
-    return std::make_unique<ColonyState>(*this);
-  }
+  std::unique_ptr<SeekerState> Clone() const override { return std::make_unique<AntState>(*this); }
   void Describe(SeekerReport& report) const override {
     if (report.trail.empty()) report.trail = trail.cells();
     laid.List(initial_pheromone, report.pheromones);
@@ -30,113 +32,102 @@ struct ColonyState final : SeekerState {
   double initial_pheromone = 0;
 };
 
-struct ColonyScratch {
-  std::vector<Cell> tour;
-};
-
-class Colony {
+class Ants {
  public:
-  Colony(const Problem& problem, const Params& params, Expedition& expedition, ColonyState& state,
-         std::vector<Cell>& tour, std::vector<Cell>& best_tour)
+  Ants(const Params& params, const Colony* colony, Expedition& expedition, AntState& state)
       : alpha_(params.Number("alpha")),
         beta_(params.Number("beta")),
         explore_(params.Number("explore")),
         decay_(params.Number("decay")),
         local_decay_(params.Number("local_decay")),
         initial_(params.Number("initial_pheromone")),
-        view_(problem.view),
+        colony_(alpha_ == 0 ? nullptr : colony),
         expedition_(expedition),
         laid_(state.laid),
-        random_(expedition.seed()),
-        max_steps_(expedition.max_steps()),
-        tour_(tour),
-        best_tour_(best_tour) {
+        max_steps_(expedition.max_steps()) {
     state.initial_pheromone = initial_;
     laid_.Fade(1 - decay_);
     for (const Cell cell : expedition.walked()) laid_.Blend(cell, 0, 0);
   }
 
-  bool arrived() const { return best_.distance_left == 0; }
-
+  // Every other ant heeds the colony. The rest may find it a better way.
   void SendAnt() {
-    const std::optional<std::int64_t> steps = Walk(alpha_, max_steps_);
+    const std::optional<std::int64_t> steps =
+        Walk({.laid = alpha_ > 0, .colony = colony_ != nullptr && sent_++ % 2 == 0}, max_steps_);
     // An ant that has walked far longer than one that arrived is lost.
     if (steps) max_steps_ = std::min(max_steps_, 4 * *steps + 16);
   }
 
-  // A trail that is only ever extended follows the target the long way round an obstacle, and
-  // misses a door that has opened. A scout starts from the seeker, and smells nothing.
-  void SendScoutIfDetourExceeds(double ratio) {
-    if (ratio == 0 || !expedition_.on_trail() || BestDirectness() * ratio >= 1) return;
-    expedition_.LeaveTrail();
-    Walk(0, std::min<std::int64_t>(expedition_.max_steps(), 2 * best_tour_.size()));
+  // Scouts do not smell the seeker's own pheromone, which would lead them along its trail.
+  void SendScouts() {
+    const std::int64_t max_steps =
+        std::min<std::int64_t>(expedition_.max_steps(), 2 * expedition_.best_tour().size());
+    Walk({}, max_steps);
+    if (colony_ != nullptr) Walk({.colony = true}, max_steps);
   }
 
   // The global update.
   void ReinforceBest() {
     reinforced_ = true;
-    const double deposit = decay_ * BestDirectness();
-    const std::size_t cells = std::min(best_tour_.size(), CellLevels::kMaxCells / 2);
-    for (std::size_t i = 0; i < cells; ++i) laid_.Blend(best_tour_[i], 1 - decay_, deposit);
+    const double deposit = decay_ * expedition_.BestDirectness();
+    const std::span<const Cell> tour = expedition_.best_tour();
+    for (const Cell cell : tour.first(std::min(tour.size(), CellLevels::kMaxCells / 2))) {
+      laid_.Blend(cell, 1 - decay_, deposit);
+    }
   }
 
  private:
-  struct Score {
-    double distance_left = std::numeric_limits<double>::infinity();
-    double cost = 0;
+  // Which pheromones an ant smells.
+  struct Nose {
+    bool laid = false;
+    bool colony = false;
   };
 
-  // 1 for a tour as cheap as a straight line.
-  double BestDirectness() const {
-    const double line = std::sqrt(SquaredDistance(best_tour_.front(), best_tour_.back()));
-    return best_.cost == 0 ? 1 : line * view_.cheapest_cost() / best_.cost;
-  }
-
   // Runs one ant, and returns how many steps it took if it arrived.
-  std::optional<std::int64_t> Walk(double alpha, std::int64_t max_steps) {
+  std::optional<std::int64_t> Walk(Nose nose, std::int64_t max_steps) {
     Walker ant = expedition_.SetOut();
     int nearest = ant.footprint;
     std::int64_t taken = 0;
     for (; !expedition_.Arrived(ant.cell); ++taken) {
       const Expedition::Steps steps = taken < max_steps ? expedition_.BackUpToFreeSteps(ant) : 0;
-      if (steps == 0 || !expedition_.Step(ant, Choose(ant, steps, alpha))) {
-        Judge(nearest, ant.nearest);
+      if (steps == 0 || !expedition_.Step(ant, Choose(ant, steps, nose))) {
+        expedition_.Offer(nearest, ant.nearest);
         return std::nullopt;
       }
       laid_.Blend(ant.cell, 1 - local_decay_, 0);  // The local update.
       if (ant.steps_since_nearest == 0) nearest = ant.footprint;
     }
-    Judge(ant.footprint, 0);
+    expedition_.Offer(ant.footprint, 0);
     return taken;
   }
 
-  void Judge(int footprint, double distance_left) {
-    if (distance_left > best_.distance_left) return;
-    expedition_.PathTo(footprint, tour_);
-    const double cost = CostOfSteps(view_, tour_);
-    if (distance_left == best_.distance_left && cost >= best_.cost) return;
-    best_ = {distance_left, cost};
-    std::swap(tour_, best_tour_);
+  // The level on each of the steps, and 0 on the others.
+  std::array<double, 8> Smell(Cell from, Expedition::Steps steps, Nose nose) {
+    std::array<double, 8> pheromone = {};
+    ForEachDirection(steps, [&](int step) {
+      const double laid = nose.laid ? laid_.At(from + kSteps[step]) : 0;
+      pheromone[step] = initial_ + (reinforced_ ? laid : expedition_.Recall(laid));
+    });
+    if (!nose.colony) return pheromone;
+    if (const std::optional<int> uphill = colony_->Uphill(from, steps, expedition_.aim())) {
+      pheromone[*uphill] += kColonyPheromone;
+    }
+    return pheromone;
   }
 
   // The pseudo-random proportional rule.
-  int Choose(const Walker& ant, Expedition::Steps steps, double alpha) {
+  int Choose(const Walker& ant, Expedition::Steps steps, Nose nose) {
     if (std::has_single_bit(steps)) return std::countr_zero(steps);
-    std::array<double, 8> pheromone = {};
-    for (int step = 0; step < 8; ++step) {
-      if ((steps >> step & 1) == 0) continue;
-      pheromone[step] = initial_ + (alpha == 0 ? 0 : laid_.At(ant.cell + kSteps[step]));
-    }
+    const std::array<double, 8> pheromone = Smell(ant.cell, steps, nose);
     const double strongest = std::ranges::max(pheromone);
-    if (!reinforced_) expedition_.Recall(strongest - initial_);
     const auto log_appeal = [&](int step) {
       const Cell cell = ant.cell + kSteps[step];
       const double distance = expedition_.DistanceToAim(cell) + expedition_.Surcharge(ant, cell);
       const double share = pheromone[step] / strongest;
-      return (share == 1 ? 0 : alpha * std::log(share)) - beta_ * std::log(distance + 1e-3);
+      return (share == 1 ? 0 : alpha_ * std::log(share)) - beta_ * std::log(distance + 1e-3);
     };
     const int best = BestStep(steps, log_appeal);
-    if (random_.Fraction() >= explore_ * initial_ / strongest) return best;
+    if (expedition_.random().Fraction() >= explore_ * initial_ / strongest) return best;
 
     std::array<double, 8> appeal_up_to = {};
     double total = 0;
@@ -144,7 +135,8 @@ class Colony {
       if ((steps >> step & 1) != 0) total += std::exp(log_appeal(step));
       appeal_up_to[step] = total;
     }
-    const auto drawn = std::ranges::upper_bound(appeal_up_to, random_.Fraction() * total);
+    const auto drawn =
+        std::ranges::upper_bound(appeal_up_to, expedition_.random().Fraction() * total);
     return drawn == appeal_up_to.end() ? best : static_cast<int>(drawn - appeal_up_to.begin());
   }
 
@@ -154,34 +146,35 @@ class Colony {
   const double decay_;
   const double local_decay_;
   const double initial_;
-  const MapView& view_;
+  const Colony* const colony_;  // Null if there is none to smell.
   Expedition& expedition_;
   CellLevels& laid_;
-  SplitMix random_;
   std::int64_t max_steps_;
-  std::vector<Cell>& tour_;
-  std::vector<Cell>& best_tour_;
-  Score best_;
-  bool reinforced_ = false;  // Until then, all pheromone is from earlier queries.
+  int sent_ = 0;
+  bool reinforced_ = false;  // Until then, all that is laid is from earlier queries.
 };
 
 void SearchByAnts(const Problem& problem, const Params& params, SearchContext& context,
                   SearchResult& result) {
-  ColonyState fresh;
-  ColonyState& state = StateOf(context.seeker, fresh);
+  AntState fresh;
+  AntState& state = StateOf(context.seeker, fresh);
   Expedition expedition(problem, params, state.trail, context, result);
-  Colony colony(problem, params, expedition, state, context.workspace.Get<ColonyScratch>().tour,
-                result.path);
-  const int ants = static_cast<int>(params.Number("ants"));
+  Ants ants(params, context.colony.to_smell, expedition, state);
+  const int count = static_cast<int>(params.Number("ants"));
   const int iterations = static_cast<int>(params.Number("iterations"));
   for (int iteration = 1; iteration <= iterations; ++iteration) {
-    for (int ant = 0; ant < ants && !expedition.stopped(); ++ant) colony.SendAnt();
-    if (!colony.arrived()) break;  // There is no tour to improve.
-    if (iteration == iterations) colony.SendScoutIfDetourExceeds(params.Number("scout_detour"));
-    colony.ReinforceBest();
+    for (int ant = 0; ant < count && !expedition.stopped(); ++ant) ants.SendAnt();
+    if (!expedition.found()) break;  // There is no tour to improve.
+    if (iteration == iterations && expedition.StartScouting(params.Number("scout_detour"))) {
+      ants.SendScouts();
+    }
+    ants.ReinforceBest();
     if (expedition.stopped()) break;
   }
   expedition.Finish();
+  if (context.colony.to_mark != nullptr && result.outcome == Outcome::kFound) {
+    context.colony.to_mark->Lay(expedition.space(), result.path);
+  }
 }
 
 }  // namespace
@@ -194,8 +187,9 @@ AlgorithmSpec AntColonySpec() {
       .guarantee = "A legal path, not the cheapest; may give up",
       .complete = false,
       .stateful = true,
-      .supports = {.hexes = false, .links = false},
-      .params = WithExpeditionParams(
+      .has_colonies = true,
+      .supports = {.links = false},
+      .params = WithSwarmParams(
           {{"ants", "Ants in each iteration", kInteger, "3", 1, 1000},
            {"iterations", "Rounds of ants; the best tour is reinforced after each", kInteger, "2",
             1, 1000},
@@ -208,12 +202,9 @@ AlgorithmSpec AntColonySpec() {
            {"local_decay", "Share of laid pheromone that an ant wears off a cell", kNumber, "0.1",
             0, 1},
            {"initial_pheromone", "Pheromone of an unvisited cell; tours add up to 1", kNumber, "1",
-            0.001, 1000},
-           {"scout_detour",
-            "Send a scout from the seeker when its trail costs this many straight lines; 0 never",
-            kNumber, "1.3", 0, 1000}},
+            0.001, 1000}},
           "Steps after which an ant gives up"),
-      .search = SearchByAnts};
+      .search = Leading<SearchByAnts>};
 }
 
 }  // namespace wayline::server

@@ -5,11 +5,11 @@
 namespace wayline::server {
 
 void CellLevels::Blend(Cell cell, double keep, double add) {
-  if (const auto found = levels_.find(KeyOf(cell)); found != levels_.end()) {
+  if (const auto found = levels_.find(PackedCell(cell)); found != levels_.end()) {
     found->second = static_cast<float>(found->second * keep + add / scale_);
   } else if (add > 0) {
     if (levels_.size() == kMaxCells) KeepAbove(Median());
-    levels_.emplace(KeyOf(cell), static_cast<float>(add / scale_));
+    levels_.emplace(PackedCell(cell), static_cast<float>(add / scale_));
   }
 }
 
@@ -39,12 +39,11 @@ double CellLevels::Median() const {
 }
 
 void CellLevels::List(double base, std::vector<std::pair<Cell, float>>& cells) const {
-  std::vector<std::pair<std::uint32_t, float>> sorted(levels_.begin(), levels_.end());
+  std::vector<std::pair<PackedCell, float>> sorted(levels_.begin(), levels_.end());
   std::ranges::sort(sorted);
   for (const auto& [key, level] : sorted) {
     if (level == 0) continue;
-    cells.emplace_back(Cell{static_cast<int>(key & 0xffff), static_cast<int>(key >> 16)},
-                       static_cast<float>(base + level * scale_));
+    cells.emplace_back(key.Unpack(), static_cast<float>(base + level * scale_));
   }
 }
 

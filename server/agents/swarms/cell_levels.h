@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "server/world/cell.h"
+#include "server/spaces/packed_cell.h"
 
 namespace wayline::server {
 
@@ -19,12 +18,15 @@ class CellLevels {
 
   double At(Cell cell) const {
     if (levels_.empty()) return 0;
-    const auto found = levels_.find(KeyOf(cell));
+    const auto found = levels_.find(PackedCell(cell));
     return found == levels_.end() ? 0 : found->second * scale_;
   }
   // Sets the level to `keep` times itself, plus `add`.
   void Blend(Cell cell, double keep, double add);
   void Add(Cell cell, double add) { Blend(cell, 1, add); }
+  void RaiseTo(Cell cell, double level) {
+    if (level > At(cell)) Blend(cell, 0, level);
+  }
   // Multiplies every level by `keep`, in constant time on average.
   void Fade(double keep);
 
@@ -33,9 +35,8 @@ class CellLevels {
   void List(double base, std::vector<std::pair<Cell, float>>& cells) const;
 
  private:
-  using Map = absl::flat_hash_map<std::uint32_t, float>;
+  using Map = absl::flat_hash_map<PackedCell, float>;
 
-  static std::uint32_t KeyOf(Cell cell) { return cell.y << 16 | cell.x; }
   // Applies the scale, and keeps only the levels above `floor`.
   void KeepAbove(double floor);
   double Median() const;

@@ -1,8 +1,11 @@
 #include "server/agents/swarms/expedition.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
+#include "server/agents/pursuit/lead.h"
+#include "server/agents/swarms/lines.h"
 #include "server/search/tracer.h"
 
 namespace wayline::server {
@@ -12,12 +15,14 @@ namespace {
 constexpr double kSameTargetCells = 32;
 // After so many steps that bring it no nearer, a walker stops going round dear terrain.
 constexpr int kDetourSteps = 32;
+constexpr int kPlansForAScout = 3;
 
 Cell NearestGoal(const Problem& problem) {
   return *std::ranges::min_element(problem.goals, {}, [&](Cell goal) {
     const bool hopeless = problem.range == 0 &&
                           !(problem.rows.Test(goal) && problem.view.Reaches(problem.start, goal));
-    return std::pair(hopeless, SquaredDistance(goal, problem.start));
+    return std::tuple(!problem.view.floors().SameFloor(goal, problem.start), hopeless,
+                      problem.view.lattice().LineLength(goal, problem.start));
   });
 }
 
@@ -32,6 +37,9 @@ std::vector<ParamSpec> WithExpeditionParams(std::vector<ParamSpec> params,
                     .type = ParamSpec::Type::kChoice,
                     .default_value = "on",
                     .choices = {"on", "off"}});
+  params.push_back({"bends",
+                    "Where terrains differ: random bends that straightening tries on each stretch",
+                    ParamSpec::Type::kInteger, "12", 0, 256});
   params.push_back({.name = "keep_trail",
                     .description = "Extend a seeker's last path, rather than set out anew",
                     .type = ParamSpec::Type::kChoice,
@@ -40,18 +48,30 @@ std::vector<ParamSpec> WithExpeditionParams(std::vector<ParamSpec> params,
   return params;
 }
 
+std::vector<ParamSpec> WithSwarmParams(std::vector<ParamSpec> params,
+                                       std::string_view max_steps_description) {
+  params.push_back(
+      {"scout_detour",
+       "Set out again from the seeker when its trail costs this many straight lines; 0 never",
+       ParamSpec::Type::kNumber, "1.3", 0, 1000});
+  params.push_back(LeadParam());
+  return WithExpeditionParams(std::move(params), max_steps_description);
+}
+
 Expedition::Expedition(const Problem& problem, const Params& params, Trail& trail,
                        SearchContext& context, SearchResult& result)
     : problem_(problem),
+      space_(problem.space()),
       trail_(trail),
       budget_(context.budget),
       result_(result),
       scratch_(context.workspace.Get<Scratch>()),
       goals_(problem),
       aim_(NearestGoal(problem)),
-      seed_(problem.seed + trail.plans() * 0xd1342543de82ef95),
+      random_(problem.seed + trail.plans() * 0xd1342543de82ef95),
       max_steps_(static_cast<std::int64_t>(params.Number("max_steps"))),
-      straighten_(params.Choice("straighten") == "on") {
+      straighten_(params.Choice("straighten") == "on"),
+      bends_(static_cast<int>(params.Number("bends"))) {
   BitGrid& trodden = scratch_.trodden;
   if (trodden.width() < problem.view.width() || trodden.height() < problem.view.height()) {
     trodden = BitGrid(std::max(trodden.width(), problem.view.width()),
@@ -84,9 +104,8 @@ bool Expedition::TrimTrail(std::vector<Cell>& ahead) const {
 }
 
 double Expedition::Surcharge(const Walker& walker, Cell cell) const {
-  if (problem_.view.uniform() || walker.steps_since_nearest > kDetourSteps || cell == aim_)
-    return 0;
-  return problem_.view.CostAt(cell) / problem_.view.cheapest_cost() - 1;
+  if (space_.uniform() || walker.steps_since_nearest > kDetourSteps || cell == aim_) return 0;
+  return Dearness(cell);
 }
 
 Walker Expedition::SetOut() {
@@ -97,14 +116,19 @@ Walker Expedition::SetOut() {
   return {end, static_cast<int>(scratch_.ahead.size()) - 1, DistanceToAim(end)};
 }
 
+bool Expedition::StartScouting(double detour) {
+  if (detour == 0 || !found() || !on_trail() || BestDirectness() * detour >= 1) return false;
+  // Each scouting is a whole tour, and where terrains differ every trail seems a detour.
+  if (!space_.uniform() && trail_.plans() % kPlansForAScout != 1) return false;
+  scratch_.ahead.resize(1);
+  return true;
+}
+
 Expedition::Steps Expedition::FreeSteps(Cell from) const {
   Steps steps = 0;
-  for (int step = 0; step < 8; ++step) {
-    if (!scratch_.trodden.Test(from + kSteps[step]) &&
-        CanStep(problem_.rows, problem_.view.diagonal(), from, kSteps[step])) {
-      steps |= 1U << step;
-    }
-  }
+  space_.ForEachStep(from, [&](Cell next, int direction) {
+    if (!scratch_.trodden.Test(next)) steps |= 1U << direction;
+  });
   return steps;
 }
 
@@ -136,7 +160,10 @@ bool Expedition::Step(Walker& walker, int step) {
   return true;
 }
 
-void Expedition::PathTo(int footprint, std::vector<Cell>& path) {
+void Expedition::Offer(int footprint, double distance_left) {
+  const bool splices = straighten_ && found();
+  if (distance_left > best_.distance_left && !splices) return;
+  std::vector<Cell>& path = scratch_.tour;
   path.clear();
   for (; std::cmp_greater_equal(footprint, scratch_.ahead.size());
        footprint = scratch_.footprints[footprint].previous) {
@@ -144,17 +171,38 @@ void Expedition::PathTo(int footprint, std::vector<Cell>& path) {
   }
   std::ranges::reverse(path);
   path.insert(path.begin(), scratch_.ahead.begin(), scratch_.ahead.begin() + footprint + 1);
-  if (straighten_) scratch_.straightener.Straighten(problem_, budget_, footprint, path);
+  Improve(footprint, bends_, path);
+  if (splices) {
+    scratch_.splicer.Splice(space_, path, distance_left == 0, result_.path);
+    best_.cost = CostOfSteps(space_, result_.path);
+    return;
+  }
+  const double cost = CostOfSteps(space_, path);
+  if (distance_left == best_.distance_left && cost >= best_.cost) return;
+  best_ = {distance_left, cost};
+  path.swap(result_.path);
+}
+
+void Expedition::Improve(std::size_t from, int bends, std::vector<Cell>& path) {
+  if (!straighten_) return;
+  scratch_.straightener.Straighten(space_, budget_, from, path);
+  if (!space_.uniform() && bends > 0)
+    scratch_.straightener.Bend(space_, budget_, random_, bends, from, path);
+}
+
+double Expedition::BestDirectness() const {
+  const double line = space_.lattice().LineLength(result_.path.front(), result_.path.back());
+  return best_.cost == 0 ? 1 : line * problem_.view.cheapest_cost() / best_.cost;
 }
 
 void Expedition::Finish() {
   std::vector<Cell>& path = result_.path;
-  if (straighten_) scratch_.straightener.Straighten(problem_, budget_, 0, path);
+  Improve(0, (bends_ + 3) / 4, path);  // Lightly, since each replan bends the trail again.
   const auto arrival = std::ranges::find_if(path, [&](Cell cell) { return Arrived(cell); });
-  const bool found = arrival != path.end();
-  if (found) path.erase(arrival + 1, path.end());
+  const bool arrives = arrival != path.end();
+  if (arrives) path.erase(arrival + 1, path.end());
   trail_.Keep(path);
-  if (found) {
+  if (arrives) {
     result_.outcome = Outcome::kFound;
     return;
   }

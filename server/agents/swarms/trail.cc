@@ -1,9 +1,8 @@
 #include "server/agents/swarms/trail.h"
 
 #include <algorithm>
-#include <limits>
 
-#include "server/agents/swarms/straightener.h"
+#include "server/agents/swarms/lines.h"
 
 namespace wayline::server {
 
@@ -17,12 +16,12 @@ bool Trail::Resume(const Problem& problem, std::vector<Cell>& walked,
     nearest = std::ranges::min_element(
         cells_, {}, [&](Cell cell) { return SquaredDistance(cell, problem.start); });
   }
-  constexpr double kAnyCost = std::numeric_limits<double>::infinity();
-  if (AppendLine(problem, problem.start, *nearest, kAnyCost, ahead) == kAnyCost) return false;
+  const Space space = problem.space();
+  if (AppendLine(space, problem.start, *nearest, kNoLine, ahead) == kNoLine) return false;
   walked.assign(cells_.begin(), nearest);
 
   for (auto next = nearest + 1; next != cells_.end(); ++next) {
-    if (!CanStep(problem.rows, problem.view.diagonal(), ahead.back(), *next - ahead.back())) {
+    if (!IsLegalStep(space, ahead.back(), *next)) {
       ahead.resize(1);
       return false;
     }

@@ -22,7 +22,9 @@ absl::StatusOr<ValidateAnswer> Answer(const MapView& view, const ValidateQuery& 
 absl::StatusOr<FlowField> Answer(const MapView& view, const FlowFieldQuery& query, Avoid avoid,
                                  SearchContext& context);
 
-// Overwrites `result`.
+// These two overwrite `result`.
+absl::Status Intercept(const MapView& view, const Plan& plan, const InterceptQuery& query,
+                       Avoid avoid, SearchContext& context, SearchResult& result);
 absl::Status Flee(const MapView& view, const Plan& plan, const FleeQuery& query, Avoid avoid,
                   SearchContext& context, SearchResult& result);
 

@@ -89,6 +89,62 @@ TEST(ChaseSimulation, MovesAtThePapersSpeedsAndReleasesItsSeekers) {
   EXPECT_TRUE(client.ListSeekers("lane")->empty());
 }
 
+TEST(ChaseSimulation, KnowingTheRouteBeatsLeadingWhichBeatsTrailing) {
+  const ServerProcess server;
+  server.PutMap("field", std::vector<std::string>(128, std::string(200, '.')));
+  const Client client = server.Connect();
+  const BoardPtr board = ReadBoard(client, "field").value();
+  const CourseOptions crossing = {
+      .runs = 1, .start = Cell{60, 127}, .waypoints = {{0, 0}, {199, 0}}};
+  ChaseSimulation simulation(client, board, {{"intercept"}, {"auto", {{"lead", "1"}}}, {"auto"}},
+                             PlanCourses(client, *board, crossing).value());
+  RunToEnd(simulation);
+  const std::vector<Chase>& chases = simulation.chases();
+  EXPECT_LE(chases[0].seconds, chases[1].seconds);
+  EXPECT_LT(chases[1].seconds, chases[2].seconds);
+}
+
+TEST(ServedColony, IsKeptAsASeekerAndOnlyReadByAReadOnlyGroup) {
+  const ServerProcess server;
+  server.PutMap("lane", {std::string(200, '.')});
+  const Client client = server.Connect();
+  const auto hunt = [&](const std::string& algorithm, bool read_only) {
+    v1::Batch batch;
+    v1::Group& group = AddGroup(batch, "lane", algorithm);
+    group.set_colony("pack");
+    group.set_read_only(read_only);
+    AddPath(group, {0, 0}, {read_only ? 199 : 99, 0});
+    return client.Answer(std::move(batch))[0];
+  };
+  EXPECT_THAT(hunt("pso", false).error().message(), HasSubstr("use aco"));
+  EXPECT_TRUE(hunt("aco", true).has_path());
+  EXPECT_TRUE(client.ListSeekers("lane")->empty());
+  hunt("aco", false);
+  hunt("aco", true);
+  const v1::GetSeekerResponse pack = client.GetSeeker("lane", "pack").value();
+  EXPECT_THAT(pack.seeker().algorithms(), testing::ElementsAre("colony"));
+  EXPECT_EQ(pack.pheromones().values_size(), 100);
+  EXPECT_GT(pack.seeker().state_bytes(), 2 * 100 * 8);
+  EXPECT_EQ(client.ReleaseAllSeekers("lane").value(), 1);
+}
+
+TEST(SeekerCommands, InterceptAndShowNameFloors) {
+  const ServerProcess server;
+  const std::string floor = server.folder().Write("floor.txt", ".........\n");
+  ASSERT_EQ(server.Cli({"map", "put", "house", floor, floor}).exit_status, 0);
+  ASSERT_EQ(server.Cli({"map", "edit", "house", "--link", "stairs=8,0@1:8,0"}).exit_status, 0);
+  EXPECT_THAT(server
+                  .Cli({"intercept", "house", "0,0", "--via", "7,0@1", "--via", "8,0@1", "--via",
+                        "8,0", "--via", "0,0", "--speed", "2", "--target-speed", "2", "--json"})
+                  .out,
+              HasSubstr(R"("meet_seconds":2.5,"meet_cell":[5,0,0])"));
+  server.Cli(
+      {"path", "house", "0,0@1", "1,0@1", "--algorithm", "aco", "--seeker", "wolf", "--no-links"});
+  EXPECT_THAT(server.Cli({"seeker", "show", "house", "wolf", "--json"}).out,
+              HasSubstr(R"("trail":[[0,0,1],[1,0,1]])"));
+  EXPECT_TRUE(absl::IsUnimplemented(server.Connect().GetSeeker("house", "wolf").status()));
+}
+
 TEST(ChaseSimulation, DearTerrainIsSlow) {
   const ServerProcess server;
   server.PutMap("bog", {std::string(31, '~')}, {{'~', 3}});
@@ -130,7 +186,7 @@ TEST(ChaseCommand, SweepsEveryCombinationAndDrawsTheRoutes) {
       server.Cli({"study", "chase", "yards", "--runs", "2", "--sweep", "aco:ants=1,5", "--sweep",
                   "aco:alpha=0,1", "--json", "--out", server.folder().PathOf("chase.svg")});
   ASSERT_EQ(run.exit_status, 0) << run.err;
-  EXPECT_EQ(std::ranges::count(run.out, '\n'), 3 + 4);
+  EXPECT_EQ(std::ranges::count(run.out, '\n'), 5 + 4);
   EXPECT_THAT(run.out, HasSubstr(R"("params":"alpha=1,ants=5","runs":2,"caught":2)"));
   EXPECT_THAT(server.folder().Read("chase.svg"), HasSubstr("Run 2"));
 }

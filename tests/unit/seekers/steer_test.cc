@@ -59,7 +59,7 @@ struct Rover {
     query.goal = CentreOf(world['G']);
   }
 
-  std::vector<Disc> VirtualObstacles() const {
+  std::vector<SeekerReport::VirtualObstacle> VirtualObstacles() const {
     SeekerReport report;
     for (const auto& state : memory.states()) state->Describe(report);
     return report.virtual_obstacles;

@@ -22,6 +22,7 @@ struct TestSeeker {
     Answered answer = {{}, {}, Oracle(map, asking.profile, asking.avoid, query.start)};
     const Plan plan = Plan::Create(asking.algorithm, asking.params, asking.options).value();
     SearchContext context = {SharedWorkspace(), Budget(asking.options.max_expansions), &memory};
+    context.colony = colony;
     answer.status = FindPath(map.View(asking.profile), plan, query, asking.avoid, context, answer);
     return answer;
   }
@@ -37,6 +38,7 @@ struct TestSeeker {
 
   Asking asking;
   SeekerMemory memory;
+  ColonyAccess colony;
 };
 
 // The mean of `measure(seeker, its first answer)` over fresh seekers with different seeds.

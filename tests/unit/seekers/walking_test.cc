@@ -26,7 +26,7 @@ TEST_P(Walking, GetsOutOfACupAndNeverClaimsTheCheapestPath) {
 TEST_P(Walking, KeptStateMakesAReplanCheaperThanAFreshStart) {
   const AsciiMap map = Cup();
   TestSeeker seeker(GetParam());
-  if (GetParam() == "aco") seeker.asking.params = {{"scout_detour", "0"}};
+  if (GetParam() != "potential-field") seeker.asking.params = {{"scout_detour", "0"}};
   const PathQuery moved_on = {seeker.Ask(map).path[2], {map['G'] + Cell{1, 1}}};
   const Answered resumed = seeker.Ask(map, moved_on);
   EXPECT_TRUE(resumed.resumed);

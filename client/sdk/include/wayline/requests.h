@@ -25,6 +25,10 @@ v1::Query& AddArea(v1::Group& group, Cell start, double max_cost);
 v1::Query& AddRandomCell(v1::Group& group, Cell start, double radius_cells, std::uint64_t seed);
 v1::Query& AddFlee(v1::Group& group, Cell start, std::span<const Cell> threats,
                    double distance_cells);
+// Meets a target that walks `route`, which is cells or turning points from where it is now. Speeds
+// are in cost a second.
+v1::Query& AddIntercept(v1::Group& group, Cell start, std::span<const Cell> route, double speed,
+                        double target_speed);
 v1::Query& AddValidate(v1::Group& group, std::span<const Cell> path);
 // Whether an earlier answer can still be walked, by the same links.
 v1::Query& AddValidateAnswer(v1::Group& group, const v1::PathAnswer& path);

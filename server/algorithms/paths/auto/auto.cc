@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include "server/agents/pursuit/lead.h"
 #include "server/algorithms/paths/astar.h"
 #include "server/algorithms/paths/auto/arrivals.h"
 #include "server/algorithms/paths/auto/bucket_astar.h"
@@ -193,7 +194,8 @@ AlgorithmSpec AutoSpec() {
           .optimal = true,
           .stateful = true,
           .chooses_method = true,
-          .search = SearchAuto,
+          .params = {LeadParam()},
+          .search = Leading<SearchAuto>,
           .flee = FleeByAStar};
 }
 
