@@ -308,7 +308,7 @@ TEST(FlowFieldLimit, TimeAndMemoryFollowTheWindowOrTheCostAndNotTheMap) {
                                       FlowFieldQuery{{{490, 490}}, 0, FloorRect{495, 495, 16, 16}},
                                       FlowFieldQuery{{{900, 0}}, 0, FloorRect{0, 0, 4, 4}}}) {
     Workspace workspace;
-    SearchContext context = {workspace};
+    SearchContext context = {workspace, Budget()};
     EXPECT_LT(Answer(map.View(), query, {}, context)->bytes(), 32 << 10);
     EXPECT_LT(workspace.bytes(), 1 << 20);
   }
