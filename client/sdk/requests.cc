@@ -136,6 +136,14 @@ v1::Obstacle& AddObstacle(v1::EditMapRequest& edit, std::string_view name, Rect 
   return obstacle;
 }
 
+v1::Obstacle& AddHazard(v1::EditMapRequest& edit, std::string_view name, Rect rect,
+                        std::string_view symbol) {
+  v1::Obstacle& hazard = AddObstacle(edit, name, rect);
+  hazard.mutable_terrain()->set_symbol(std::string(symbol));
+  hazard.set_hazard(true);
+  return hazard;
+}
+
 void AddObstacleRemoval(v1::EditMapRequest& edit, std::string_view name) {
   edit.add_changes()->set_remove_obstacle(std::string(name));
 }

@@ -8,6 +8,7 @@
 
 #include "tests/support/postgres_cluster.h"
 #include "tests/support/server_process.h"
+#include "wayline/features.h"
 
 namespace wayline::test {
 namespace {
@@ -15,13 +16,14 @@ namespace {
 constexpr int kColumns = 4000;
 constexpr int kWriters = 4;
 
-// Blocks one column of two cells, one by paint and one by an obstacle.
+// Blocks a cell of the first floor by paint and the one above by an obstacle, and links the two.
 v1::EditMapRequest BlockColumn(int x) {
   v1::EditMapRequest edit;
   edit.set_name("m");
   edit.set_request_id(std::to_string(x));
   AddPaint(edit, {x, 0}, "#");
-  AddObstacle(edit, std::to_string(x), {x, 1});
+  AddObstacle(edit, std::to_string(x), {x, 0, 1, 1, 1});
+  AddLink(edit, std::to_string(x), {x, 0}, {x, 0, 1});
   return edit;
 }
 
@@ -38,6 +40,7 @@ class Kill : public testing::TestWithParam<std::string> {
   // The writer whose edit is the `edits`th to be acknowledged kills the server under the others.
   void WriteUntilKilled(int edits) {
     ClientOptions options = server.options();
+    options.features = GridFeatures();
     options.connect_timeout = std::chrono::seconds(1);
     std::atomic<int> left = edits;
     std::vector<std::jthread> writers(kWriters);
@@ -64,19 +67,27 @@ INSTANTIATE_TEST_SUITE_P(, Kill, testing::Values("sqlite", "postgresql"),
                          [](const auto& info) { return info.param; });
 
 TEST_P(Kill, LosesNoAcknowledgedEditAndRetriesApplyOnce) {
-  server.PutMap("m", std::vector(2, std::string(kColumns, '.')));
+  v1::PutMapHeader header;
+  header.set_name("m");
+  header.mutable_layout()->set_width(kColumns);
+  header.mutable_layout()->set_height(1);
+  header.mutable_layout()->set_floors(2);
+  ASSERT_TRUE(
+      server.Connect().PutMap(header, std::vector<std::uint8_t>(std::size_t{2} * kColumns)).ok());
   for (int round = 0; round < 4; ++round) {
     const int first = next_column;
     WriteUntilKilled(20 + 7 * round);
     ASSERT_FALSE(HasFailure());
     server.Restart();
-    const Client client = server.Connect();
+    const Client client = server.Connect().WithFeatures(GridFeatures());
     const MapData map = client.ReadMap("m").value();
     for (int x = 0; x < kColumns; ++x) {
-      ASSERT_EQ(map.IsOpen({x, 0}), map.IsOpen({x, 1})) << "half of edit " << x;
+      ASSERT_EQ(map.IsOpen({x, 0}), map.IsOpen({x, 0, 1})) << "half of edit " << x;
+      ASSERT_NE(map.IsOpen({x, 0}), map.links.contains(std::to_string(x))) << "half of edit " << x;
       ASSERT_FALSE(acknowledged.contains(x) && map.IsOpen({x, 0})) << "lost edit " << x;
     }
     EXPECT_EQ(map.info.version(), 1 + map.info.blocked_cells() / 2);
+    EXPECT_EQ(map.info.version(), 1 + map.info.links());
 
     for (int x = first; x < next_column; ++x) {
       const bool repeated = client.EditMap(BlockColumn(x)).value().repeated_request();

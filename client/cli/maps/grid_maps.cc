@@ -29,7 +29,9 @@ maps::Link FileLink(const v1::Link& link) {
 }
 
 maps::Obstacle FileObstacle(const v1::Obstacle& obstacle, const v1::Layout& layout) {
-  maps::Obstacle converted{.name = obstacle.name(), .terrain = TerrainIdOf(obstacle, layout)};
+  maps::Obstacle converted{.name = obstacle.name(),
+                           .terrain = TerrainIdOf(obstacle, layout),
+                           .hazard = obstacle.hazard()};
   for (const v1::Rect& rect : obstacle.rects()) {
     converted.rects.push_back({rect.x(), rect.y(), rect.width(), rect.height(), rect.floor()});
   }
@@ -85,6 +87,7 @@ v1::Furnishings FurnishingsOf(const maps::GridMap& map) {
     v1::Obstacle& added = *furnishings.add_obstacles();
     added.set_name(obstacle.name);
     added.mutable_terrain()->set_id(obstacle.terrain);
+    added.set_hazard(obstacle.hazard);
     for (const maps::Rect& rect : obstacle.rects) {
       SetRect(added.add_rects(), {rect.x, rect.y, rect.width, rect.height, rect.floor});
     }

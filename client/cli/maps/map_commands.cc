@@ -85,18 +85,19 @@ absl::Status ListObstacles(const Client& client, const MapFlags& flags, bool jso
   MAPS_ASSIGN_OR_RETURN(const auto obstacles, map.client.ListObstacles(flags.name));
   const v1::Layout& layout = map.info.layout();
   const Positions positions(layout);
-  Table table({{"", "Obstacle"}, {"", "Terrain"}, {"", "Covers"}});
+  Table table({{"", "Obstacle"}, {"", "Terrain"}, {"", "Covers"}, {"", "Hazard"}});
   for (const v1::Obstacle& obstacle : obstacles) {
     const std::string symbol = SymbolOf(layout, TerrainIdOf(obstacle, layout));
     std::string covers;
     for (const v1::Rect& rect : obstacle.rects())
       covers += (covers.empty() ? "" : "+") + positions.ToText(rect);
-    table.AddRow({obstacle.name(), symbol, covers});
+    table.AddRow({obstacle.name(), symbol, covers, obstacle.hazard()});
     if (!json) continue;
     PrintJson(Json::Object()
                   .Set("name", obstacle.name())
                   .Set("symbol", symbol)
-                  .Set("rects", Json::ArrayOf(obstacle.rects(), RectJson)));
+                  .Set("rects", Json::ArrayOf(obstacle.rects(), RectJson))
+                  .Set("hazard", obstacle.hazard()));
   }
   if (!json) obstacles.empty() ? PrintNote("no obstacles") : Print(table.Text());
   return absl::OkStatus();

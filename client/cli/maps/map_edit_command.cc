@@ -38,14 +38,18 @@ absl::Status ParseSet(std::string_view text, v1::EditMapRequest& edit) {
   return ParsePaint(where, symbol, edit);
 }
 
-absl::Status ParseObstacle(std::string_view text, v1::EditMapRequest& edit) {
+absl::Status ParseObstacle(std::string_view text, bool hazard, v1::EditMapRequest& edit) {
   const auto [name, rest] = SplitAtEquals(text);
   auto [rects, symbol] = SplitAtEquals(rest);
+  if (hazard && (name.empty() || rects.empty() || symbol.empty())) {
+    return UsageError(fmt::format("'{}' is not NAME=CELLS=SYMBOL, as in flood=3,4,2x1=~", text));
+  }
   if (name.empty() || rects.empty()) {
     return UsageError(fmt::format("'{}' is not NAME=CELLS, as in gate=3,4,2x1", text));
   }
   v1::Obstacle& obstacle = *edit.add_changes()->mutable_place_obstacle();
   obstacle.set_name(std::string(name));
+  obstacle.set_hazard(hazard);
   if (!symbol.empty()) obstacle.mutable_terrain()->set_symbol(std::string(symbol));
   while (!rects.empty()) {
     MAPS_ASSIGN_OR_RETURN(const Rect rect, ParseRect(maps::TakeWord(rects, "+")));
@@ -146,8 +150,11 @@ void AddMapEditCommand(Command& map, const Context& context) {
   add("--obstacle NAME=CELLS",
       "Place or move an obstacle. Join several CELLS with +; end with =SYMBOL for another terrain "
       "than '#'",
-      ParseObstacle);
-  add("--remove-obstacle NAME", "Remove it, and show what lay beneath",
+      [](std::string_view text, auto& request) { return ParseObstacle(text, false, request); });
+  add("--hazard NAME=CELLS=SYMBOL",
+      "The same, but it shows only on passable cells, and so opens no wall",
+      [](std::string_view text, auto& request) { return ParseObstacle(text, true, request); });
+  add("--remove-obstacle NAME", "Remove either, and show what lay beneath",
       [](std::string_view name, auto& request) {
         AddObstacleRemoval(request, name);
         return absl::OkStatus();
@@ -162,6 +169,8 @@ void AddMapEditCommand(Command& map, const Context& context) {
     AddLinkRemoval(request, name);
     return absl::OkStatus();
   });
+  AddField(command, "--ignore-missing", &edit, &v1::EditMapRequest::set_ignore_missing,
+           "Removing an obstacle or a link that is not there is no error");
 
   command.Section("Conditions");
   AddField(command, "--if-version N", &edit, &v1::EditMapRequest::set_if_version,

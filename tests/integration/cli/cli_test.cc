@@ -163,6 +163,17 @@ TEST_F(Cli, EditsApplyInOrderAndObstaclesComeOffAgain) {
   EXPECT_EQ(Row("map info m")["version"], 1);
 }
 
+TEST_F(Cli, AHazardOpensNoWallAndItsRemovalMayBeRepeated) {
+  Text("map edit m --open 0,0,5x3 --block 1,0 --hazard flood=0,0,3x1=~");
+  EXPECT_EQ(Text("map get m"), "~#~..\n.....\n.....\n");
+  EXPECT_EQ(Row("map obstacles m")["hazard"], true);
+  ExpectRefusal("map edit m --hazard flood=0,0", 2, "NAME=CELLS=SYMBOL");
+  Text("map edit m --remove-obstacle flood");
+  ExpectRefusal("map edit m --remove-obstacle flood --block 4,2", 1, "'flood'");
+  Text("map edit m --remove-obstacle flood --remove-link ghost --block 4,2 --ignore-missing");
+  EXPECT_EQ(Text("map get m"), ".#...\n.....\n....#\n");
+}
+
 TEST_F(Cli, AWatchPrintsEachVersionAsItComes) {
   ChildProcess cli({"wayline", "map", "watch", "m", "--count", "2", "--json"},
                    server_.environment());

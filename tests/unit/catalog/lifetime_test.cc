@@ -165,17 +165,26 @@ TEST(Caps, OnMemoryTakeHistoriesFirstAndNeverStopARemoval) {
     ASSERT_EQ(catalog.Apply("match", {Paint{edit % 2 == 0 ? "~" : "r", {{0, 0, 256, 256}}}}),
               edit + 2);
   }
-  std::vector<Change> rubble;
-  std::vector<Change> clearing;
-  for (int i = 0; i < 10; ++i) {
-    rubble.emplace_back(Obstacle{std::to_string(i), std::vector<FloorRect>(4'000, {0, 0, 1, 1})});
-    clearing.emplace_back(RemoveObstacle{std::to_string(i)});
+  catalog.Apply("match", {Obstacle{"o", {{0, 0, 1, 1}}}, PlacedLink{"l"}});
+  {
+    const MemoryCharge other_maps(MemoryUse::kMaps, 1 << 20);
+    EXPECT_THAT(catalog->Apply("match", {{SetCell({1, 1})}}).status(),
+                FailsWith(StatusCode::kResourceExhausted, "cap"));
+    catalog.Apply("match", {RemoveObstacle{"o"}, RemoveLink{"l"}});
   }
-  catalog.Apply("match", rubble);
-  EXPECT_THAT(catalog->Apply("match", {{SetCell({1, 1})}}).status(),
-              FailsWith(StatusCode::kResourceExhausted, "cap"));
-  catalog.Apply("match", clearing);
   EXPECT_EQ(catalog.Apply("match", {SetCell({1, 1})}), 16);
+}
+
+TEST(Caps, OnMemoryLeaveSearchesAShareOfTheBudget) {
+  const ScratchStore store;
+  const TestCatalog catalog(store);
+  MemoryBudget::SetLimit(RoomFor(1).max_memory_bytes / 3 * 4);
+  const auto put = [&](const char* name) {
+    return catalog->Put(name, AsciiMap(NoisyRows(256)).content(), {kEphemeral}).status();
+  };
+  EXPECT_THAT(put("a"), Succeeds());
+  EXPECT_THAT(put("b"), FailsWith(StatusCode::kResourceExhausted, "cap"));
+  MemoryBudget::SetLimit(MemoryBudget::kUnlimited);
 }
 
 TEST(Caps, OnAnEditsProfilesBoundWhatItMustDerive) {

@@ -1,5 +1,6 @@
 // Threads edit, query and watch one map at random and note what they saw. The acknowledged edits
-// are then replayed on a plain model, which must explain every observation.
+// are then replayed on a plain model, which must explain every observation. Edits reach all
+// floors and the links; queries walk on the first floor, without links.
 
 #include <atomic>
 #include <map>
@@ -20,35 +21,68 @@ constexpr int kModelSide = 40;  // Four tiles, three of them partial.
 constexpr int kEditors = 3;
 constexpr int kEditsEach = 60;
 
+// What a version shows.
+struct Shown {
+  static Shown Of(const MapInfo& map) {
+    Shown shown{RowsOf(*map.snapshot->content)};
+    for (const PlacedLink& link : map.body->LinksAfter("", kMaxLinks))
+      shown.links[link.name] = link;
+    return shown;
+  }
+
+  void Follow(const Delta& delta) {
+    PaintPatches(delta, rows, kModelSide);
+    for (const std::string& name : delta.removed_links) EXPECT_EQ(links.erase(name), 1);
+    for (const PlacedLink& link : delta.placed_links) links[link.name] = link;
+  }
+
+  AsciiMap FirstFloor() const { return AsciiMap(Rows(rows.begin(), rows.begin() + kModelSide)); }
+
+  bool operator==(const Shown&) const = default;
+
+  Rows rows;  // Of each floor in turn.
+  std::map<std::string, PlacedLink> links;
+};
+
 struct ModelMap {
-  static void Fill(Rows& rows, const std::vector<FloorRect>& rects, const TerrainRef& terrain) {
+  static void Fill(Rows& rows, const std::vector<FloorRect>& rects, const TerrainRef& terrain,
+                   bool keep_walls = false) {
     for (const FloorRect& rect : rects) {
-      for (int y = rect.y; y < rect.y + rect.height; ++y) {
-        rows[y].replace(rect.x, rect.width, rect.width, std::get<std::string>(terrain)[0]);
+      for (int i = 0; i < rect.width * rect.height; ++i) {
+        char& cell =
+            rows[rect.floor * kModelSide + rect.y + i / rect.width][rect.x + i % rect.width];
+        if (!keep_walls || cell != '#') cell = std::get<std::string>(terrain)[0];
       }
     }
   }
 
-  void Apply(const Change& change) {
-    if (const auto* paint = std::get_if<Paint>(&change)) {
-      Fill(ground, paint->rects, paint->terrain);
-      return;
-    }
-    const auto* placed = std::get_if<Obstacle>(&change);
-    const std::string& name = placed ? placed->name : std::get<RemoveObstacle>(change).name;
-    const auto lifted =
-        std::erase_if(obstacles, [&](const auto& each) { return each.name == name; });
-    EXPECT_TRUE(placed || lifted == 1) << "the removal of a missing obstacle was accepted";
-    if (placed) obstacles.push_back(*placed);
+  // Each returns false if it names something that is not there.
+  bool operator()(const Paint& paint) {
+    Fill(bare.rows, paint.rects, paint.terrain);
+    return true;
+  }
+  bool operator()(const Obstacle& obstacle) {
+    (*this)(RemoveObstacle{obstacle.name});
+    obstacles.push_back(obstacle);
+    return true;
+  }
+  bool operator()(const RemoveObstacle& removal) {
+    return std::erase_if(obstacles, [&](const auto& each) { return each.name == removal.name; }) >
+           0;
+  }
+  bool operator()(const PlacedLink& link) {
+    bare.links[link.name] = link;
+    return true;
+  }
+  bool operator()(const RemoveLink& removal) { return bare.links.erase(removal.name) > 0; }
+
+  Shown Show() const {
+    Shown shown = bare;
+    for (const Obstacle& each : obstacles) Fill(shown.rows, each.rects, each.terrain, each.hazard);
+    return shown;
   }
 
-  Rows Shown() const {
-    Rows rows = ground;
-    for (const Obstacle& obstacle : obstacles) Fill(rows, obstacle.rects, obstacle.terrain);
-    return rows;
-  }
-
-  Rows ground;
+  Shown bare;
   std::vector<Obstacle> obstacles;
 };
 
@@ -56,18 +90,26 @@ Cell RandomModelCell(std::mt19937& random) {
   return {static_cast<int>(random() % kModelSide), static_cast<int>(random() % kModelSide)};
 }
 
-Change RandomChange(std::mt19937& random, const std::string& symbols) {
-  const Cell corner = RandomModelCell(random);
+Change RandomChange(std::mt19937& random, const std::string& symbols, int floors) {
+  const auto place = [&] {
+    return Place{RandomModelCell(random), static_cast<int>(random() % floors)};
+  };
+  const auto [corner, floor] = place();
   const FloorRect rect{corner.x, corner.y, std::min<int>(1 + random() % 9, kModelSide - corner.x),
-                       std::min<int>(1 + random() % 4, kModelSide - corner.y)};
+                       std::min<int>(1 + random() % 4, kModelSide - corner.y), floor};
   const std::string terrain(1, PickFrom(symbols, random));
   const std::string name = std::to_string(random() % 8);
-  switch (random() % 5) {
+  switch (random() % 8) {
     case 0:
       return RemoveObstacle{name};
     case 1:
     case 2:
-      return Obstacle{name, {rect}, terrain};
+      return Obstacle{name, {rect}, terrain, random() % 3 == 0};
+    case 3:
+      return RemoveLink{name};
+    case 4:
+    case 5:
+      return PlacedLink{name, place(), place(), static_cast<double>(random() % 3)};
     default:
       return Paint{terrain, {rect}};
   }
@@ -79,6 +121,7 @@ struct Scenario {
   int replicas;
   bool ephemeral;
   const char* symbols;
+  int floors;
 };
 
 class Model : public testing::TestWithParam<Scenario> {
@@ -105,7 +148,9 @@ class Model : public testing::TestWithParam<Scenario> {
     for (int i = 0; i < kEditsEach; ++i) {
       Edit edit{.request_id = std::to_string(seed) + "/" + std::to_string(i)};
       edit.changes.resize(1 + random() % 3);
-      for (Change& change : edit.changes) change = RandomChange(random, GetParam().symbols);
+      for (Change& change : edit.changes)
+        change = RandomChange(random, GetParam().symbols, GetParam().floors);
+      edit.ignore_missing = random() % 2 == 0;
       if (random() % 4 == 0) edit.if_version = acknowledged;
       if (random() % 4 == 0)
         edit.keep_connected = {{{RandomModelCell(random)}, {RandomModelCell(random)}}};
@@ -143,7 +188,7 @@ class Model : public testing::TestWithParam<Scenario> {
     std::mt19937 random(seed);
     std::unique_ptr<MapWatch> watch;
     std::uint64_t version = 0;
-    Rows rows;
+    Shown shown;
     while (editing || version < acknowledged) {
       if (!watch || random() % 8 == 0)
         watch = AnyReplica(random)->Watch("m", {uid, version}).value();
@@ -154,28 +199,31 @@ class Model : public testing::TestWithParam<Scenario> {
       if (step.snapshot) {
         ASSERT_GT(step.snapshot->version, version);
         version = step.snapshot->version;
-        rows = RowsOf(*step.snapshot->snapshot->content);
-        watched.emplace_back(version, rows);
+        shown = Shown::Of(*step.snapshot);
+        watched.emplace_back(version, shown);
       }
       for (const DeltaPtr& delta : step.deltas) {
         ASSERT_EQ(delta->version, ++version);
-        PaintPatches(*delta, rows);
-        watched.emplace_back(version, rows);
+        shown.Follow(*delta);
+        watched.emplace_back(version, shown);
       }
     }
   }
 
-  // The rows by version.
-  std::map<std::uint64_t, Rows> ReplayEdits() const {
+  // By version.
+  std::map<std::uint64_t, Shown> ReplayEdits() const {
     ModelMap model{original};
-    std::map<std::uint64_t, Rows> history = {{1, original}};
+    std::map<std::uint64_t, Shown> history = {{1, original}};
     for (const auto& [version, edit] : edits) {
       EXPECT_EQ(version, history.size() + 1);
       EXPECT_THAT(edit.if_version, testing::AnyOf(0U, version - 1));
-      for (const Change& change : edit.changes) model.Apply(change);
-      history[version] = model.Shown();
+      for (const Change& change : edit.changes) {
+        EXPECT_TRUE(std::visit(model, change) || edit.ignore_missing)
+            << "a missing name was accepted";
+      }
+      history[version] = model.Show();
       for (const Connection& pair : edit.keep_connected) {
-        EXPECT_TRUE(Cheapest(Oracle(AsciiMap(history[version])), pair.from.cell, pair.to.cell));
+        EXPECT_TRUE(Cheapest(Oracle(history[version].FirstFloor()), pair.from.cell, pair.to.cell));
       }
     }
     return history;
@@ -189,7 +237,7 @@ class Model : public testing::TestWithParam<Scenario> {
 
   ScratchStore store{GetParam().store};
   std::vector<std::unique_ptr<TestCatalog>> replicas;
-  const Rows original = NoisyRows(kModelSide);
+  Shown original;
   std::uint64_t uid = 0;
   std::atomic<bool> editing = true;
   std::atomic<std::uint64_t> acknowledged = 1;
@@ -197,18 +245,20 @@ class Model : public testing::TestWithParam<Scenario> {
   std::mutex mutex;
   std::map<std::uint64_t, Edit> edits;
   std::vector<SeenPath> paths;
-  std::vector<std::pair<std::uint64_t, Rows>> watched;
+  std::vector<std::pair<std::uint64_t, Shown>> watched;
 };
 INSTANTIATE_TEST_SUITE_P(, Model,
-                         testing::Values(Scenario{"ephemeral", "sqlite", 1, true, "...#"},
-                                         Scenario{"durable", "sqlite", 1, false, "..#r~"},
-                                         Scenario{"replicas", "postgresql", 2, false, "...#"}),
+                         testing::Values(Scenario{"ephemeral", "sqlite", 1, true, "...#", 1},
+                                         Scenario{"durable", "sqlite", 1, false, "..#r~", 3},
+                                         Scenario{"replicas", "postgresql", 2, false, "...#", 2}),
                          [](const auto& info) { return info.param.name; });
 
 TEST_P(Model, ExplainsConcurrentEditsQueriesAndWatches) {
   const unsigned seed = 1000 * testing::UnitTest::GetInstance()->random_seed();
   SCOPED_TRACE(testing::Message() << "--gtest_random_seed=" << seed / 1000);
-  uid = replicas[0]->Put("m", original, {{GetParam().ephemeral}}).uid;
+  const ContentPtr content = DrawFloors(std::vector(GetParam().floors, NoisyRows(kModelSide)));
+  original.rows = RowsOf(*content);
+  uid = (*replicas[0])->Put("m", content, {{GetParam().ephemeral}}).value().uid;
   {
     const std::jthread keen([&] { WatchToTheEnd(seed, {}); });
     const std::jthread slow([&] { WatchToTheEnd(seed + 1, std::chrono::milliseconds(60)); });
@@ -226,12 +276,12 @@ TEST_P(Model, ExplainsConcurrentEditsQueriesAndWatches) {
     editing = false;
   }
 
-  const std::map<std::uint64_t, Rows> history = ReplayEdits();
+  const std::map<std::uint64_t, Shown> history = ReplayEdits();
   EXPECT_GT(edits.size(), kEditsEach);
-  for (const auto& [version, rows] : watched) ASSERT_EQ(rows, history.at(version)) << version;
+  for (const auto& [version, shown] : watched) ASSERT_TRUE(shown == history.at(version)) << version;
   int found = 0;
   for (const auto& [version, start, goal, result] : paths) {
-    const Oracle oracle{AsciiMap(history.at(version))};
+    const Oracle oracle{history.at(version).FirstFloor()};
     const std::optional<double> best = Cheapest(oracle, start, goal);
     ASSERT_EQ(result.outcome == Outcome::kFound, best.has_value()) << "version " << version;
     if (!best) continue;
@@ -240,7 +290,7 @@ TEST_P(Model, ExplainsConcurrentEditsQueriesAndWatches) {
   }
   EXPECT_GT(found, 10);
   if (!GetParam().ephemeral) replicas[0]->Restart();
-  EXPECT_EQ(replicas[0]->Rows("m"), history.rbegin()->second);
+  EXPECT_TRUE(Shown::Of((*replicas[0])->Describe("m").value()) == history.rbegin()->second);
 }
 
 }  // namespace

@@ -81,7 +81,8 @@ TEST(Links, AgreeWithAPlainMapAsPagesSplitAndJoin) {
     ASSERT_TRUE(ByName(links) == model);
     ASSERT_EQ(links.size(), model.size());
     ASSERT_EQ(links.Find("7") != nullptr, model.contains("7"));
-    ASSERT_EQ(links.After("7", 1).at(0)->name, model.upper_bound("7")->first);
+    ASSERT_EQ(std::ssize(links.After("7", kMaxLinks)),
+              std::distance(model.upper_bound("7"), model.end()));
 
     auto [earlier, patched] = versions[random() % versions.size()];
     const LinksByName unpatched = patched;

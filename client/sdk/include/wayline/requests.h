@@ -68,6 +68,10 @@ void SetRect(v1::Rect* message, Rect rect);
 v1::Paint& AddPaint(v1::EditMapRequest& edit, Rect rect, std::string_view symbol);
 // Blocks the rectangle until the obstacle is removed or placed elsewhere.
 v1::Obstacle& AddObstacle(v1::EditMapRequest& edit, std::string_view name, Rect rect);
+// An obstacle that gives its terrain only to passable cells, and so never opens a wall.
+v1::Obstacle& AddHazard(v1::EditMapRequest& edit, std::string_view name, Rect rect,
+                        std::string_view symbol);
+// Of a hazard too. A missing name refuses the edit, unless it has `ignore_missing`.
 void AddObstacleRemoval(v1::EditMapRequest& edit, std::string_view name);
 // A one-way step that costs `cost` in all. A name in use moves that link.
 v1::Link& AddLink(v1::EditMapRequest& edit, std::string_view name, Cell from, Cell to,
