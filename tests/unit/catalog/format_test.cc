@@ -176,5 +176,31 @@ TEST(EmbeddedStore, OfTheFirstReleaseStillOpens) {
   EXPECT_EQ(FormatOfStore(*OpenSqliteForBackup(store.directory()).value()), kLinksFormat);
 }
 
+TEST(EmbeddedStore, OfTheSecondFormatStillOpens) {
+  const ScratchStore store;
+  CopyStoreFixture("format-2", store);
+  const TestCatalog catalog(store);
+  const auto links = [&](const char* name) { return catalog->ListLinks(name, "", 9).value(); };
+  const MapInfo listed = catalog->List("orphan", 1).value().at(0);
+  EXPECT_EQ(listed.layout.topology, Topology::kHexEvenQ);
+  EXPECT_EQ(listed.links, 2);
+  EXPECT_THAT(links("keep"), ElementsAre(PlacedLink{"ford", {{2, 0}}, {{3, 1}}, 4}));
+
+  const PlacedLink stairs{"stairs", {{1, 0}, 0}, {{1, 0}, 1}, 2.5, "stair", 1, true};
+  const PlacedLink vent{"vent", {{0, 0}, 1}, {{0, 0}, 0}, 7, "duct"};
+  EXPECT_THAT(links("annex"), ElementsAre(PlacedLink{"drop", {{2, 0}, 1}, {{3, 0}, 0}, 0}, stairs));
+  EXPECT_THAT(catalog.Rows("annex"), ElementsAre("..#.", "....", "#...", "...#"));
+  EXPECT_THAT(links("tower"), ElementsAre(stairs, vent));
+  EXPECT_THAT(catalog.Rows("tower"), ElementsAre("..#.", "...#", "....", "..##"));
+
+  const Edit last{{Paint{"#", {{2, 1, 1, 1, 1}}}, RemoveObstacle{"crate"},
+                   Obstacle{"fog", {{0, 1, 4, 1, 1}}, ".", true}, Obstacle{"door", {{3, 1, 1, 1}}},
+                   RemoveLink{"chute"}, vent},
+                  "last"};
+  const EditResult retry = catalog->Apply("tower", last).value();
+  EXPECT_TRUE(retry.repeated_request);
+  EXPECT_EQ(retry.version, 5);
+}
+
 }  // namespace
 }  // namespace wayline::server
