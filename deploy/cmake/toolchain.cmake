@@ -49,4 +49,5 @@ if(WAYLINE_SANITIZE)
   # So that a precompiled header from the cache stays valid in a new build folder.
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   add_link_options(-fsanitize=${WAYLINE_SANITIZE})
+  add_compile_definitions(WAYLINE_SANITIZED)  # clang 14 has no macro of its own for this.
 endif()

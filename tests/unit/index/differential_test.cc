@@ -9,7 +9,7 @@
 namespace wayline::server {
 namespace {
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef WAYLINE_SANITIZED
 constexpr int kTripsPerMap = 200;
 #else
 constexpr int kTripsPerMap = 5000;
