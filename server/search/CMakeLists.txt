@@ -1,6 +1,7 @@
 wayline_library(wayline_search
   SOURCES
     cell_tree.cc
+    field_flood.cc
     flow_field.cc
     goal_set.cc
     lower_bound.cc

@@ -22,6 +22,12 @@ class FlowField {
   static constexpr std::uint8_t kByLink = 9;
   static constexpr std::uint8_t kNoWay = 255;
 
+  // One tile of the area, row by row.
+  struct Page {
+    std::array<double, kTileCells> costs;
+    std::array<std::uint8_t, kTileCells> moves;
+  };
+
   // No position has a way yet.
   explicit FlowField(Rect area);
 
@@ -33,10 +39,16 @@ class FlowField {
   // How much more memory Set would take.
   std::size_t BytesToSet(Cell position) const { return PageAt(position) ? 0 : sizeof(Page); }
   void Set(Cell position, double cost, std::uint8_t move) {
+    Page& page = PageToWrite(position);
+    page.costs[Offset(position)] = cost;
+    page.moves[Offset(position)] = move;
+  }
+  Page& PageToWrite(Cell position) {
     std::unique_ptr<Page>& page = pages_[tiling_.TileOf(InArea(position))];
-    if (!page) page = NewPage();
-    page->costs[Tiling::OffsetOf(InArea(position))] = cost;
-    page->moves[Tiling::OffsetOf(InArea(position))] = move;
+    if (!page) [[unlikely]] {
+      page = NewPage();
+    }
+    return *page;
   }
 
   // Infinite where there is no way.
@@ -70,11 +82,6 @@ class FlowField {
   std::vector<Hop> links;  // One for each position whose move is kByLink.
 
  private:
-  struct Page {
-    std::array<double, kTileCells> costs;
-    std::array<std::uint8_t, kTileCells> moves;
-  };
-
   static const Page& BlankPage();
   std::unique_ptr<Page> NewPage();
 

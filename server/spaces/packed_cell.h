@@ -21,6 +21,10 @@ class PackedCell {
   }
   constexpr std::uint32_t bits() const { return bits_; }
 
+  // It means nothing unless the step ends on the sheet.
+  constexpr PackedCell operator+(Cell step) const {
+    return PackedCell(bits_ + step.y * kLargestMapSide + step.x);
+  }
   friend constexpr std::strong_ordering operator<=>(PackedCell, PackedCell) = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, PackedCell cell) {

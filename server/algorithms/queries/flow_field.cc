@@ -1,16 +1,16 @@
-// A search backward from the goals: Dijkstra's for the whole map, and for a window one that heads
+// A search backward from the goals: a flood for the whole map, and for a window one that heads
 // for it and stops once it is full.
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <limits>
 #include <optional>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
 #include "server/algorithms/queries/queries.h"
+#include "server/search/field_flood.h"
 #include "server/search/frontiers.h"
 #include "server/search/open_cells.h"
 #include "server/search/wave.h"
@@ -77,8 +77,8 @@ void RecordWay(const Space& space, Cell position, Cell next, double cost, FlowFi
 
 // Stops once `wanted` positions of the field have their way, or when the budget refuses.
 template <typename Frontier>
-void FillField(const Space& space, const Goals& goals, Frontier frontier, std::int64_t wanted,
-               SearchContext& context, FlowField& field) {
+void FillWindow(const Space& space, const Goals& goals, Frontier frontier, std::int64_t wanted,
+                SearchContext& context, FlowField& field) {
   Wave<Frontier, NullTracer, Side::kBackward> wave(space, context.workspace, frontier);
   for (const Cell goal : goals) {
     if (space.open().TestAnywhere(goal)) wave.AddSource(goal);
@@ -113,11 +113,10 @@ absl::StatusOr<FlowField> Answer(const MapView& view, const FlowFieldQuery& quer
   const double max_cost = query.max_cost > 0 ? query.max_cost : kUnreached;
   FlowField field(*area);
   if (query.window) {
-    FillField(space, query.goals, CheapestWithin(max_cost, TowardWindow(view, *area)),
-              CountReaching(space, *area, query.goals, context.budget), context, field);
+    FillWindow(space, query.goals, CheapestWithin(max_cost, TowardWindow(view, *area)),
+               CountReaching(space, *area, query.goals, context.budget), context, field);
   } else {
-    FillField(space, query.goals, CheapestWithin(max_cost),
-              std::numeric_limits<std::int64_t>::max(), context, field);
+    FloodField(space, query.goals, max_cost, context, field);
   }
   if (!context.budget.interruption().ok()) return context.budget.interruption();
   return field;
