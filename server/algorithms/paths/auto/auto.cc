@@ -173,7 +173,7 @@ void SearchAuto(const Problem& problem, const Params& /*params*/, SearchContext&
     result.algorithm = "astar";
     SearchAStar(problem, context, result);
   }
-  Unkink(problem, result.path);
+  Unkink(problem, context.workspace, result.path);
   RememberLastPath(problem, context.seeker, result);
 }
 

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "server/spaces/square/clear_run.h"
 
@@ -76,86 +79,102 @@ class Walker {
   const Lattice& lattice_;
 };
 
-// Rewrites a path in place, a leg at a time. Where the last three legs go one way, another and the
-// first again, it tries to make two of them.
+struct Leg {
+  Run run;  // A link's has no steps, and a heading that no other has.
+  Cell end;
+};
+
+struct LegList {
+  void Trim() { TrimList(legs); }
+  std::size_t bytes() const { return BytesOf(legs); }
+
+  std::vector<Leg> legs;
+};
+
+// Joins the path's points into whole legs, after one that only marks its start. Returns how many.
+template <bool FlatSquare>
+std::size_t ListLegs(const Space& space, std::span<const Cell> path, Leg* legs) {
+  const Lattice& lattice = space.lattice();
+  std::size_t last = 0;
+  Run run;
+  legs[0] = {run, path[0]};
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    const Cell from = path[i - 1];
+    const Cell to = path[i];
+    if (from == to) continue;
+    Run more = {StepToward(from, to), std::max(std::abs(to.x - from.x), std::abs(to.y - from.y))};
+    if (!FlatSquare) {
+      more = space.HopBetween(from, to) != nullptr
+                 ? Run{{2, static_cast<int>(i)}, 0}
+                 : Run{lattice.Heading(from, to), lattice.StepsBetween(from, to)};
+    }
+    // Without a branch, since no processor can predict where a path turns.
+    const int goes_on = static_cast<int>(more.heading.x == run.heading.x) &
+                        static_cast<int>(more.heading.y == run.heading.y);
+    run = {more.heading, more.steps + goes_on * run.steps};
+    legs[last += 1 - goes_on] = {run, to};
+  }
+  return last + 1;
+}
+
+// Where three legs go one way, another and the first again, tries to make two of them.
 class Unkinker {
  public:
-  Unkinker(const Problem& problem, std::vector<Cell>& path)
-      : problem_(problem), lattice_(problem.view.lattice()), walker_(problem), path_(path) {}
+  Unkinker(const Problem& problem, Leg* legs) : problem_(problem), walker_(problem), legs_(legs) {}
 
-  void Rewrite() {
-    for (std::size_t next = 1; next < path_.size(); ++next) {
-      const Cell to = path_[next];
-      if (to == path_[last_]) continue;
-      if (problem_.space().HopBetween(path_[last_], to) != nullptr) {
-        path_[++last_] = to;
-        fixed_ = last_;
-        continue;
+  // Rewrites the legs in place. Returns how many are left.
+  std::size_t Rewrite(std::size_t count) {
+    steps_left_ = 4096 + 64 * count;
+    for (std::size_t next = 1; next < count; ++next) {
+      Append(legs_[next]);
+      while (last_ >= 3 && legs_[last_].run.heading == legs_[last_ - 2].run.heading &&
+             FoldLastThree()) {
       }
-      // A leg is whole, and worth a look, only once the path turns from it.
-      if (last_ > fixed_ && !GoesOnTo(to)) Straighten();
-      if (last_ == fixed_ || !GoesOnTo(to)) ++last_;
-      path_[last_] = to;
     }
-    Straighten();
-    path_.resize(last_ + 1);
+    return last_ + 1;
   }
 
  private:
-  bool GoesOnTo(Cell to) const {
-    return lattice_.Heading(path_[last_ - 1], path_[last_]) == lattice_.Heading(path_[last_], to);
-  }
-  Run LegTo(std::size_t point) const {
-    return {lattice_.Heading(path_[point - 1], path_[point]),
-            lattice_.StepsBetween(path_[point - 1], path_[point])};
-  }
-
-  void Straighten() {
-    while (last_ >= fixed_ + 3 && FoldLastThree()) {
-    }
+  void Append(Leg leg) {
+    if (leg.run.heading == legs_[last_].run.heading) leg.run.steps += legs_[last_--].run.steps;
+    legs_[++last_] = leg;
   }
 
   bool FoldLastThree() {
-    const Run first = LegTo(last_ - 2);
-    const Run third = LegTo(last_);
-    if (first.heading != third.heading) return false;
-    const Run middle = LegTo(last_ - 1);
-    // Only the middle leg and one other move. The shorter of those is the cheaper to check.
-    const bool forward_first = third.steps <= first.steps;
-    for (const bool forward : {forward_first, !forward_first}) {
-      if (!(forward ? Swap(last_ - 1, middle, third) : Swap(last_ - 2, first, middle))) continue;
-      const Cell from = path_[last_ - 3];
-      const Cell to = path_[last_--];
-      path_[last_ - 1] =
-          walker_.EndOf(from, forward ? Run{first.heading, first.steps + third.steps} : middle);
-      path_[last_] = to;
-      if (last_ >= fixed_ + 3 && LegTo(last_ - 2).heading == LegTo(last_ - 1).heading) {
-        path_[last_ - 2] = path_[last_ - 1];
-        path_[--last_] = to;
-      }
-      return true;
-    }
-    return false;
+    if (legs_[last_ - 1].run.steps == 0) return false;
+    // The middle leg changes places with one of the others. The shorter is the quicker to check.
+    const bool third_is_shorter = legs_[last_].run.steps <= legs_[last_ - 2].run.steps;
+    std::size_t leg = last_ - (third_is_shorter ? 1 : 2);
+    if (!CanSwapWithNext(leg) && !CanSwapWithNext(leg = last_ - (third_is_shorter ? 2 : 1)))
+      return false;
+    std::swap(legs_[leg].run, legs_[leg + 1].run);
+    legs_[leg].end = walker_.EndOf(legs_[leg - 1].end, legs_[leg].run);
+    const std::size_t third = last_;
+    last_ -= 3;
+    for (std::size_t again = third - 2; again <= third; ++again) Append(legs_[again]);
+    return true;
   }
 
-  // Whether the two legs that meet at a point cost the same in the other order.
-  bool Swap(std::size_t point, Run before, Run after) {
-    if ((steps_left_ -= before.steps + after.steps) < 0) return false;
-    const Cell from = path_[point - 1];
+  // Whether the two legs cost the same in the other order, being all on even ground.
+  bool CanSwapWithNext(std::size_t leg) {
+    const Space space = problem_.space();
+    const Cell from = legs_[leg - 1].end;
+    const Run before = legs_[leg].run;
+    const Run after = legs_[leg + 1].run;
     const Cell elbow = walker_.EndOf(from, after);
-    const double cost = problem_.space().CostAt(path_[point + 1]);
-    return problem_.view.Contains(elbow) && problem_.rows.Test(elbow) &&
-           walker_.IsEven(from, after, cost) && walker_.IsEven(elbow, before, cost) &&
-           walker_.CostsAlike(from, before, cost) && walker_.CostsAlike(path_[point], after, cost);
+    if (!space.open().TestAnywhere(elbow)) return false;
+    const double cost = space.CostAt(elbow);
+    return cost == space.CostAt(legs_[leg].end) && cost == space.CostAt(legs_[leg + 1].end) &&
+           (steps_left_ -= before.steps + after.steps) >= 0 && walker_.IsEven(from, after, cost) &&
+           walker_.IsEven(elbow, before, cost) && walker_.CostsAlike(from, before, cost) &&
+           walker_.CostsAlike(legs_[leg].end, after, cost);
   }
 
   const Problem& problem_;
-  const Lattice& lattice_;
   const Walker walker_;
-  std::vector<Cell>& path_;
-  std::size_t last_ = 0;   // Of the points written.
-  std::size_t fixed_ = 0;  // It and the points before it stay, since a link may end there.
-  std::int64_t steps_left_ = 4096 + 16 * std::ssize(path_);
+  Leg* const legs_;
+  std::size_t last_ = 0;  // Of the legs written.
+  std::int64_t steps_left_ = 0;
 };
 
 }  // namespace
@@ -180,8 +199,16 @@ bool FindElbow(const Problem& problem, Cell goal, std::vector<Cell>& path) {
   return elbow.has_value();
 }
 
-[[gnu::flatten]] void Unkink(const Problem& problem, std::vector<Cell>& path) {
-  if (path.size() > 3) Unkinker(problem, path).Rewrite();
+[[gnu::flatten]] void Unkink(const Problem& problem, Workspace& workspace,
+                             std::vector<Cell>& path) {
+  if (path.size() <= 3) return;
+  std::vector<Leg>& legs = workspace.Get<LegList>().legs;
+  if (legs.size() < path.size()) legs.resize(path.size());
+  const std::size_t count = problem.view.IsFlatSquare()
+                                ? ListLegs<true>(problem.space(), path, legs.data())
+                                : ListLegs<false>(problem.space(), path, legs.data());
+  path.resize(Unkinker(problem, legs.data()).Rewrite(count));
+  for (std::size_t i = 0; i < path.size(); ++i) path[i] = legs[i].end;
 }
 
 }  // namespace wayline::server

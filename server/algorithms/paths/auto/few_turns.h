@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "server/search/problem.h"
+#include "server/search/workspace.h"
 
 // Among paths of equal cost, `auto` prefers those that turn seldom.
 
@@ -14,6 +15,6 @@ bool FindElbow(const Problem& problem, Cell goal, std::vector<Cell>& path);
 
 // Reorders the steps of a cheapest path where that saves turns and costs nothing. Its time grows
 // with the path's length alone.
-void Unkink(const Problem& problem, std::vector<Cell>& path);
+void Unkink(const Problem& problem, Workspace& workspace, std::vector<Cell>& path);
 
 }  // namespace wayline::server
