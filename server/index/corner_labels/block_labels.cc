@@ -1,12 +1,15 @@
 #include "server/index/corner_labels/block_labels.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <limits>
 
+#include "server/index/corner_labels/block_distances.h"
+
 namespace wayline::server {
 
+// Merges one block at a time: finds each cell's distance to each hub, strikes out the hubs that a
+// cell can do without, and keeps the entries that give some cell one of the distances that remain.
 class BlockLabels::Merger {
  public:
   Merger(const CornerGraph& graph, const Labelling& labelling, bool diagonals, BlockLabels& merged)
@@ -32,25 +35,25 @@ class BlockLabels::Merger {
 #endif
 
   std::size_t MergePortably(int block) {
-    // Among equal ways to a hub the first is kept, so the doors that serve most cells go first.
+    // Among equal ways to a hub the first is kept, so the corners that serve most cells go first.
     sightings_ = graph_.sightings[block];
     std::ranges::sort(sightings_, std::greater(), [](const CornerGraph::Sighting& sighting) {
       return std::pair(std::popcount(sighting.seen_from), sighting.corner);
     });
-    diagonals_ ? MeasureDoors<true>(block) : MeasureDoors<false>(block);
+    diagonals_ ? MeasureCorners<true>(block) : MeasureCorners<false>(block);
 
     std::size_t looked_at = 0;
-    for (std::size_t door = 0; door < sightings_.size(); ++door) {
-      const auto& label = labelling_.labels[sightings_[door].corner];
+    for (std::size_t corner = 0; corner < sightings_.size(); ++corner) {
+      const auto& label = labelling_.labels[sightings_[corner].corner];
       for (const Labelling::Entry entry : label) {
-        Lower(BestWaysTo(entry.hub), to_doors_[door], entry.distance);
+        BestWaysTo(entry.hub).Lower(to_corners_[corner], entry.distance);
       }
       looked_at += label.size();
     }
     StrikeCoveredHubs();
-    const std::size_t first_door = merged_.doors_.size();
-    for (std::size_t door = 0; door < sightings_.size(); ++door) {
-      KeepBestEntries(door, merged_.doors_.size() - first_door);
+    const std::size_t first_corner = merged_.corners_.size();
+    for (std::size_t corner = 0; corner < sightings_.size(); ++corner) {
+      KeepBestEntries(corner, merged_.corners_.size() - first_corner);
     }
 
     for (const std::uint32_t hub : hubs_) slot_by_hub_[hub] = kNoSlot;
@@ -59,37 +62,7 @@ class BlockLabels::Merger {
     return looked_at;
   }
 
-  // A distance for each cell of the block, less 2^31 since any x86-64 can compare signed numbers
-  // in fours. So a real one is negative, even with an entry's distance added.
-  struct alignas(64) Distances : std::array<std::int32_t, Blocks::kCells> {};
-  static constexpr std::int32_t kZero = std::numeric_limits<std::int32_t>::min();
-  static constexpr std::int32_t kHidden = 0;  // To a door that the cell does not see.
-  static constexpr std::int32_t kNone = -1;   // To a hub that the cell needs no way to.
-  static constexpr std::uint32_t kNoSlot = ~0U;
-
-  static void Lower(Distances& __restrict best, const Distances& __restrict via,
-                    std::int32_t onward) {
-    for (int cell = 0; cell < Blocks::kCells; ++cell) {
-      best[cell] = std::min(best[cell], via[cell] + onward);
-    }
-  }
-
-  // Strikes out the cells for which the way through `via` is as short. Returns whether it did.
-  static bool Strike(Distances& __restrict best, const Distances& __restrict via,
-                     std::int32_t onward) {
-    std::int32_t struck = 0;
-    for (int cell = 0; cell < Blocks::kCells; ++cell) {
-      const std::int32_t as_short = via[cell] + onward > best[cell] ? 0 : kNone;
-      struck |= as_short & ~best[cell];
-      best[cell] |= as_short;
-    }
-    return struck != 0;
-  }
-
-  static int FirstInNeed(const Distances& best, int from) {
-    while (from < Blocks::kCells && best[from] == kNone) ++from;
-    return from;
-  }
+  static constexpr std::uint32_t kNoSlot = std::numeric_limits<std::uint32_t>::max();
 
   // A cell needs no hub that has a more useful one on a shortest way to it. Missing such a case
   // only costs memory, so a hub that is far off the way for one cell is not tried for the rest.
@@ -97,61 +70,53 @@ class BlockLabels::Merger {
     constexpr std::int64_t kFarOff = 4 * kStraightLength;
     std::ranges::sort(hubs_);
     for (const std::uint32_t hub : hubs_) {
-      Distances& best = best_[slot_by_hub_[hub]];
-      int cell = FirstInNeed(best, 0);
+      HubDistances& best = best_[slot_by_hub_[hub]];
+      int cell = best.FirstInNeed(0);
       for (const Labelling::Entry entry : labelling_.labels[labelling_.hubs[hub]]) {
         if (cell == Blocks::kCells || entry.hub == hub) break;
         if (slot_by_hub_[entry.hub] == kNoSlot) continue;
-        const Distances& via = best_[slot_by_hub_[entry.hub]];
-        const std::int64_t detour = std::int64_t{via[cell]} + entry.distance - best[cell];
-        if (via[cell] != kNone && detour > kFarOff) continue;
-        Strike(best, via, entry.distance);
-        cell = FirstInNeed(best, cell);
+        const HubDistances& via = best_[slot_by_hub_[entry.hub]];
+        if (via.Needs(cell) && best.Detour(cell, via, entry.distance) > kFarOff) continue;
+        best.Strike(via, entry.distance);
+        cell = best.FirstInNeed(cell);
       }
       if (cell == Blocks::kCells) slot_by_hub_[hub] = kNoSlot;
     }
   }
 
   template <bool Diagonals>
-  void MeasureDoors(int block) {
+  void MeasureCorners(int block) {
     const Cell origin = graph_.blocks.OriginOf(block);
-    to_doors_.resize(sightings_.size());
-    for (std::size_t door = 0; door < sightings_.size(); ++door) {
-      const Cell corner = graph_.corners[sightings_[door].corner].Unpack();
-      for (int bit = 0; bit < Blocks::kCells; ++bit) {
-        const Cell cell = origin + Cell{bit & 7, bit >> 3};
-        const std::int32_t length = OpenLength<Diagonals>(cell, corner);
-        to_doors_[door][bit] = kZero + length;
-      }
-      for (std::uint64_t hidden = ~sightings_[door].seen_from; hidden != 0; hidden &= hidden - 1) {
-        to_doors_[door][std::countr_zero(hidden)] = kHidden;
-      }
+    to_corners_.resize(sightings_.size());
+    for (std::size_t corner = 0; corner < sightings_.size(); ++corner) {
+      const auto [id, seen_from] = sightings_[corner];
+      to_corners_[corner].Measure<Diagonals>(origin, graph_.corners[id].Unpack(), seen_from);
     }
   }
 
-  Distances& BestWaysTo(std::uint32_t hub) {
+  HubDistances& BestWaysTo(std::uint32_t hub) {
     if (slot_by_hub_[hub] == kNoSlot) {
       slot_by_hub_[hub] = hubs_.size();
       hubs_.push_back(hub);
-      best_.emplace_back().fill(kNone);
+      best_.emplace_back();
     }
     return best_[slot_by_hub_[hub]];
   }
 
-  void KeepBestEntries(std::size_t door, std::uint32_t number) {
-    const auto [corner, seen_from] = sightings_[door];
-    const auto& label = labelling_.labels[corner];
+  void KeepBestEntries(std::size_t corner, std::uint32_t number) {
+    const auto [id, seen_from] = sightings_[corner];
+    const auto& label = labelling_.labels[id];
     const std::size_t entries_before = merged_.entries_.size();
     for (std::size_t i = 0; i < label.size(); ++i) {
       const std::uint32_t slot = slot_by_hub_[label[i].hub];
-      if (slot == kNoSlot || !Strike(best_[slot], to_doors_[door], label[i].distance)) continue;
+      if (slot == kNoSlot || !best_[slot].Strike(to_corners_[corner], label[i].distance)) continue;
       merged_.entries_.push_back(
-          {number, label[i].hub, label[i].distance, labelling_.first_waypoints[corner][i]});
+          {number, label[i].hub, label[i].distance, labelling_.first_waypoints[id][i]});
     }
     if (merged_.entries_.size() == entries_before) return;
-    merged_.doors_.push_back(
+    merged_.corners_.push_back(
         {{static_cast<std::uint32_t>(seen_from), static_cast<std::uint32_t>(seen_from >> 32)},
-         graph_.corners[corner]});
+         graph_.corners[id]});
   }
 
   const CornerGraph& graph_;
@@ -159,10 +124,10 @@ class BlockLabels::Merger {
   const bool diagonals_;
   BlockLabels& merged_;
   std::vector<CornerGraph::Sighting> sightings_;
-  std::vector<Distances> to_doors_;  // One for each of those.
+  std::vector<CornerDistances> to_corners_;  // One for each of those.
   std::vector<std::uint32_t> slot_by_hub_;
   std::vector<std::uint32_t> hubs_;  // That were given a slot.
-  std::vector<Distances> best_;      // By slot.
+  std::vector<HubDistances> best_;   // By slot.
 };
 
 std::optional<BlockLabels> BlockLabels::Build(const CornerGraph& graph, const Labelling& labelling,
@@ -174,14 +139,14 @@ std::optional<BlockLabels> BlockLabels::Build(const CornerGraph& graph, const La
   const std::size_t waypoint_bytes = labelling.waypoints.size() * sizeof(Labelling::Waypoint);
   Merger merger(graph, labelling, diagonals, merged);
   for (int block = 0; block < graph.blocks.count(); ++block) {
-    if (graph.sightings[block].size() > 1 << kDoorBits) return std::nullopt;
+    if (graph.sightings[block].size() > 1 << kCornerBits) return std::nullopt;
     if (!budget.Work(1 + 8 * merger.Merge(block))) return std::nullopt;
     if (merged.entries_.size() - merged.starts_.back().entry > kMaxEntries) return std::nullopt;
-    merged.starts_.push_back({static_cast<std::uint32_t>(merged.doors_.size()),
+    merged.starts_.push_back({static_cast<std::uint32_t>(merged.corners_.size()),
                               static_cast<std::uint32_t>(merged.entries_.size())});
     if (!budget.Fits(merged.bytes() + waypoint_bytes)) return std::nullopt;
   }
-  merged.doors_.shrink_to_fit();
+  merged.corners_.shrink_to_fit();
   merged.entries_.shrink_to_fit();
   return merged;
 }

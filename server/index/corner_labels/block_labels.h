@@ -14,29 +14,29 @@
 
 namespace wayline::server {
 
-// For each block of cells, the labels of all the corners that its cells see (its doors), merged.
+// For each block of cells, the labels of all the corners that its cells see, merged.
 // Nearby corners share most of their hubs, and an entry is kept only if it is some cell's best way
-// to its hub. So a query reads one short run of memory for each end, not a label for each door.
+// to its hub. So a query reads one short run of memory for each end, not a label for each corner.
 class BlockLabels {
  public:
   static constexpr int kHubBits = 20;
-  static constexpr int kDoorBits = 12;
+  static constexpr int kCornerBits = 12;
   static constexpr std::size_t kMaxEntries = 1 << 20;  // Of one block.
 
-  struct Door {
+  struct VisibleCorner {
     bool IsSeenFrom(int bit) const { return (seen_from[bit / 32] >> bit % 32 & 1) != 0; }
 
     std::uint32_t seen_from[2];  // A bit for each cell of the block.
     PackedCell cell;
   };
   struct Entry {
-    std::uint32_t door : kDoorBits;  // Of the block's.
+    std::uint32_t corner : kCornerBits;  // Of the block's.
     std::uint32_t hub : kHubBits;
-    std::uint32_t distance;  // From that door.
-    std::uint32_t waypoint;  // Where the way from that door begins.
+    std::uint32_t distance;  // From that corner.
+    std::uint32_t waypoint;  // Where the way from that corner begins.
   };
   struct Label {
-    std::span<const Door> doors;
+    std::span<const VisibleCorner> corners;
     std::span<const Entry> entries;
   };
 
@@ -47,25 +47,25 @@ class BlockLabels {
   int BlockOf(Cell cell) const { return blocks_.Of(cell); }
   Label LabelOf(Cell cell) const {
     const Start* start = &starts_[BlockOf(cell)];
-    return {{doors_.data() + start[0].door, doors_.data() + start[1].door},
+    return {{corners_.data() + start[0].corner, corners_.data() + start[1].corner},
             {entries_.data() + start[0].entry, entries_.data() + start[1].entry}};
   }
 
   std::size_t bytes() const {
-    return starts_.size() * sizeof(Start) + doors_.size() * sizeof(Door) +
+    return starts_.size() * sizeof(Start) + corners_.size() * sizeof(VisibleCorner) +
            entries_.size() * sizeof(Entry);
   }
 
  private:
   class Merger;
   struct Start {
-    std::uint32_t door;
+    std::uint32_t corner;
     std::uint32_t entry;
   };
 
   Blocks blocks_;
   std::vector<Start> starts_;  // By block, and one more to end the last.
-  LargeVector<Door> doors_;
+  LargeVector<VisibleCorner> corners_;
   LargeVector<Entry> entries_;
 };
 

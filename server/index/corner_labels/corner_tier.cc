@@ -47,7 +47,7 @@ class CornerIndex final : public Index {
     const auto record = [&](Cell end, TraceEvent opened, TraceEvent closed) {
       tracer.Record(end, opened);
       tracer.Record(end, closed);
-      for (const Cell corner : labels_->DoorsOf(end)) {
+      for (const Cell corner : labels_->CornersSeenFrom(end)) {
         if (corner != end) tracer.Record(corner, opened);
       }
     };

@@ -8,17 +8,7 @@
 namespace wayline::server {
 namespace {
 
-// The fields of a word in the scratch. A distance is the sum of two entries and two hops.
-constexpr int kEntryBits = 20;
-constexpr int kDistanceBits = 33;
-constexpr std::uint64_t kOneQuery = std::uint64_t{1} << (kEntryBits + kDistanceBits);
-// Leaves room above for the sums that are added to it.
-constexpr std::uint64_t kNeverWritten = std::uint64_t{0} - 4 * kOneQuery;
-static_assert(BlockLabels::kMaxEntries <= 1 << kEntryBits);
-
-constexpr std::uint64_t AsDistance(std::uint32_t length) {
-  return std::uint64_t{length} << kEntryBits;
-}
+static_assert(BlockLabels::kMaxEntries <= 1 << RankedWay::kEntryBits);
 
 // Always inlined, since the compiler would drop a call that seems to do nothing.
 template <typename T>
@@ -30,7 +20,8 @@ template <typename T>
 
 }  // namespace
 
-// One query.
+// One query. It finds the way from the start to each hub of its label, and then the entry of the
+// goal's label that carries one of those on most cheaply.
 template <bool Diagonals>
 class HubLabels::Lookup {
  public:
@@ -46,96 +37,91 @@ class HubLabels::Lookup {
       return true;
     }
     const BlockLabels::Label label = labels_.LabelOf(*goal);
-    if (!several) Scatter();
+    if (!several) ReachHubs();
 
-    const std::uint64_t* to_doors = MeasureDoors(*goal, label);
-    const std::uint64_t* from_start = scratch_.from_start_.data();
-    // The low bits change hands here, from the start's entry to the goal's.
-    std::uint64_t best = kNeverWritten;
-    std::uint64_t number = 0;
+    const RankedWay* to_corners = MeasureCorners(*goal, label);
+    const RankedWay* from_start = scratch_.from_start_.data();
+    RankedWay best;
+    RankedWay through = RankedWay::Entry(0);
     for (const BlockLabels::Entry& entry : label.entries) {
-      best = std::min(best, (from_start[entry.hub] & ~kEntryMask) + to_doors[entry.door] +
-                                AsDistance(entry.distance) + number++);
+      best = Better(best, from_start[entry.hub].WithoutEntry() + to_corners[entry.corner] +
+                              RankedWay::Length(entry.distance) + through);
+      through = through + RankedWay::Entry(1);
     }
-    if (best >= Unreached()) return false;
-    const BlockLabels::Entry& last = label.entries[best & kEntryMask];
-    const BlockLabels::Entry& first =
-        labels_.LabelOf(start_).entries[from_start[last.hub] & kEntryMask];
+    if (best.round() != scratch_.round_) return false;
+    const BlockLabels::Entry& last = label.entries[best.entry()];
+    const BlockLabels::Entry& first = labels_.LabelOf(start_).entries[from_start[last.hub].entry()];
     Unpack(first.waypoint, last.waypoint, *goal, path);
     return true;
   }
 
  private:
-  static constexpr std::uint64_t kEntryMask = (1 << kEntryBits) - 1;
-
   // Labels know only the paths that pass a corner. Any other is clear by both its elbows.
   bool IsDirect(Cell goal) const {
     return IsElbowClear<Diagonals>(ground_.rows(), ground_.columns(), start_, goal);
   }
 
-  std::uint64_t Unreached() const { return scratch_.query_ + kOneQuery; }
-
-  // A door that the cell does not see is so far away that a way through it looks out of date.
-  const std::uint64_t* MeasureDoors(Cell cell, const BlockLabels::Label& label) {
-    if (scratch_.to_doors_.size() < label.doors.size()) {
-      scratch_.to_doors_.resize(label.doors.size());
+  // The way from a cell to each of its label's corners, unusable where it does not see that one.
+  const RankedWay* MeasureCorners(Cell cell, const BlockLabels::Label& label) {
+    if (scratch_.to_corners_.size() < label.corners.size()) {
+      scratch_.to_corners_.resize(label.corners.size());
     }
-    std::uint64_t* to_door = scratch_.to_doors_.data();
+    RankedWay* to_corner = scratch_.to_corners_.data();
     const int bit = Blocks::BitOf(cell);
-    for (const BlockLabels::Door& door : label.doors) {
-      *to_door++ = AsDistance(OpenLength<Diagonals>(cell, door.cell.Unpack())) +
-                   kOneQuery * static_cast<std::uint64_t>(!door.IsSeenFrom(bit));
+    for (const BlockLabels::VisibleCorner& corner : label.corners) {
+      *to_corner++ = RankedWay::Length(OpenLength<Diagonals>(cell, corner.cell.Unpack())) +
+                     RankedWay::UnusableIf(!corner.IsSeenFrom(bit));
     }
-    return scratch_.to_doors_.data();
+    return scratch_.to_corners_.data();
   }
 
-  // Begins a query: writes the distance from the start to each of its hubs.
-  void Scatter() {
-    std::vector<std::uint64_t>& words = scratch_.from_start_;
-    if (scratch_.query_ == 0 || words.size() < index_.hubs_) {
-      words.assign(std::max(words.size(), index_.hubs_), kNeverWritten);
-      scratch_.query_ = kNeverWritten;
+  // Begins a round: writes the best way from the start to each of its hubs.
+  void ReachHubs() {
+    std::vector<RankedWay>& ways = scratch_.from_start_;
+    if (scratch_.round_ == 0 || ways.size() < index_.hubs_) {
+      ways.assign(std::max(ways.size(), index_.hubs_), RankedWay());
+      scratch_.round_ = RankedWay::kNoRound;
     }
-    scratch_.query_ -= kOneQuery;
+    --scratch_.round_;
     const BlockLabels::Label label = labels_.LabelOf(start_);
-    const std::uint64_t* to_doors = MeasureDoors(start_, label);
-    std::uint64_t* from_start = words.data();
-    std::uint64_t query_and_entry = scratch_.query_;
+    const RankedWay* to_corners = MeasureCorners(start_, label);
+    RankedWay* from_start = ways.data();
+    RankedWay through = RankedWay::Round(scratch_.round_) + RankedWay::Entry(0);
     for (const BlockLabels::Entry& entry : label.entries) {
-      const std::uint64_t known = from_start[entry.hub];
-      const std::uint64_t found =
-          query_and_entry++ + to_doors[entry.door] + AsDistance(entry.distance);
-      from_start[entry.hub] = found < known ? found : known;
+      from_start[entry.hub] = Better(from_start[entry.hub], through + to_corners[entry.corner] +
+                                                                RankedWay::Length(entry.distance));
+      through = through + RankedWay::Entry(1);
     }
   }
 
   // The cells within range of a goal lie in a few blocks, so each block's label is read once.
   std::optional<Cell> Nearest(std::span<const Cell> goals) {
-    Scatter();
+    ReachHubs();
     scratch_.goals_.assign(goals.begin(), goals.end());
     std::ranges::sort(scratch_.goals_, {}, [&](Cell goal) { return labels_.BlockOf(goal); });
-    std::vector<std::uint64_t>& start_to_doors = scratch_.start_to_doors_;
+    std::vector<RankedWay>& start_to_corners = scratch_.start_to_corners_;
     int block_read = -1;
     std::optional<Cell> nearest;
-    std::uint64_t best = Unreached();
+    RankedWay best = RankedWay::Round(scratch_.round_) + RankedWay::UnusableIf(true);
     for (const Cell goal : scratch_.goals_) {
-      std::uint64_t distance = scratch_.query_ + AsDistance(OpenLength<Diagonals>(start_, goal));
+      RankedWay distance = RankedWay::Round(scratch_.round_) +
+                           RankedWay::Length(OpenLength<Diagonals>(start_, goal));
       if (distance >= best) continue;
       if (!IsDirect(goal)) {
         const BlockLabels::Label label = labels_.LabelOf(goal);
         if (labels_.BlockOf(goal) != block_read) {
           block_read = labels_.BlockOf(goal);
-          start_to_doors.assign(label.doors.size(), kNeverWritten);
+          start_to_corners.assign(label.corners.size(), RankedWay());
           for (const BlockLabels::Entry& entry : label.entries) {
-            start_to_doors[entry.door] =
-                std::min(start_to_doors[entry.door],
-                         scratch_.from_start_[entry.hub] + AsDistance(entry.distance));
+            start_to_corners[entry.corner] =
+                Better(start_to_corners[entry.corner],
+                       scratch_.from_start_[entry.hub] + RankedWay::Length(entry.distance));
           }
         }
-        const std::uint64_t* to_doors = MeasureDoors(goal, label);
-        distance = kNeverWritten;
-        for (std::size_t door = 0; door < label.doors.size(); ++door) {
-          distance = std::min(distance, start_to_doors[door] + to_doors[door]);
+        const RankedWay* to_corners = MeasureCorners(goal, label);
+        distance = RankedWay();
+        for (std::size_t corner = 0; corner < label.corners.size(); ++corner) {
+          distance = Better(distance, start_to_corners[corner] + to_corners[corner]);
         }
       }
       if (distance < best) {
@@ -210,14 +196,14 @@ std::unique_ptr<const HubLabels> HubLabels::Build(const BitGrid& open, bool diag
 
 void HubLabels::Prefetch(Cell position) const {
   const BlockLabels::Label label = labels_.LabelOf(position);
-  PrefetchList(label.doors);
+  PrefetchList(label.corners);
   PrefetchList(label.entries);
 }
 
-std::vector<Cell> HubLabels::DoorsOf(Cell position) const {
+std::vector<Cell> HubLabels::CornersSeenFrom(Cell position) const {
   std::vector<Cell> seen;
-  for (const BlockLabels::Door& door : labels_.LabelOf(position).doors) {
-    if (door.IsSeenFrom(Blocks::BitOf(position))) seen.push_back(door.cell.Unpack());
+  for (const BlockLabels::VisibleCorner& corner : labels_.LabelOf(position).corners) {
+    if (corner.IsSeenFrom(Blocks::BitOf(position))) seen.push_back(corner.cell.Unpack());
   }
   return seen;
 }

@@ -9,6 +9,7 @@
 #include "server/index/build_budget.h"
 #include "server/index/corner_labels/block_labels.h"
 #include "server/index/corner_labels/labelling.h"
+#include "server/index/corner_labels/ranked_way.h"
 #include "server/index/large_vector.h"
 #include "server/spaces/passability.h"
 
@@ -22,12 +23,10 @@ class HubLabels {
   class Scratch {
     friend class HubLabels;
 
-    // By hub. From the top bit down: the query, the distance from the start, and the entry of the
-    // start's label. Queries count down, so what an earlier one left loses every comparison.
-    std::vector<std::uint64_t> from_start_;
-    std::uint64_t query_ = 0;
-    std::vector<std::uint64_t> to_doors_;  // These two by door.
-    std::vector<std::uint64_t> start_to_doors_;
+    std::vector<RankedWay> from_start_;  // By hub, through the start's label.
+    int round_ = 0;                      // Of the latest lookup.
+    std::vector<RankedWay> to_corners_;  // These two by visible corner.
+    std::vector<RankedWay> start_to_corners_;
     std::vector<Cell> goals_;
     std::vector<Cell> stops_;
   };
@@ -45,7 +44,7 @@ class HubLabels {
   void Prefetch(Cell position) const;
 
   // The corners through which an open position's label leads.
-  std::vector<Cell> DoorsOf(Cell position) const;
+  std::vector<Cell> CornersSeenFrom(Cell position) const;
 
   std::size_t bytes() const {
     return labels_.bytes() + waypoints_.size() * sizeof(Labelling::Waypoint);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -22,6 +23,26 @@ struct JumpNode {
   std::uint32_t outdated : 1;   // A shorter way has been found since.
 };
 
+// A node's place in the open list, in one word: by length plus estimate, and then the newest first.
+//
+// It keeps only the low 32 bits of that sum, as a clock keeps only the hour. The sums in the list
+// at one time differ by less than two jumps across the largest map, which is under half a turn of
+// the clock, so the shorter way round tells which comes first.
+class JumpRank {
+ public:
+  JumpRank() = default;
+  JumpRank(std::uint64_t length_and_estimate, std::uint32_t node)
+      : bits_(length_and_estimate << 32 | (kLastNode - node)) {}
+
+  std::uint32_t node() const { return kLastNode - static_cast<std::uint32_t>(bits_); }
+  bool Precedes(JumpRank other) const { return static_cast<std::int64_t>(bits_ - other.bits_) < 0; }
+
+ private:
+  static constexpr std::uint32_t kLastNode = std::numeric_limits<std::uint32_t>::max();
+
+  std::uint64_t bits_;
+};
+
 // The nodes and the open list of a jump point search. Jump points are few and far apart, so a hash
 // table that grows with the search stays in the first-level cache where a table by cell would not.
 class JumpFrontier {
@@ -38,6 +59,8 @@ class JumpFrontier {
     TrimList(slots_);
   }
 
+  std::size_t bytes() const { return BytesOf(nodes_, heap_, slots_); }
+
   const std::vector<JumpNode>& nodes() const { return nodes_; }
 
   enum class Verdict : std::uint8_t { kRefused, kShorter, kFirst };
@@ -47,7 +70,7 @@ class JumpFrontier {
   template <typename Estimate>
   Verdict Offer(JumpNode node, Estimate estimate) {
     Slot& slot = SlotOf(node.cell.bits());
-    const bool first = slot.cell != node.cell.bits();
+    const bool first = slot.empty();
     if (!first) {
       if (nodes_[slot.node].length <= node.length) return Verdict::kRefused;
       nodes_[slot.node].outdated = 1;
@@ -56,7 +79,7 @@ class JumpFrontier {
     slot = {node.cell.bits(), number};
     nodes_.push_back(node);
     heap_.emplace_back();
-    Raise(heap_.size() - 1, (node.length + estimate()) << 32 | ~number);
+    Raise(heap_.size() - 1, JumpRank(node.length + estimate(), number));
     if (number * 4 > slots_.size()) Rehash(slot_bits_ + 2);
     return first ? Verdict::kFirst : Verdict::kShorter;
   }
@@ -64,7 +87,7 @@ class JumpFrontier {
   // The open node of the least length plus estimate, and of those the newest.
   std::optional<std::uint32_t> Take() {
     while (!heap_.empty()) {
-      const std::uint32_t number = ~static_cast<std::uint32_t>(heap_.front());
+      const std::uint32_t number = heap_.front().node();
       Pop();
       if (!nodes_[number].outdated) return number;
     }
@@ -73,15 +96,22 @@ class JumpFrontier {
 
  private:
   static constexpr int kFirstSlotBits = 10;
-  static constexpr std::uint32_t kNoCell = ~0U;
+  // No packed cell has its top bit set.
+  static constexpr std::uint32_t kNoCell = std::numeric_limits<std::uint32_t>::max();
+  // 2^64 over the golden ratio, which spreads nearby cells over the top bits of a product.
+  static constexpr std::uint64_t kSpreader = 0x9e3779b97f4a7c15;
+
   struct Slot {
+    bool empty() const { return cell == kNoCell; }
+
     std::uint32_t cell;
     std::uint32_t node;
   };
 
+  // The cell's slot, or the empty one that it would take.
   Slot& SlotOf(std::uint32_t cell) {
-    std::size_t at = cell * std::uint64_t{0x9e3779b97f4a7c15} >> (64 - slot_bits_);
-    while (slots_[at].cell != cell && slots_[at].cell != kNoCell) {
+    std::size_t at = cell * kSpreader >> (64 - slot_bits_);
+    while (slots_[at].cell != cell && !slots_[at].empty()) {
       at = (at + 1) & (slots_.size() - 1);
     }
     return slots_[at];
@@ -96,25 +126,20 @@ class JumpFrontier {
     }
   }
 
-  // A key keeps only the low 32 bits of its priority. Those in the heap at one time differ by less
-  // than two jumps across the largest map, so their difference tells their order.
-  static bool Before(std::uint64_t a, std::uint64_t b) {
-    return static_cast<std::int64_t>(a - b) < 0;
-  }
-
-  void Raise(std::size_t hole, std::uint64_t key) {
-    for (; hole > 0 && Before(key, heap_[(hole - 1) / 2]); hole = (hole - 1) / 2) {
+  void Raise(std::size_t hole, JumpRank key) {
+    for (; hole > 0 && key.Precedes(heap_[(hole - 1) / 2]); hole = (hole - 1) / 2) {
       heap_[hole] = heap_[(hole - 1) / 2];
     }
     heap_[hole] = key;
   }
 
+  // Moves the hole at the top down to a leaf, and raises the last key from there.
   void Pop() {
     const std::size_t last = heap_.size() - 1;
-    const std::uint64_t key = heap_[last];
+    const JumpRank key = heap_[last];
     std::size_t hole = 0;
     for (std::size_t child = 1; child < last; child = 2 * hole + 1) {
-      child += Before(heap_[child + 1], heap_[child]) ? 1 : 0;
+      child += heap_[child + 1].Precedes(heap_[child]) ? 1 : 0;
       heap_[hole] = heap_[child];
       hole = child;
     }
@@ -123,7 +148,7 @@ class JumpFrontier {
   }
 
   std::vector<JumpNode> nodes_;
-  std::vector<std::uint64_t> heap_;
+  std::vector<JumpRank> heap_;  // A binary one.
   std::vector<Slot> slots_;
   int slot_bits_ = 0;
 };
