@@ -6,8 +6,6 @@
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
-#include <ctime>
-#include <fstream>
 #include <random>
 #include <stdexcept>
 #include <thread>
@@ -16,13 +14,15 @@
 #include "absl/flags/parse.h"
 #include "absl/synchronization/mutex.h"
 #include "maps/generate/generate.h"
-#include "tests/support/server_process.h"
+#include "tests/benchmarks/served_map.h"
 
 ABSL_FLAG(std::string, only, "", "Run one part: latency, throughput or forks");
 ABSL_FLAG(std::string, kind, "dungeon", "The kind of generated map");
 ABSL_FLAG(std::string, store, "", "A postgresql:// URL of an empty database, in place of SQLite");
 ABSL_FLAG(int, editors, 16, "Concurrent clients that edit");
 ABSL_FLAG(int, rate, 2000, "Edits a second beside the queries");
+ABSL_FLAG(int, large, 4096, "The side of the larger map in the latency part");
+ABSL_FLAG(int, fork_edits, 20, "Edits of each fork");
 ABSL_FLAG(double, seconds, 3, "Of each phase of the throughput part");
 
 namespace wayline::test {
@@ -31,23 +31,15 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-// A server with one generated map, "m".
-class Bench {
+// A server with one generated map, whose index is ready.
+class Bench : public ServedMap {
  public:
   Bench(int side, const v1::Lifetime& lifetime, const std::string& store = "")
-      : server(store.empty() ? std::vector<std::string>()
-                             : std::vector<std::string>{"--store", store}) {
-    const maps::GridMap map =
-        maps::GenerateMap({.kind = absl::GetFlag(FLAGS_kind), .width = side, .height = side})
-            .value();
-    std::vector<std::string> rows(side, std::string(side, '#'));
-    for (int i = 0; i < side * side; ++i) {
-      if (map.legend[map.cells[i]].blocked) continue;
-      rows[i / side][i % side] = '.';
-      open_.push_back({i % side, i / side});
-    }
-    PutRows(client, "m", rows, {}, lifetime).value();
-  }
+      : Bench(maps::GenerateMap({.kind = absl::GetFlag(FLAGS_kind), .width = side, .height = side})
+                  .value(),
+              lifetime,
+              store.empty() ? std::vector<std::string>()
+                            : std::vector<std::string>{"--store", store}) {}
 
   Cell AnyOpen(std::mt19937& random) const { return open_[random() % open_.size()]; }
 
@@ -66,28 +58,16 @@ class Bench {
     return group;
   }
 
-  // Of all the server's threads, in seconds.
-  double ServerCpu() const {
-    clockid_t clock = 0;
-    timespec time = {};
-    clock_getcpuclockid(server.pid(), &clock);
-    clock_gettime(clock, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-  }
-
-  double PeakResidentMegabytes() const {
-    std::ifstream status(fmt::format("/proc/{}/status", server.pid()));
-    double kibibytes = 0;
-    for (std::string word; status >> word;) {
-      if (word == "VmHWM:") status >> kibibytes;
-    }
-    return kibibytes * 1024 / 1e6;
-  }
-
-  ServerProcess server;
-  Client client = server.Connect();
-
  private:
+  Bench(const maps::GridMap& map, const v1::Lifetime& lifetime,
+        const std::vector<std::string>& flags)
+      : ServedMap(map, lifetime, flags) {
+    for (int i = 0; i < map.width * map.height; ++i) {
+      if (!map.legend[map.cells[i]].blocked) open_.push_back({i % map.width, i / map.width});
+    }
+    AwaitIndex();
+  }
+
   std::vector<Cell> open_;
 };
 
@@ -124,13 +104,13 @@ void MeasureLatency(int side, int span) {
     if (before.size() < 3) continue;
     const Cell cut = before[before.size() / 2];
 
-    const double cpu_before = bench.ServerCpu();
+    const double cpu_before = bench.CpuSeconds();
     const Clock::time_point begun = Clock::now();
     Paint(bench.client, "m", cut, "#");
     const v1::PathAnswer after = bench.client.FindPath("m", start, goal).value();
     if (trial >= kWarmUps) {
       round_trip_ms.push_back(1e3 * Seconds(Clock::now() - begun).count());
-      cpu_ms.push_back(1e3 * (bench.ServerCpu() - cpu_before));
+      cpu_ms.push_back(1e3 * (bench.CpuSeconds() - cpu_before));
     }
     if (std::ranges::count(PathCells(after), cut) > 0) throw std::runtime_error("a stale answer");
     Paint(bench.client, "m", cut, ".");
@@ -152,7 +132,7 @@ struct Phase {
 Phase RunPhase(const Bench& bench, int editors, int rate, int queriers) {
   std::atomic<int> edits = 0;
   std::atomic<int> paths = 0;
-  const double cpu_before = bench.ServerCpu();
+  const double cpu_before = bench.CpuSeconds();
   const Clock::time_point begun = Clock::now();
   const auto end = begun + Seconds(absl::GetFlag(FLAGS_seconds));
   std::vector<std::jthread> threads;
@@ -178,14 +158,11 @@ Phase RunPhase(const Bench& bench, int editors, int rate, int queriers) {
   }
   threads.clear();
   const double elapsed = Seconds(Clock::now() - begun).count();
-  return {edits / elapsed, paths / elapsed, (bench.ServerCpu() - cpu_before) / elapsed};
+  return {edits / elapsed, paths / elapsed, (bench.CpuSeconds() - cpu_before) / elapsed};
 }
 
 void MeasureThroughput() {
   const Bench bench(512, {}, absl::GetFlag(FLAGS_store));
-  while (bench.client.GetMap("m").value().index() == v1::INDEX_STATE_BUILDING) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
   const int editors = absl::GetFlag(FLAGS_editors);
   const int queriers = static_cast<int>(std::thread::hardware_concurrency());
   const Phase quiet = RunPhase(bench, 0, 0, queriers);
@@ -202,8 +179,8 @@ void MeasureThroughput() {
 
 void MeasureForks() {
   constexpr int kForks = 1000;
-  constexpr int kEditsEach = 20;
   constexpr int kClients = 8;
+  const int edits_each = absl::GetFlag(FLAGS_fork_edits);
   Bench bench(512, {});
   const auto for_each_fork = [&](const auto& work) {
     std::vector<std::jthread> threads(kClients);
@@ -219,16 +196,17 @@ void MeasureForks() {
   };
   for_each_fork([&](const Client& client, const std::string& fork, std::mt19937& random) {
     client.ForkMap("m", fork).value();
-    for (int n = 0; n < kEditsEach; ++n) Paint(client, fork, bench.AnyOpen(random), "#");
+    for (int n = 0; n < edits_each; ++n) Paint(client, fork, bench.AnyOpen(random), "#");
     query(client, fork, random);
   });
   for_each_fork(query);
   const double live = bench.PeakResidentMegabytes();
   bench.server.Restart();
+  bench.AwaitIndex();
   for_each_fork(query);
   fmt::print(
       "{} forks with {} edits each, all queried: peak {:.0f} MB; after a restart {:.0f} MB\n",
-      kForks, kEditsEach, live, bench.PeakResidentMegabytes());
+      kForks, edits_each, live, bench.PeakResidentMegabytes());
 }
 
 int RunEditBenchmarks(const std::string& only) {
@@ -238,8 +216,7 @@ int RunEditBenchmarks(const std::string& only) {
   }
   if (only.empty() || only == "latency") {
     MeasureLatency(512, 512);
-    MeasureLatency(4096, 512);
-    MeasureLatency(4096, 4096);
+    MeasureLatency(absl::GetFlag(FLAGS_large), 512);
   }
   if (only.empty() || only == "throughput") MeasureThroughput();
   if (only.empty() || only == "forks") MeasureForks();
