@@ -1,5 +1,6 @@
 #include "server/algorithms/paths/auto/arrivals.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -8,12 +9,38 @@
 namespace wayline::server {
 namespace {
 
-// In the boxes around the goals' ranges. Past it, A* is likely to arrive before the list is made.
-constexpr std::int64_t kMaxCellsListed = 1 << 14;
+// Past these, A* is likely to arrive before the list is made. A test of sight is much the dearer.
+constexpr std::int64_t kMaxCellsTested = 1 << 16;
+constexpr std::int64_t kMaxSightsTested = 1 << 14;
+// A step changes the distance to a goal by less than this.
+constexpr double kRimWidth = 1.5;
 
 struct ArrivalList {
   std::vector<Cell> cells;
 };
+
+// Calls visit(position) for those of one row that are within `range` of the goal but not within
+// `inner`. Along a row the distance never falls on the way out from the goal's column.
+template <typename Visit>
+void ForEachOnRim(const GoalSet& goals, Cell goal, int y, Rect box, double range, double inner,
+                  Visit visit) {
+  const auto reach = static_cast<double>(SquaredReach(range));
+  for (const int outward : {-1, 1}) {
+    const int nearest = outward < 0 ? goal.x : goal.x + 1;
+    const auto at = [&](int steps) { return Cell{nearest + outward * steps, y}; };
+    int first = 0;
+    const int end = outward < 0 ? nearest - box.x + 1 : box.x + box.width - nearest;
+    for (int beyond = end; first < beyond;) {
+      const int middle = (first + beyond) / 2;
+      if (goals.SquaredGap(at(middle), goal) < inner * inner) {
+        first = middle + 1;
+      } else {
+        beyond = middle;
+      }
+    }
+    for (; first < end && goals.SquaredGap(at(first), goal) <= reach; ++first) visit(at(first));
+  }
+}
 
 }  // namespace
 
@@ -32,21 +59,25 @@ std::optional<std::span<const Cell>> ListArrivals(const Problem& problem, Search
   }
 
   const GoalSet goals(problem, Heuristic::kZero);
-  // Nearer than this, every neighbour has arrived too, unless sight counts or a link leads there.
-  const double inner =
-      problem.require_sight || problem.view.has_links() ? 0 : std::max(0.0, problem.range - 1.5);
-  std::int64_t listed = 0;
+  // Nearer than this, every neighbour has arrived too, unless sight counts.
+  const double inner = problem.require_sight ? 0 : std::max(0.0, problem.range - kRimWidth);
+  std::int64_t tests_left = problem.require_sight ? kMaxSightsTested : kMaxCellsTested;
   for (const Cell goal : problem.goals) {
     const Rect box = goals.Around(goal, problem.range);
-    if ((listed += box.width * box.height) > kMaxCellsListed) return std::nullopt;
+    if (problem.require_sight && std::int64_t{box.width} * box.height > tests_left)
+      return std::nullopt;
     for (int y = box.y; y < box.y + box.height; ++y) {
-      for (int x = box.x; x < box.x + box.width; ++x) {
-        const Cell position = {x, y};
-        if (goals.SquaredGap(position, goal) >= inner * inner && in_region(position) &&
-            goals.ArrivedAt(position, goal)) {
-          arrivals.push_back(position);
-        }
-      }
+      if (--tests_left < 0) return std::nullopt;
+      ForEachOnRim(goals, goal, y, box, problem.range, inner, [&](Cell position) {
+        --tests_left;
+        if (in_region(position) && goals.ArrivedAt(position, goal)) arrivals.push_back(position);
+      });
+    }
+  }
+  // A link may lead past the rim.
+  if (inner > 0 && problem.view.has_links()) {
+    for (const Hop& hop : problem.view.hops().all()) {
+      if (goals.Arrived(hop.to) && in_region(hop.to)) arrivals.push_back(hop.to);
     }
   }
   return arrivals;

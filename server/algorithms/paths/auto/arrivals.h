@@ -9,8 +9,8 @@
 namespace wayline::server {
 
 // The open positions in the start's region at which a path can first arrive: the goals, or the rims
-// of their ranges. Some may be listed twice. Empty if the ranges are too wide for a list to pay.
-// The list lasts until the worker's next query.
+// of their ranges and the ends of links inside those. Some may be listed twice. Empty if a list
+// would be too long to pay. The list lasts until the worker's next query.
 std::optional<std::span<const Cell>> ListArrivals(const Problem& problem, SearchContext& context);
 
 }  // namespace wayline::server

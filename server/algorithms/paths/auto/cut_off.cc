@@ -108,11 +108,12 @@ class RunFill {
 void ListNearest(const Problem& problem, FillScratch& scratch) {
   const GoalSet goals(problem, Heuristic::kZero);
   const int extent = problem.view.unit_size() - 1;
-  double least = std::numeric_limits<double>::infinity();
+  double least = std::numeric_limits<double>::max();  // Another floor is infinitely remote.
   for (const OpenRun& run : scratch.runs) {
     for (const Cell goal : problem.goals) {
       const double rows_away = std::max({0, run.y - goal.y, goal.y - run.y - extent});
-      if (rows_away * rows_away > least) continue;
+      if (rows_away * rows_away > least || !problem.view.floors().SameFloor(goal, {0, run.y}))
+        continue;
       const int last = std::clamp(goal.x, run.first, run.last);
       for (int x = std::clamp(goal.x - extent, run.first, run.last); x <= last; ++x) {
         const double remoteness = goals.Remoteness({x, run.y});
@@ -129,8 +130,7 @@ void ListNearest(const Problem& problem, FillScratch& scratch) {
 std::optional<std::span<const Cell>> NearestIfCutOff(const Problem& problem,
                                                      std::span<const Cell> arrivals,
                                                      SearchContext& context) {
-  if (problem.view.lattice().hex() || problem.view.floors().count() > 1 ||
-      problem.goals.size() > kMaxGoalsMeasured) {
+  if (problem.view.lattice().hex() || problem.goals.size() > kMaxGoalsMeasured) {
     return std::nullopt;
   }
   auto& scratch = context.workspace.Get<FillScratch>();
@@ -138,6 +138,7 @@ std::optional<std::span<const Cell>> NearestIfCutOff(const Problem& problem,
   scratch.nearest.clear();
   if (std::ranges::none_of(arrivals, [&](Cell arrival) { return scratch.reached.Test(arrival); })) {
     ListNearest(problem, scratch);
+    if (scratch.nearest.empty()) scratch.nearest.push_back(problem.start);
   }
   return scratch.nearest;
 }

@@ -22,7 +22,10 @@ struct Run {
 class Walker {
  public:
   explicit Walker(const Problem& problem)
-      : problem_(problem), view_(problem.view), lattice_(view_.lattice()) {}
+      : problem_(problem),
+        space_(problem.space()),
+        view_(problem.view),
+        lattice_(view_.lattice()) {}
 
   Cell EndOf(Cell from, Run run) const {
     return lattice_.FromAxial(lattice_.ToAxial(from) + run.heading * run.steps);
@@ -35,7 +38,7 @@ class Walker {
     if (from.x != to.x && from.y != to.y) {
       for (; from != to; from = from + run.heading) {
         if (!CanStep(problem_.rows, view_.diagonal(), from, run.heading)) return false;
-        if (!view_.uniform() && view_.CostAt(from + run.heading) != cost) return false;
+        if (!space_.uniform() && space_.CostAt(from + run.heading) != cost) return false;
       }
       return true;
     }
@@ -46,10 +49,10 @@ class Walker {
 
   // Whether a run that can be walked enters only ground of that cost.
   bool CostsAlike(Cell from, Run run, double cost) const {
-    if (view_.uniform()) return true;
+    if (space_.uniform()) return true;
     if (lattice_.hex()) return IsEvenOnHexes(from, run, cost);
     for (int left = run.steps; left > 0; --left) {
-      if (view_.CostAt(from = from + run.heading) != cost) return false;
+      if (space_.CostAt(from = from + run.heading) != cost) return false;
     }
     return true;
   }
@@ -69,12 +72,13 @@ class Walker {
   bool IsEvenOnHexes(Cell from, Run run, double cost) const {
     for (int step = 1; step <= run.steps; ++step) {
       const Cell cell = EndOf(from, {run.heading, step});
-      if (!problem_.rows.Test(cell) || view_.CostAt(cell) != cost) return false;
+      if (!problem_.rows.Test(cell) || space_.CostAt(cell) != cost) return false;
     }
     return true;
   }
 
   const Problem& problem_;
+  const Space space_;
   const MapView& view_;
   const Lattice& lattice_;
 };
