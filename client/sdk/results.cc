@@ -8,9 +8,14 @@ namespace {
 const char* ErrorReason(absl::StatusCode code) {
   switch (code) {
     case absl::StatusCode::kInvalidArgument:
+    case absl::StatusCode::kOutOfRange:
       return "invalid";
     case absl::StatusCode::kNotFound:
       return "not_found";
+    case absl::StatusCode::kAlreadyExists:
+      return "exists";
+    case absl::StatusCode::kAborted:
+      return "aborted";
     case absl::StatusCode::kUnimplemented:
       return "unsupported";
     case absl::StatusCode::kFailedPrecondition:

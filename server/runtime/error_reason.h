@@ -1,36 +1,41 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "absl/status/status.h"
 
 namespace wayline::server {
 
-// The stable word for a failure, as Error.reason on the wire lists them.
+struct ReasonForCode {
+  absl::StatusCode code;
+  std::string_view reason;
+};
+
+// The one list of the stable words for failures. A test holds common.proto, the three SDKs and
+// docs/api.md to it.
+inline constexpr auto kErrorReasons = std::to_array<ReasonForCode>({
+    {absl::StatusCode::kInvalidArgument, "invalid"},
+    {absl::StatusCode::kOutOfRange, "invalid"},
+    {absl::StatusCode::kNotFound, "not_found"},
+    {absl::StatusCode::kAlreadyExists, "exists"},
+    {absl::StatusCode::kAborted, "aborted"},
+    {absl::StatusCode::kUnimplemented, "unsupported"},
+    {absl::StatusCode::kFailedPrecondition, "version"},
+    {absl::StatusCode::kDeadlineExceeded, "deadline"},
+    {absl::StatusCode::kResourceExhausted, "overloaded"},
+    {absl::StatusCode::kCancelled, "cancelled"},
+    {absl::StatusCode::kUnavailable, "unavailable"},
+    {absl::StatusCode::kDataLoss, "damaged"},
+    {absl::StatusCode::kUnauthenticated, "unauthenticated"},
+    {absl::StatusCode::kPermissionDenied, "forbidden"},
+});
+
 constexpr std::string_view ErrorReason(absl::StatusCode code) {
-  switch (code) {
-    case absl::StatusCode::kInvalidArgument:
-    case absl::StatusCode::kOutOfRange:
-      return "invalid";
-    case absl::StatusCode::kNotFound:
-      return "not_found";
-    case absl::StatusCode::kUnimplemented:
-      return "unsupported";
-    case absl::StatusCode::kFailedPrecondition:
-      return "version";
-    case absl::StatusCode::kDeadlineExceeded:
-      return "deadline";
-    case absl::StatusCode::kResourceExhausted:
-      return "overloaded";
-    case absl::StatusCode::kCancelled:
-      return "cancelled";
-    case absl::StatusCode::kUnavailable:
-      return "unavailable";
-    case absl::StatusCode::kDataLoss:
-      return "damaged";
-    default:
-      return "internal";
+  for (const ReasonForCode& listed : kErrorReasons) {
+    if (listed.code == code) return listed.reason;
   }
+  return "internal";
 }
 
 }  // namespace wayline::server

@@ -16,6 +16,7 @@ import { BatchStream } from "./batches.js";
 import type { Cell } from "./cells.js";
 import { CLOSED, failureOfCall, WaylineError } from "./errors.js";
 import { optIn } from "./features.js";
+import { type CompactField, compactField } from "./fields.js";
 import { completeOptions, metadataOf, openChannel, type Options, optionsFromEnvironment } from "./options.js";
 import { type BatchInit, type Grid, type GroupInit, type LinkInit, type ObstacleInit, pathQuery } from "./requests.js";
 import {
@@ -27,7 +28,7 @@ import {
   type MapInfo,
   MapService,
 } from "./wayline/v1/maps_pb.js";
-import { type GetFlowFieldRequestSchema, type GetFlowFieldResponse, PathService } from "./wayline/v1/paths_pb.js";
+import { FieldForm, type GetFlowFieldRequestSchema, type GetFlowFieldResponse, PathService } from "./wayline/v1/paths_pb.js";
 import type { PathAnswer, Result } from "./wayline/v1/queries_pb.js";
 import { alreadyEncoded, decoder, encode } from "./wire.js";
 
@@ -95,6 +96,15 @@ export class Client {
     const field = create(method.output);
     for (const chunk of await this.#exchange(method, [request])) merge(method.output, field, chunk);
     return field;
+  }
+
+  /** The field at a byte a position, and with `costs` a float too. The request's `form` may say so as well. */
+  async getCompactField(
+    request: MessageInitShape<typeof GetFlowFieldRequestSchema>,
+    { costs = false } = {},
+  ): Promise<CompactField> {
+    const form = costs || request.form === FieldForm.BYTES_AND_FLOATS ? FieldForm.BYTES_AND_FLOATS : FieldForm.BYTES;
+    return compactField(await this.getFlowField({ ...request, form }));
   }
 
   async putMap(

@@ -9,6 +9,7 @@ export type { Failure };
 
 const REASONS: Partial<Record<status, string>> = {
   [status.INVALID_ARGUMENT]: "invalid",
+  [status.OUT_OF_RANGE]: "invalid",
   [status.NOT_FOUND]: "not_found",
   [status.ALREADY_EXISTS]: "exists",
   [status.ABORTED]: "aborted",

@@ -5,6 +5,7 @@ export * from "./cells.js";
 export { Client } from "./client.js";
 export { WaylineError } from "./errors.js";
 export { GRID_FEATURES } from "./features.js";
+export { type CompactField, FieldByte } from "./fields.js";
 export { type Axial, hexDistance, hexNeighbours, isHex, toAxial, toOffset } from "./hexes.js";
 export { type Options, optionsFromEnvironment } from "./options.js";
 export * from "./requests.js";

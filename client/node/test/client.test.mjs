@@ -107,6 +107,12 @@ test("what travels in parts is joined", async (t) => {
   const field = await client.getFlowField({ map: "plain", goals: [WEST] });
   assert.equal(field.costs.length, plain.cells.length);
   assert.equal(field.costs[599 * 1800], 599);
+
+  const compact = await client.getCompactField({ map: "plain", goals: [WEST] }, { costs: true });
+  assert.deepEqual([compact.directions.length, compact.costs.length], [plain.cells.length, plain.cells.length]);
+  assert.equal(compact.directions[599 * 1800], field.directions[599 * 1800]);
+  assert.equal(compact.costs[599 * 1800], 599);
+  assert.equal(compact.directions.at(-1), 255);
 });
 
 test("a fork is edited apart and kept connected", async (t) => {

@@ -90,6 +90,12 @@ class ClientTest(ServerTest):
         self.assertEqual(len(field.costs), len(cells))
         self.assertAlmostEqual(field.costs[599 * 1800 + 599], 599 * math.sqrt(2))
 
+        compact = client.get_compact_field(GetFlowFieldRequest(map="plain", goals=[Cell()]), costs=True)
+        self.assertEqual((len(compact.directions), len(compact.costs)), (len(cells), len(cells)))
+        self.assertEqual(compact.directions[599 * 1800], field.directions[599 * 1800])
+        self.assertEqual(compact.costs[599 * 1800], 599)
+        self.assertEqual((compact.directions[0], compact.directions[-1]), (compact.AT_GOAL, compact.NO_WAY))
+
     def test_a_fork_is_edited_apart_and_kept_connected(self) -> None:
         client = self.start_with_room()
         self.assertTrue(client.fork_map("room", "match", ephemeral=True).lifetime.ephemeral)

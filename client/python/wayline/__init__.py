@@ -17,6 +17,7 @@ from .cells import (
 )
 from .client import Client
 from .errors import WaylineError
+from .fields import CompactField
 from .hexes import Axial, hex_distance, hex_neighbours, is_hex, to_axial, to_offset
 from .options import GRID_FEATURES, Options
 from .requests import layout_of_floors, layout_of_rows, make_link, path_query
@@ -25,6 +26,7 @@ __all__ = [
     "Axial",
     "Cell",
     "Client",
+    "CompactField",
     "GRID_FEATURES",
     "Options",
     "Place",

@@ -14,10 +14,18 @@ from google.protobuf.message import Message
 from .batches import BatchStream
 from .cells import Cell, Place
 from .errors import CLOSED, WaylineError, error_of_call
+from .fields import CompactField, compact_field
 from .options import Options, metadata_of, open_channel
 from .requests import path_query
 from .v1 import maps_pb2 as maps
-from .v1.paths_pb2 import Batch, GetFlowFieldRequest, GetFlowFieldResponse, Group
+from .v1.paths_pb2 import (
+    FIELD_FORM_BYTES,
+    FIELD_FORM_BYTES_AND_FLOATS,
+    Batch,
+    GetFlowFieldRequest,
+    GetFlowFieldResponse,
+    Group,
+)
 from .v1.queries_pb2 import PathAnswer, Result
 
 Response = TypeVar("Response", bound=Message)
@@ -85,6 +93,13 @@ class Client:
         for chunk in self._read("PathService/GetFlowField", request, GetFlowFieldResponse):
             field.MergeFrom(chunk)
         return field
+
+    def get_compact_field(self, request: GetFlowFieldRequest, *, costs: bool = False) -> CompactField:
+        """The field at a byte a position, and with `costs` a float too. The request's `form` may say so as well."""
+        compact = GetFlowFieldRequest()
+        compact.CopyFrom(request)
+        compact.form = FIELD_FORM_BYTES_AND_FLOATS if costs else request.form or FIELD_FORM_BYTES
+        return compact_field(self.get_flow_field(compact))
 
     def put_map(
         self,

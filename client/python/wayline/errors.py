@@ -8,6 +8,7 @@ from .v1.common_pb2 import Error
 
 _REASONS = {
     grpc.StatusCode.INVALID_ARGUMENT: "invalid",
+    grpc.StatusCode.OUT_OF_RANGE: "invalid",
     grpc.StatusCode.NOT_FOUND: "not_found",
     grpc.StatusCode.ALREADY_EXISTS: "exists",
     grpc.StatusCode.ABORTED: "aborted",

@@ -1,8 +1,11 @@
 wayline_test(server_test
   SOURCES
     access_test.cc
+    error_reasons_test.cc
+    fields_test.cc
     health_test.cc
     operations_test.cc
+    pressure_test.cc
     raw_client.cc
     settings_file_test.cc
     watch_queries_test.cc

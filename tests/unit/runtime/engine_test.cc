@@ -5,15 +5,19 @@
 #include <cstdlib>
 #include <filesystem>
 #include <future>
+#include <new>
 
 #include "server/catalog/catalog.h"
 #include "server/storage/open.h"
 #include "tests/support/ascii_map.h"
+#include "tests/unit/runtime/memory_room.h"
 
 namespace wayline::server {
 namespace {
 
 using ::testing::HasSubstr;
+
+constexpr std::uint64_t kTooLargeToEncode = 1 << 30;
 
 struct Heard {
   absl::Status error;
@@ -26,6 +30,9 @@ struct Heard {
 class Collector : public ReplySink {
  public:
   void Encode(Reply& reply, std::string& /*bytes*/) override {
+    if (reply.id == kTooLargeToEncode && !std::holds_alternative<absl::Status>(reply.answer)) {
+      throw std::bad_alloc();
+    }
     static std::atomic<int> replies_so_far = 0;
     Heard heard = {.version = reply.snapshot != nullptr ? reply.snapshot->version : 0,
                    .order = ++replies_so_far};
@@ -251,6 +258,42 @@ TEST_F(EngineTest, AReadOnlyQueryResumesASeekerButNeverMakesOrChangesOne) {
   EXPECT_FALSE(resumes(false));
   EXPECT_TRUE(resumes(true));
   EXPECT_EQ(seekers_.List("small", "", 1, Clock::now()).at(0).queries, 1);
+}
+
+TEST_F(EngineTest, AFailedAllocationFailsOnlyItsQuery) {
+  auto heard = Submit({.groups = {{.map = "small",
+                                   .queries = {PathTo(1, {1, 0}), PathTo(kTooLargeToEncode, {2, 0}),
+                                               PathTo(3, {3, 0})}}}})
+                   ->Wait();
+  EXPECT_TRUE(absl::IsResourceExhausted(heard[kTooLargeToEncode].error));
+  EXPECT_EQ(heard[1].path.cost + heard[3].path.cost, 4);
+}
+
+// Each of these searches takes 4 MiB of scratch.
+TEST_F(EngineTest, SearchesThatDoNotFitTogetherTakeTurnsAndOneThatCannotFitIsRefused) {
+  options_.threads = 3;
+  Put("open", std::vector<std::string>(512, std::string(512, '.')));
+  const Group flood = {.map = "open", .algorithm = "bfs", .queries = {PathTo(1, {511, 511})}};
+  {
+    const MemoryRoom room(2 * kMiB);
+    EXPECT_THAT(Submit({.groups = {flood}})->Wait()[1].error.ToString(),
+                HasSubstr("--max-memory-mib"));
+  }
+  const MemoryRoom room(16 * kMiB);
+  std::vector<std::shared_ptr<Collector>> batches(4);
+  for (auto& batch : batches) batch = Submit({.groups = {flood}});
+  for (const auto& batch : batches) EXPECT_EQ(batch->Wait()[1].error, absl::OkStatus());
+}
+
+TEST_F(EngineTest, ASteeredUnitWithAHugeVelocityIsRefusedBeforeItMindsEveryWall) {
+  std::vector<std::string> rows(800, std::string(800, '.'));
+  for (int y = 1; y < 800; y += 2) rows[y].assign(800, '#');
+  Put("stripes", rows);
+  const SteerQuery query = {.unit = {{400.5, 400.5}, {1e6, 0}, 0.4}, .goal = {9, 8}};
+  EXPECT_THAT(Submit({.groups = {{.map = "stripes", .queries = {{.id = 1, .question = query}}}}})
+                  ->Wait()[1]
+                  .error.ToString(),
+              HasSubstr("walls at once"));
 }
 
 TEST_F(EngineTest, RefusesABatchPastItsLimitOrTheQueues) {

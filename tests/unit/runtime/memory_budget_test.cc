@@ -9,7 +9,9 @@
 #include <thread>
 #include <vector>
 
+#include "server/rpc/unread_bytes.h"
 #include "server/world/derived_cache.h"
+#include "tests/support/ascii_map.h"
 #include "tests/unit/runtime/memory_room.h"
 
 namespace wayline::server {
@@ -84,6 +86,32 @@ TEST(MemoryBudget, TheCacheGivesUpOnlyWhatIsNeededAndNotInUse) {
   EXPECT_NE(cache.Find<TileTable>("in use"), nullptr);
   EXPECT_EQ(cache.Find<TileTable>("old"), nullptr);
   EXPECT_NE(cache.Find<TileTable>("new"), nullptr);
+}
+
+TEST(MemoryBudget, RegionLabelsStayOnTheBooksWhenTheVersionThatMadeThemHasGone) {
+  const std::size_t before = DerivedCache::TotalBytes();
+  std::vector<std::string> rows(128, std::string(128, '.'));
+  for (int y = 1; y < 128; y += 2) rows[y].assign(128, '#');
+  AsciiMap map(rows);
+  map.View();
+  const std::size_t first_version = DerivedCache::TotalBytes() - before;
+  map.Set({0, 0}, AsciiMap::kWall);
+  map.View();
+  EXPECT_NEAR(DerivedCache::TotalBytes() - before, first_version, first_version / 20.0);
+}
+
+TEST(UnreadBytes, AStreamMayRunFarAheadOnlyWhileAllTogetherHoldLittle) {
+  const MemoryRoom room(80 * kMiB);
+  UnreadBytes first;
+  UnreadBytes second;
+  first.Add(7 * kMiB);
+  second.Add(kMiB);
+  EXPECT_FALSE(first.too_many() || second.too_many());
+  first.Add(3 * kMiB);
+  second.Add(1);
+  EXPECT_TRUE(first.too_many() && second.too_many());
+  second.Remove(kMiB);
+  EXPECT_FALSE(second.too_many());
 }
 
 TEST(MemoryClaim, AYoungerOneLeavesRoomForTheEldestAndWaitsItsTurn) {

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <functional>
 #include <future>
+#include <thread>
 
 namespace wayline::server {
 namespace {
@@ -61,6 +62,30 @@ TEST(Scheduler, AQuickJobPassesEndlessOnesInItsOwnLaneAndInOthers) {
     }
     EXPECT_TRUE(stop);
   }
+}
+
+TEST(Scheduler, WhenSearchesHoldEveryThreadTheGreediestLaneGivesOneUp) {
+  std::atomic<bool> stop = false;
+  std::atomic<int> running = 0;
+  std::atomic<int> stopped_of_many = 0;
+  std::atomic<int> stopped_of_few = 0;
+  const auto search = [&](std::atomic<int>& stopped) {
+    return [&](Worker& worker) {
+      ++running;
+      while (!stop && worker.GiveWay({})) UseUpQuantum(worker);
+      if (!stop) ++stopped;
+    };
+  };
+  {
+    Scheduler scheduler(1, /*max_threads=*/4);
+    const auto many = std::make_shared<Lane>();
+    for (int i = 0; i < 3; ++i) AddJob(scheduler, many, search(stopped_of_many));
+    AddJob(scheduler, std::make_shared<Lane>(), search(stopped_of_few));
+    while (running < 4) std::this_thread::yield();
+    AddJob(scheduler, std::make_shared<Lane>(), [&](Worker&) { stop = true; });
+  }
+  EXPECT_EQ(stopped_of_many, 1);
+  EXPECT_EQ(stopped_of_few, 0);
 }
 
 TEST(Scheduler, ALongJobEndsBesideQuickOnesThatNeverStopComing) {
