@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "server/catalog/backup.h"
+#include "server/world/allocation_failure.h"
 
 namespace wayline::server {
 namespace {
@@ -55,6 +56,7 @@ bool Upkeep::Sleep(std::chrono::milliseconds duration, bool until_news) {
 }
 
 void Upkeep::TendLeases() {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
   while (Sleep(kUpkeepTick)) {
     table_.EndLeases();
     LogAvailability();
@@ -62,6 +64,7 @@ void Upkeep::TendLeases() {
 }
 
 void Upkeep::TendStore() {
+  const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
   // A shared store may be far larger than one replica should read.
   if (!store_.shared()) LookForDamage();
   auto next_sweep = MapTable::Clock::now() + kReceiptSweepInterval;
@@ -87,7 +90,9 @@ void Upkeep::TendStore() {
 std::set<std::string> Upkeep::Refresh(std::set<std::string> names) {
   for (; !names.empty() && Sleep({}); names.erase(names.begin())) {
     const MapTable::Hold entry = table_.Find(*names.begin());
-    if (entry && absl::IsUnavailable(loader_.Refresh(*entry))) break;
+    if (!entry) continue;
+    const absl::Status status = UnlessOutOfMemory([&] { return loader_.Refresh(*entry); });
+    if (absl::IsUnavailable(status) || status == OutOfMemory()) break;
   }
   return names;
 }
@@ -107,7 +112,8 @@ void Upkeep::LookForDamage() {
     return absl::OkStatus();
   };
   while (after && Sleep({})) {
-    if (const absl::Status status = store_.Read(check_next); !status.ok()) {
+    if (const absl::Status status = UnlessOutOfMemory([&] { return store_.Read(check_next); });
+        !status.ok()) {
       spdlog::error("cannot check the stored maps: {}", std::string{status.message()});
       return;
     }
