@@ -15,6 +15,9 @@ namespace {
 
 // A claim that leaves wakes the next. Memory that is freed otherwise is noticed this late.
 constexpr auto kLookForMemoryEvery = std::chrono::milliseconds(50);
+// With no other claim to wait for, only messages and unread results can give memory back, and they
+// do so soon or not at all.
+constexpr auto kLongestLoneWait = std::chrono::seconds(2);
 
 std::atomic<std::size_t> budget_limit = MemoryBudget::kUnlimited;
 std::array<std::atomic<std::size_t>, static_cast<int>(MemoryUse::kOther) + 1> booked_by_use = {};
@@ -160,20 +163,23 @@ absl::Status MemoryClaim::Grow(std::size_t more,
   std::unique_lock lock(line.mutex);
   Line::Place& place = line.PlaceOf(*this);
   absl::Status status;
+  auto alone_since = std::chrono::steady_clock::now();
   while (status.ok() && !line.Take(*this, place, more)) {
     if (std::exchange(place.refused, false) || !Line::FitsAlone(place, more)) {
       status = MemoryBudget::Refusal("the query", place.held + more);
       break;
     }
     place.wanted = more;
+    const auto now = std::chrono::steady_clock::now();
+    if (line.held > place.held) alone_since = now;
     if (&place == &line.Eldest()) {
       lock.unlock();
       const bool fits = MemoryBudget::MakeRoom(more);
       lock.lock();
       if (fits) continue;
-      // A wait is for other work to end.
-      place.refused = more > MemoryBudget::Free() + MemoryBudget::Used(MemoryUse::kWork) -
-                                 place.held + MemoryBudget::Used(MemoryUse::kDerived);
+      const std::size_t could_come = MemoryBudget::Free() + MemoryBudget::Used(MemoryUse::kWork) -
+                                     place.held + MemoryBudget::Used(MemoryUse::kDerived);
+      place.refused = more > could_come || now - alone_since > kLongestLoneWait;
       if (place.refused) continue;
       line.BreakDeadlock();
     }

@@ -33,7 +33,7 @@ TEST(Fields, AWindowsWaysMayLeadOutOfItInEveryForm) {
   EXPECT_THAT(bytes.directions,
               ElementsAre(v1::DIRECTION_SOUTH, CompactField::kNoWay, CompactField::kAtGoal));
   EXPECT_TRUE(bytes.costs.empty());
-  EXPECT_EQ(bytes.Next({1, 0}), Cell(1, 1));
+  EXPECT_EQ(bytes.Next({1, 0}), (Cell{1, 1}));
   EXPECT_EQ(bytes.Next({2, 0}), std::nullopt);
   EXPECT_EQ(bytes.Next({1, 1}), std::nullopt);
 
@@ -52,8 +52,8 @@ TEST(Fields, ACroppedOneHoldsOnlyWhatItsCostReaches) {
   request.set_max_cost(2);
   request.set_crop(true);
   const CompactField field = client.GetCompactField(request).value();
-  EXPECT_EQ(field.area, Rect(62, 0, 5, 4));
-  EXPECT_EQ(field.Next({62, 1}), Cell(63, 1));
+  EXPECT_EQ(field.area, (Rect{62, 0, 5, 4}));
+  EXPECT_EQ(field.Next({62, 1}), (Cell{63, 1}));
   SetRect(request.mutable_window(), {0, 0, 9, 9});
   EXPECT_TRUE(client.GetCompactField(request).value().directions.empty());
 }
@@ -76,7 +76,7 @@ TEST(Fields, OneOverFloorsNamesItsLinks) {
   EXPECT_THAT(whole.directions,
               ElementsAre(CompactField::kAtGoal, v1::DIRECTION_WEST, v1::DIRECTION_WEST,
                           CompactField::kNoWay, v1::DIRECTION_EAST, CompactField::kByLink));
-  EXPECT_EQ(whole.Next({2, 0, 1}), Cell(2, 0, 0));
+  EXPECT_EQ(whole.Next({2, 0, 1}), (Cell{2, 0, 0}));
   SetRect(request.mutable_window(), {1, 0, 2, 1, 1});
   const v1::GetFlowFieldResponse upstairs = client.GetFlowField(request).value();
   EXPECT_THAT(upstairs.costs(), ElementsAre(8, 7));
