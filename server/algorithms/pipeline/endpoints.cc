@@ -10,19 +10,15 @@
 namespace wayline::server {
 namespace {
 
-// The x of the first open position in a row from `from` to `to`, which are on the map.
-std::optional<int> FirstOpenInRow(const BitGrid& open, int y, int from, int to) {
+// The x of the first open position in a row from `from` to `to`, going by `step`, 1 or -1. `to` is
+// on the map, and so is `from` unless it is past `to`.
+std::optional<int> FirstOpenInRow(const BitGrid& open, int y, int from, int to, int step) {
   const std::uint64_t* row = open.Row(y);
-  if (from <= to) {
-    for (int x = from; x <= to; x = (x | 63) + 1) {
-      const std::uint64_t ahead = row[x / 64] >> x % 64;
-      if (ahead != 0) return x + std::countr_zero(ahead);
-    }
-  } else {
-    for (int x = from; x >= to; x = (x & ~63) - 1) {
-      const std::uint64_t ahead = row[x / 64] << (63 - x % 64);
-      if (ahead != 0) return x - std::countl_zero(ahead);
-    }
+  for (int x = from; (to - x) * step >= 0; x = step > 0 ? (x | 63) + 1 : (x & ~63) - 1) {
+    const std::uint64_t ahead = step > 0 ? row[x / 64] >> x % 64 : row[x / 64] << (63 - x % 64);
+    if (ahead == 0) continue;
+    const int found = step > 0 ? x + std::countr_zero(ahead) : x - std::countl_zero(ahead);
+    return (to - found) * step >= 0 ? std::optional(found) : std::nullopt;
   }
   return std::nullopt;
 }
@@ -47,21 +43,20 @@ Cell Snap(const Space& space, Cell cell, int radius, Cell other_end, Side side, 
   double limit = static_cast<double>(radius) * radius;
   const Rect box = ruler.Around(cell, radius);
   // Along a row the gap never shrinks, but on hexes it may stay the same for a while.
-  const auto scan_row = [&](int y, int end) {
-    for (int from = cell.x; const auto x = FirstOpenInRow(space.open(), y, from, end);) {
+  const auto scan_row = [&](int y, int end, int step) {
+    for (int from = cell.x; const auto x = FirstOpenInRow(space.open(), y, from, end, step);) {
       const Cell position = {*x, y};
       if (ruler.SquaredGap(position, cell) > limit) return;
       if (!best || rank(position) < rank(*best)) best = position;
       limit = ruler.SquaredGap(*best, cell);
-      if (*x == end || !view.lattice().hex()) return;
-      from = *x + (end > *x ? 1 : -1);
+      from = *x + step;
     }
   };
   for (int dy = 0; dy * dy <= limit && budget.Work(1 + radius / 512); ++dy) {
     for (const int y : {cell.y - dy, cell.y + dy}) {
       if (!box.Contains({cell.x, y})) continue;
-      scan_row(y, box.x);
-      scan_row(y, box.x + box.width - 1);
+      scan_row(y, box.x, -1);
+      scan_row(y, box.x + box.width - 1, 1);
     }
   }
   return best.value_or(cell);

@@ -76,6 +76,12 @@ TEST(Floors, APartialPathStaysPutIfTheGoalsFloorIsOutOfReach) {
               IsPartialPathTo(map['S'], Reason::kUnreachable));
 }
 
+TEST(Hexes, SnappingAtTheEdgeOfTheMapPrefersAmongEqualsTheOneThatIsConnected) {
+  const AsciiMap map(Topology::kHexOddR, {{"#####", "#####", "S####", "#####", "#aG##"}});
+  EXPECT_THAT(Find(map, {{0, 3}, {map['G']}}, {.options = {.snap_radius = 3}}).path,
+              ElementsAre(map['a'], map['G']));
+}
+
 // On open ground of cost 1, A* should expand only a few positions for each step.
 void ExpectWellGuided(const AsciiMap& map, Cell start, Cell goal, double cost) {
   const Answered answer = Find(map, {start, {goal}}, ByLinks("astar"));

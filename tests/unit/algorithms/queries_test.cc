@@ -126,10 +126,10 @@ TEST_P(RandomWorld, RandomCellsAreExactlyThoseInReach) {
 TEST_P(RandomWorld, AFlowFieldsWindowHasTheCostsOfTheWhole) {
   const Goals goals = {AnyCell(), start};
   const FlowField whole = Put(map, FlowFieldQuery{goals}, asking).value();
-  const Cell a = AnyCell();
-  const Cell b = AnyCell();
+  const auto [a, floor] = floors().ToPlace(AnyCell());
+  const Cell b = floors().ToPlace(AnyCell()).cell;
   const FloorRect window = {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x) + 1,
-                            std::abs(a.y - b.y) + 1};
+                            std::abs(a.y - b.y) + 1, floor};
   const FlowField part = Put(map, FlowFieldQuery{goals, 0, window}, asking).value();
   for (const Cell cell : cells) {
     if (!part.area().Contains(cell)) continue;
