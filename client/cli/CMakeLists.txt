@@ -8,6 +8,7 @@ wayline_program(wayline
     maps/map_text.cc
     maps/map_watch_command.cc
     queries/field_command.cc
+    queries/matrix_command.cc
     queries/path_commands.cc
     queries/path_drawing.cc
     queries/query_commands.cc

@@ -30,6 +30,7 @@ void AddMapCommands(Command& root, const Context& context);
 void AddPathCommands(Command& root, const Context& context);
 void AddQueryCommands(Command& root, const Context& context);
 void AddFieldCommand(Command& root, const Context& context);
+void AddMatrixCommand(Command& root, const Context& context);
 void AddSteerCommand(Command& root, const Context& context);
 void AddSeekerCommands(Command& root, const Context& context);
 void AddRecordCommands(Command& root, const Context& context);

@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
   cli::AddPathCommands(root, context);
   cli::AddQueryCommands(root, context);
   cli::AddFieldCommand(root, context);
+  cli::AddMatrixCommand(root, context);
   cli::AddSteerCommand(root, context);
   cli::AddSeekerCommands(root, context);
   cli::AddRecordCommands(root, context);

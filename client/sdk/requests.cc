@@ -98,6 +98,34 @@ v1::Query& AddValidateAnswer(v1::Group& group, const v1::PathAnswer& path) {
   return query;
 }
 
+v1::Query& AddMatrix(v1::Group& group, std::span<const Cell> starts, std::span<const Cell> goals) {
+  v1::Query& query = *group.add_queries();
+  v1::MatrixQuery& matrix = *query.mutable_matrix();
+  AppendCells(matrix.mutable_starts_xy(), matrix.mutable_starts_floors(), starts);
+  AppendCells(matrix.mutable_goals_xy(), matrix.mutable_goals_floors(), goals);
+  return query;
+}
+
+v1::Query& AddAssignment(v1::Group& group, std::span<const Cell> starts,
+                         std::span<const Cell> goals) {
+  v1::Query& query = AddMatrix(group, starts, goals);
+  query.mutable_matrix()->set_assign(true);
+  query.mutable_matrix()->set_omit_costs(true);
+  return query;
+}
+
+void ShareGoals(v1::Group& group, std::span<const Cell> goals) {
+  AppendCells(group.mutable_goals_xy(), group.mutable_goals_floors(), goals);
+}
+
+void ShareAvoidedCells(v1::Group& group, std::span<const Cell> cells) {
+  AppendCells(group.mutable_avoid_xy(), group.mutable_avoid_floors(), cells);
+}
+
+v1::Query& AddPathToSharedGoals(v1::Group& group, Cell start) {
+  return AddPathToNearest(group, start, {});
+}
+
 void AddAvoidedCells(v1::Query& query, std::span<const Cell> cells) {
   AppendCells(query.mutable_avoid_xy(), query.mutable_avoid_floors(), cells);
 }

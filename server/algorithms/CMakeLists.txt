@@ -1,5 +1,8 @@
 wayline_library(wayline_algorithms
   SOURCES
+    armies/assignment.cc
+    armies/cost_matrix.cc
+    armies/goal_field.cc
     paths/astar.cc
     paths/auto/arrivals.cc
     paths/auto/auto.cc

@@ -4,6 +4,7 @@ wayline_library(wayline_index
     border_labels/border_labels.cc
     border_labels/growing_labels.cc
     border_labels/hub_search.cc
+    border_labels/label_costs.cc
     border_labels/label_lookup.cc
     border_labels/leaf_labelling.cc
     build_budget.cc
@@ -15,11 +16,13 @@ wayline_library(wayline_index
     builder/index_status.cc
     builder/job_runner.cc
     corner_labels/block_labels.cc
+    corner_labels/corner_costs.cc
     corner_labels/corner_graph.cc
     corner_labels/corner_tier.cc
     corner_labels/hub_labels.cc
     corner_labels/labelling.cc
     ground/ground_index.cc
+    hub_matrix.cc
     hub_order.cc
     indexes.cc
     large_vector.cc

@@ -9,6 +9,7 @@
 
 #include "server/index/build_budget.h"
 #include "server/search/context.h"
+#include "server/search/cost_table.h"
 #include "server/search/problem.h"
 #include "server/search/result.h"
 #include "server/spaces/map_view.h"
@@ -38,6 +39,10 @@ class Index : public std::enable_shared_from_this<Index> {
   // refuses.
   virtual bool FindRoute(const Problem& problem, std::span<const Cell> arrivals,
                          SearchContext& context, SearchResult& result) const = 0;
+
+  // Fills in those of a table's unknown costs that it can tell without a search. Each has open ends
+  // and a way between them. It stops if the budget refuses.
+  virtual void FindCosts(const MapView& /*view*/, Budget& /*budget*/, CostTable& /*table*/) const {}
 
   // Starts to load what FindRoute will read for a trip between two cells of the map.
   virtual void Prefetch(const MapView& /*view*/, Cell /*start*/, Cell /*goal*/) const {}

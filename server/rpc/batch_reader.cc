@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kMaxSeekerIdBytes = 128;
 constexpr std::size_t kMaxMapNameBytes = 128;
 constexpr std::uint32_t kMaxTraceEvents = 1 << 20;
+constexpr std::size_t kMaxMatrixEntries = 1 << 20;
 // Far past any map, and small enough to be squared and added without overflow.
 constexpr double kMaxMagnitude = 1e15;
 
@@ -104,6 +105,13 @@ class FieldReader {
     return list;
   }
 
+  template <typename List>
+  List FewPositions(const PackedCells& xy, const PackedCells& floors, std::string_view what) {
+    if (!FewEnough(xy.size() / 2, what)) return {};
+    const std::vector<Cell> cells = Positions(xy, floors, fmt::format("{}_xy", what));
+    return List(cells.begin(), cells.end());
+  }
+
   std::vector<Cell> Avoided(const PackedCells& xy, const PackedCells& floors) {
     if (const std::size_t count = xy.size() / 2; count > limits_.max_avoided_cells) {
       Refuse(fmt::format("the query avoids {} cells, but the limit is {} (--max-avoided-cells)",
@@ -159,11 +167,31 @@ InterceptQuery ReadIntercept(const v1::InterceptQuery& intercept, FieldReader& r
   return out;
 }
 
-decltype(Query::question) ReadQuestion(const v1::Query& query, FieldReader& read) {
+MatrixQuery ReadMatrix(const v1::MatrixQuery& matrix, const Group& group, FieldReader& read) {
+  MatrixQuery out = {
+      read.FewPositions<std::vector<Cell>>(matrix.starts_xy(), matrix.starts_floors(), "starts"),
+      read.FewPositions<Goals>(matrix.goals_xy(), matrix.goals_floors(), "goals"), matrix.assign(),
+      matrix.omit_costs()};
+  const std::size_t goals = out.goals.empty() ? group.goals.size() : out.goals.size();
+  if (out.starts.empty()) read.Refuse("the matrix has no starts");
+  if (goals == 0) read.Refuse("the matrix has no goals");
+  if (out.starts.size() * goals > kMaxMatrixEntries) {
+    read.Refuse(fmt::format("a matrix of {} by {} is past the limit of {} entries",
+                            out.starts.size(), goals, kMaxMatrixEntries));
+  }
+  if (out.omit_costs && !out.assign)
+    read.Refuse("omit_costs without assign leaves nothing to send");
+  return out;
+}
+
+decltype(Query::question) ReadQuestion(const v1::Query& query, const Group& group,
+                                       FieldReader& read) {
   switch (query.kind_case()) {
     case v1::Query::kPath: {
       const v1::PathQuery& path = query.path();
-      return PathQuery{read.Position(path.start()), read.Targets<Goals>(path.goals(), "goals"),
+      const bool shares = path.goals().empty() && !group.goals.empty();
+      return PathQuery{read.Position(path.start()),
+                       shares ? Goals() : read.Targets<Goals>(path.goals(), "goals"),
                        read.Amount(path.range_cells(), "the range"), path.require_sight(),
                        path.seed()};
     }
@@ -188,10 +216,12 @@ decltype(Query::question) ReadQuestion(const v1::Query& query, FieldReader& read
     case v1::Query::kIntercept:
       return ReadIntercept(query.intercept(), read);
     case v1::Query::kSteer:
-      if (!query.avoid_xy().empty()) {
+      if (!query.avoid_xy().empty() || !group.avoid.empty()) {
         read.Note(absl::UnimplementedError("a steer query cannot avoid cells; give it obstacles"));
       }
       return ReadSteer(query.steer(), read);
+    case v1::Query::kMatrix:
+      return ReadMatrix(query.matrix(), group, read);
     case v1::Query::KIND_NOT_SET:
       break;
   }
@@ -199,11 +229,12 @@ decltype(Query::question) ReadQuestion(const v1::Query& query, FieldReader& read
   return {};
 }
 
-void ReadQuery(const v1::Query& query, const Engine::Options& limits, Query& out) {
+void ReadQuery(const v1::Query& query, const Group& group, const Engine::Options& limits,
+               Query& out) {
   FieldReader read(limits);
   if (!IsKnownPathQuery(query)) read.Note(RefuseUnknownFields(query));
   out.id = query.id();
-  out.question = ReadQuestion(query, read);
+  out.question = ReadQuestion(query, group, read);
   if (!query.avoid_xy().empty() || !query.avoid_floors().empty()) {
     out.avoid = read.Avoided(query.avoid_xy(), query.avoid_floors());
   }
@@ -279,10 +310,13 @@ Group ReadGroup(const v1::Group& group, const Engine::Options& limits) {
   } else {
     out.colony = group.colony();
   }
+  out.goals = read.FewPositions<Goals>(group.goals_xy(), group.goals_floors(), "goals");
+  out.avoid = read.Avoided(group.avoid_xy(), group.avoid_floors());
+  out.places = read.places();
   out.refusal = read.fault();
   out.queries.resize(group.queries_size());
   for (int i = 0; i < group.queries_size(); ++i)
-    ReadQuery(group.queries(i), limits, out.queries[i]);
+    ReadQuery(group.queries(i), out, limits, out.queries[i]);
   return out;
 }
 

@@ -27,6 +27,10 @@ void CopyGroupWithOneQuery(const v1::Group& group, const v1::Query& query, v1::G
   if (group.has_options()) *out.mutable_options() = group.options();
   out.set_read_only(group.read_only());
   *out.mutable_features() = group.features();
+  *out.mutable_goals_xy() = group.goals_xy();
+  *out.mutable_goals_floors() = group.goals_floors();
+  *out.mutable_avoid_xy() = group.avoid_xy();
+  *out.mutable_avoid_floors() = group.avoid_floors();
   *out.add_queries() = query;
 }
 
@@ -63,6 +67,9 @@ v1::QueryRecord RecordOf(const AnsweredQuery& answered) {
   if (result.area().xy_size() > kMostRecordedNumbers) {
     KeepFirstPlaces(*result.mutable_area());
     result.mutable_area()->mutable_costs()->Truncate(kMostRecordedNumbers / 2);
+  }
+  if (result.matrix().costs_size() > kMostRecordedNumbers) {
+    result.mutable_matrix()->mutable_costs()->Truncate(kMostRecordedNumbers);
   }
   record.set_answered_unix_us(std::chrono::system_clock::now().time_since_epoch() /
                               std::chrono::microseconds(1));

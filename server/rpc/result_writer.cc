@@ -114,6 +114,12 @@ void Write(const SteerAnswer& answer, const Floors& /*floors*/, v1::Result& out)
   steer.set_resumed(answer.resumed);
 }
 
+void Write(const MatrixAnswer& answer, const Floors& /*floors*/, v1::Result& out) {
+  v1::MatrixAnswer& matrix = *out.mutable_matrix();
+  matrix.mutable_costs()->Add(answer.costs.begin(), answer.costs.end());
+  matrix.mutable_assignment()->Add(answer.assignment.begin(), answer.assignment.end());
+}
+
 void Write(const FlowField& /*field*/, const Floors& /*floors*/, v1::Result& out) {
   Write(absl::InternalError("a flow field is not the answer to any query of a batch"), kNoMap, out);
 }
@@ -168,7 +174,9 @@ void AppendResult(v1::Result& result, std::string& bytes) {
   const auto in_parts = [&](auto list_of, int per_part = kNumbersPerPart) {
     AppendListInParts(result, list_of, per_part, bytes);
   };
-  if (result.has_area()) {
+  if (result.has_matrix()) {
+    in_parts([](v1::Result& of) { return of.mutable_matrix()->mutable_costs(); });
+  } else if (result.has_area()) {
     in_parts([](v1::Result& of) { return of.mutable_area()->mutable_xy(); });
     in_parts([](v1::Result& of) { return of.mutable_area()->mutable_costs(); });
     in_parts([](v1::Result& of) { return of.mutable_area()->mutable_floors(); });

@@ -35,7 +35,7 @@ struct Query {
   std::vector<Cell> avoid;
   // A status stands for a query that could not be read, and becomes its result.
   std::variant<PathQuery, SightQuery, ReachableQuery, AreaQuery, RandomCellQuery, FleeQuery,
-               ValidateQuery, InterceptQuery, SteerQuery, FlowFieldQuery, absl::Status>
+               ValidateQuery, InterceptQuery, SteerQuery, MatrixQuery, FlowFieldQuery, absl::Status>
       question;
   NamedPlaces places;
 };
@@ -51,7 +51,10 @@ struct Group {
   bool read_only = false;
   std::string colony;
   Features features;
-  absl::Status refusal;  // If not OK, the result of every query.
+  Goals goals;              // For the path and matrix queries that have none.
+  std::vector<Cell> avoid;  // By every query.
+  NamedPlaces places;       // Of those two.
+  absl::Status refusal;     // If not OK, the result of every query.
   std::vector<Query> queries;
 };
 
@@ -64,7 +67,7 @@ struct Batch {
 // A path is lent, since its worker reuses the memory.
 using AnyAnswer =
     std::variant<absl::Status, const SearchResult*, SightAnswer, ReachableAnswer, AreaAnswer,
-                 RandomCellAnswer, ValidateAnswer, SteerAnswer, FlowField>;
+                 RandomCellAnswer, ValidateAnswer, SteerAnswer, MatrixAnswer, FlowField>;
 
 struct Reply {
   std::size_t group = 0;  // Positions in the batch.

@@ -64,6 +64,9 @@ void BatchJob::Pin(std::uint32_t group, Scheduler::Worker& worker) {
     replies_.Flush();
     pinned = workshop_.pinner.WaitAndPin(batch_.groups[group], deadline_, worker);
   }
+  if (pinned->has_shared_work()) {
+    BatchRunner(workshop_, *this, *pinned, {group, 0, 0}, worker).DoSharedWork(*pinned);
+  }
   groups_.Hold(group, std::move(pinned));
   workshop_.scheduler.Add(shared_from_this(), turns_.Open(group), /*to_front=*/true);
 }

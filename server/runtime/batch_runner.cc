@@ -21,6 +21,9 @@ struct BytesToEncode {
   std::size_t operator()(const AreaAnswer& area) const {
     return kCopies * BytesOf(area.cells, area.costs);
   }
+  std::size_t operator()(const MatrixAnswer& matrix) const {
+    return kCopies * BytesOf(matrix.costs);
+  }
   std::size_t operator()(const auto& /*small or reserved by its query*/) const { return 0; }
 };
 
@@ -67,6 +70,17 @@ void BatchRunner::Run() {
   }
   HandBack();
   if (BytesOf(buffers_.path.path, buffers_.path.trace) > kKeepBufferBytes) buffers_.path = {};
+}
+
+void BatchRunner::DoSharedWork(PinnedGroup& pinned) {
+  started_ = Clock::now();
+  SearchContext context = {worker_.workspace(), Budget(0, this)};
+  const absl::Status status = UnlessOutOfMemory([&] {
+    pinned.DoSharedWork(context);
+    return absl::OkStatus();
+  });
+  if (!status.ok()) worker_.workspace() = {};  // It may be half changed.
+  memory_.EndQuery();
 }
 
 AnyAnswer BatchRunner::AskAsSeeker(const Query& query) {

@@ -15,6 +15,8 @@ class BatchRunner : public Pacer {
               Scheduler::Worker& worker);
 
   void Run();
+  // For a task of no queries: paces the work that its group's queries will share.
+  void DoSharedWork(PinnedGroup& pinned);
   absl::Status Poll() override;
   absl::Status Reserve(std::size_t bytes) override;
 

@@ -41,10 +41,10 @@ bool HasWantedUid(const MapSnapshot& snapshot, const Group& group) {
 GroupPinner::Pinned GroupPinner::Pin(const Group& group,
                                      absl::StatusOr<SnapshotPtr> snapshot) const {
   absl::StatusOr<Pinned> pinned = UnlessOutOfMemory([&]() -> absl::StatusOr<Pinned> {
-    return std::make_unique<const PinnedGroup>(group, std::move(snapshot), indexes_);
+    return std::make_unique<PinnedGroup>(group, std::move(snapshot), indexes_);
   });
   if (pinned.ok()) return *std::move(pinned);
-  return std::make_unique<const PinnedGroup>(group, pinned.status(), indexes_);
+  return std::make_unique<PinnedGroup>(group, pinned.status(), indexes_);
 }
 
 GroupPinner::Pinned GroupPinner::TryPin(const Group& group, const BatchDeadline& deadline) const {

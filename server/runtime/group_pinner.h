@@ -18,7 +18,7 @@ class IndexBuilder;
 // or for a large map's view to be derived. Thread-safe.
 class GroupPinner {
  public:
-  using Pinned = std::unique_ptr<const PinnedGroup>;
+  using Pinned = std::unique_ptr<PinnedGroup>;
 
   GroupPinner(Catalog& catalog, IndexBuilder& indexes, int cores,
               std::chrono::milliseconds version_wait)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <type_traits>
 
 #include "server/algorithms/paths/auto/auto.h"
@@ -19,6 +20,13 @@ std::size_t CountOf(const Group& group) {
   return std::ranges::count_if(group.queries, [](const Query& query) {
     return std::holds_alternative<Question>(query.question);
   });
+}
+
+// The question, if it is for a path that depends on nothing of its own but its start and range.
+const PathQuery* PathToSharedGoals(const Query& query) {
+  const auto* path = std::get_if<PathQuery>(&query.question);
+  const bool shares = path != nullptr && path->goals.empty();
+  return shares && query.avoid.empty() && query.seeker.empty() ? path : nullptr;
 }
 
 template <typename T>
@@ -79,8 +87,48 @@ absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
   absl::StatusOr<MapView> view = MapView::Create(snapshot_, group_.profile);
   if (!view.ok()) return view.status();
   view_ = *std::move(view);
-  if (plan_.algorithm->chooses_method && paths > 0) indexes_ = indexes.Use(*view_, paths);
+  std::size_t trips = plan_.algorithm->chooses_method ? paths : 0;
+  for (const Query& query : group_.queries) {
+    if (const auto* matrix = std::get_if<MatrixQuery>(&query.question)) {
+      trips += matrix->starts.size() * std::max(matrix->goals.size(), group_.goals.size());
+    }
+  }
+  if (trips > 0) indexes_ = indexes.Use(*view_, trips);
+  return PlaceSharedCells();
+}
+
+absl::Status PinnedGroup::PlaceSharedCells() {
+  if (absl::Status status = CheckPlaces(group_.places, *view_); !status.ok()) return status;
+  const auto place = [&](Cell cell) {
+    return view_->floors().count() == 1 ? cell : OnSheet(view_->floors(), cell);
+  };
+  std::ranges::transform(group_.goals, std::back_inserter(goals_), place);
+  std::ranges::transform(group_.avoid, std::back_inserter(avoid_), place);
   return absl::OkStatus();
+}
+
+const PathQuery* PinnedGroup::FirstToShareAField() const {
+  if (!status_.ok() || goals_.empty()) return nullptr;
+  const std::size_t sharing = std::ranges::count_if(group_.queries, PathToSharedGoals);
+  if (!GoalField::Pays(*view_, plan_, goals_.size(), sharing)) return nullptr;
+  return PathToSharedGoals(*std::ranges::find_if(group_.queries, PathToSharedGoals));
+}
+
+void PinnedGroup::DoSharedWork(SearchContext& context) {
+  PathQuery like = *FirstToShareAField();
+  like.goals = goals_;
+  goal_field_ = GoalField::Build(*view_, plan_, like, avoid_, context);
+}
+
+Query PinnedGroup::WithSharedCells(Query query) const {
+  query.avoid.insert(query.avoid.end(), avoid_.begin(), avoid_.end());
+  const auto share = [&]<typename Question>(Question& question) {
+    if constexpr (std::is_same_v<Question, PathQuery> || std::is_same_v<Question, MatrixQuery>) {
+      if (question.goals.empty()) question.goals = goals_;
+    }
+  };
+  std::visit(share, query.question);
+  return query;
 }
 
 void PinnedGroup::Prefetch(const Query& query) const {
@@ -91,8 +139,14 @@ void PinnedGroup::Prefetch(const Query& query) const {
 AnyAnswer PinnedGroup::Ask(const Query& query, SearchContext& context, SearchResult& path) const {
   if (!view_) return AskOnSheet(query, context, path);
   if (absl::Status status = CheckPlaces(query.places, *view_); !status.ok()) return status;
-  if (view_->floors().count() == 1) return AskOnSheet(query, context, path);
-  return AskOnSheet(OnSheet(view_->floors(), query), context, path);
+  const bool flat = view_->floors().count() == 1;
+  if (flat && goals_.empty() && avoid_.empty()) return AskOnSheet(query, context, path);
+  Query placed = flat ? query : OnSheet(view_->floors(), query);
+  if (const PathQuery* shared = goal_field_ ? PathToSharedGoals(placed) : nullptr) {
+    if (auto status = goal_field_->FindPath(*shared, context, path))
+      return PathOrError(*status, path);
+  }
+  return AskOnSheet(WithSharedCells(std::move(placed)), context, path);
 }
 
 AnyAnswer PinnedGroup::Steer(const SteerQuery& query, SearchContext& context) const {

@@ -2,8 +2,10 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "server/algorithms/armies/goal_field.h"
 #include "server/algorithms/pipeline/find_path.h"
 #include "server/runtime/batch.h"
 
@@ -12,7 +14,7 @@ namespace wayline::server {
 class IndexBuilder;
 
 // A group on the one snapshot that answers it, with all that its queries share worked out.
-// Immutable, so any number of workers may ask it at once.
+// Immutable once its queries begin, so any number of workers may ask it at once.
 class PinnedGroup {
  public:
   // `snapshot` is null for a group that names no map. An error, its own or one found here, becomes
@@ -23,6 +25,11 @@ class PinnedGroup {
   const MapSnapshot* snapshot() const { return snapshot_.get(); }
   const Indexes* indexes() const { return indexes_.get(); }
 
+  // Whether there is work that pays to do once for all the queries, and takes a search's time.
+  bool has_shared_work() const { return FirstToShareAField() != nullptr; }
+  // If the context's budget refuses, each query is left to do its own.
+  void DoSharedWork(SearchContext& context);
+
   // Starts to load what a query that is soon to be asked will read.
   void Prefetch(const Query& query) const;
 
@@ -31,6 +38,9 @@ class PinnedGroup {
 
  private:
   absl::Status Prepare(IndexBuilder& indexes);
+  absl::Status PlaceSharedCells();
+  const PathQuery* FirstToShareAField() const;
+  Query WithSharedCells(Query query) const;
   AnyAnswer AskOnSheet(const Query& query, SearchContext& context, SearchResult& path) const;
   AnyAnswer Steer(const SteerQuery& query, SearchContext& context) const;
 
@@ -40,6 +50,9 @@ class PinnedGroup {
   std::optional<MapView> view_;
   Plan plan_;
   std::shared_ptr<const Indexes> indexes_;
+  Goals goals_;  // These two are the group's, on the sheet.
+  std::vector<Cell> avoid_;
+  std::unique_ptr<const GoalField> goal_field_;
 };
 
 }  // namespace wayline::server

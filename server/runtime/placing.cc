@@ -26,6 +26,7 @@ struct Placer {
   void operator()(FleeQuery& query) const { MoveAll(query.start, query.threats); }
   void operator()(ValidateQuery& query) const { Move(query.path); }
   void operator()(InterceptQuery& query) const { MoveAll(query.start, query.route); }
+  void operator()(MatrixQuery& query) const { MoveAll(query.starts, query.goals); }
   void operator()(FlowFieldQuery& query) const { Move(query.goals); }
   void operator()(SteerQuery& /*query*/) const {}
   void operator()(absl::Status& /*unread*/) const {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -46,10 +47,18 @@ class Budget {
   // waits its turn for that much of the memory budget, which is then the query's until its answer
   // is encoded. No lock may be held. On false the caller must stop, and interruption() says why.
   [[nodiscard]] bool Reserve(std::size_t bytes) {
-    if (pacer_ != nullptr && interruption_.ok()) interruption_ = pacer_->Reserve(bytes);
+    const std::size_t more = bytes - std::min(bytes, reusable_);
+    reusable_ -= bytes - more;
+    reserved_ += bytes;
+    if (more > 0 && pacer_ != nullptr && interruption_.ok()) interruption_ = pacer_->Reserve(more);
     if (!interruption_.ok()) until_poll_ = 0;
     return interruption_.ok();
   }
+
+  // How much Reserve has been asked for.
+  std::size_t reserved() const { return reserved_; }
+  // Says that so much of it is being freed, so that the next calls of Reserve take that first.
+  void Reuse(std::size_t bytes) { reusable_ += bytes; }
 
   std::uint64_t expanded() const { return expanded_; }
   // Whether Expand refused because `max_expansions` had run out.
@@ -72,6 +81,8 @@ class Budget {
   std::uint64_t expanded_ = 0;
   std::uint64_t max_expansions_;
   std::int64_t until_poll_ = kPollEvery;
+  std::size_t reserved_ = 0;
+  std::size_t reusable_ = 0;
   bool spent_ = false;
   bool polled_ = false;
   Pacer* pacer_;

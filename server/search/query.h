@@ -92,6 +92,13 @@ struct InterceptQuery {
   double target_speed = 0;
 };
 
+struct MatrixQuery {
+  std::vector<Cell> starts;  // At least one of each.
+  Goals goals;
+  bool assign = false;
+  bool omit_costs = false;
+};
+
 struct FlowFieldQuery {
   Goals goals;  // At least one.
   double max_cost = 0;

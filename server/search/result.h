@@ -95,6 +95,11 @@ struct ValidateAnswer {
 };
 
 // Two lists with an entry for each cell of the sheet, row by row.
+struct MatrixAnswer {
+  std::vector<double> costs;    // A row for each start; infinite where there is no path.
+  std::vector<int> assignment;  // By start: a goal, or -1.
+};
+
 struct SteerAnswer {
   Vector2 heading;
   bool brake = false;

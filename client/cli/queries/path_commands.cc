@@ -111,6 +111,7 @@ void AddPathCommand(Command& root, const Context& context) {
   command.Add("--algorithm NAME", group.mutable_algorithm(), "One that 'wayline algorithms' lists")
       .Default("auto");
   AddParamFlag(command, &group);
+  flags.runner.AddSharedGoalsFlag(command);
   AddField(command, "--seed N", &flags.path, &v1::PathQuery::set_seed,
            "For algorithms that draw random numbers");
   command.Add("--seeker ID", &flags.seeker, "Resume and keep this unit's state on the server");
@@ -127,6 +128,7 @@ void AddPathCommand(Command& root, const Context& context) {
   command.Example("wayline path maze 1,1 39,19 21,1 --range 3 --sight --out path.png");
   command.Example("wayline path maze 1,1 39,19 --algorithm astar --param heuristic=euclidean");
   command.Example("wayline path tower 2,2 20,9@2 --without-link teleporter");
+  command.Example("wayline path colony --queries workers.txt --to 4,9 --to 30,2 --to 17,21");
   command.Example("wayline path arena --queries arena.map.scen --encoding none --json");
   OnRunConnected(command, context,
                  [&](const Client& client) { return RunPaths(client, flags, context.json, "G"); });

@@ -21,6 +21,11 @@ class QueryRunner::Session {
   const absl::Status& OpenTarget() {
     if (runner_.target_) return opened_;
     absl::StatusOr<Target> target = runner_.flags_.Open(client_, /*lasting=*/runner_.file_ == "-");
+    if (target.ok() && !runner_.shared_goals_.empty()) {
+      const auto goals = target->positions.ParseAll(runner_.shared_goals_);
+      if (!goals.ok()) return opened_ = goals.status();
+      ShareGoals(target->group, *goals);
+    }
     opened_ = target.status();
     if (target.ok() && runner_.shape_.prepare) opened_ = runner_.shape_.prepare(*target);
     if (opened_.ok()) {
@@ -142,6 +147,12 @@ void QueryRunner::Declare(Command& command, QueryShape shape) {
               shape_.syntax.positions + ", each as X,Y or X,Y@FLOOR, unless --queries is given");
 }
 
+void QueryRunner::AddSharedGoalsFlag(Command& command) {
+  command.Add(
+      "--to X,Y", &shared_goals_,
+      "A goal for every query, sent once; repeat it for each. Queries then give only START");
+}
+
 void QueryRunner::AddSharedFlags(Command& command) {
   flags_.AddTo(command);
   command.Section("Many queries");
@@ -154,6 +165,7 @@ void QueryRunner::AddSharedFlags(Command& command) {
 }
 
 absl::Status QueryRunner::Run(const Client& client, bool json, const Observer& observer) {
+  if (!shared_goals_.empty()) shape_.syntax = {"START", 1, 1};
   if (words_.empty() == file_.empty()) {
     return UsageError(fmt::format("give either {} or --queries FILE", shape_.syntax.positions));
   }

@@ -31,6 +31,8 @@ class QueryRunner {
 
   // Adds the arguments. Add the command's own flags next, and then call AddSharedFlags.
   void Declare(Command& command, QueryShape shape);
+  // --to, with which a query names only its start.
+  void AddSharedGoalsFlag(Command& command);
   void AddSharedFlags(Command& command);
 
   v1::Group& group() { return flags_.group; }
@@ -48,6 +50,7 @@ class QueryRunner {
   TargetFlags flags_;
   std::optional<Target> target_;
   std::vector<std::string> words_;
+  std::vector<std::string> shared_goals_;
   std::string file_;
   // Large, since the server pays far more for a message than for a query.
   int batch_size_ = 4096;

@@ -147,6 +147,8 @@ std::string Headline(const v1::Result& result, const Positions& positions) {
         return fmt::format("valid, cost {:.3f}", result.validate().cost());
       return fmt::format("invalid: leg {} cannot enter {}", result.validate().leg_index(),
                          text(result.validate().blocker()));
+    case v1::Result::kMatrix:
+      return result.matrix().assignment().empty() ? "a matrix" : "an assignment";
     case v1::Result::kSteer:
       return fmt::format("heading {:.3f},{:.3f}{}{}", result.steer().heading().x(),
                          result.steer().heading().y(), result.steer().brake() ? ", brake" : "",

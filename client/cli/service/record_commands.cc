@@ -41,6 +41,8 @@ std::string DescribeRequest(const v1::Group& request) {
       text += ' ' + Positions().ToText(ToCell(query.path().start())) + " to";
       for (const v1::Cell& goal : query.path().goals())
         text += ' ' + Positions().ToText(ToCell(goal));
+      if (query.path().goals().empty())
+        text += ' ' + Count(request.goals_xy_size() / 2, "shared goal");
     } else if (const auto* kind = v1::Query::descriptor()->FindFieldByNumber(query.kind_case())) {
       text += ' ' + kind->name();
     }

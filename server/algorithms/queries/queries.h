@@ -19,6 +19,8 @@ absl::StatusOr<RandomCellAnswer> Answer(const MapView& view, const RandomCellQue
                                         Avoid avoid, SearchContext& context);
 absl::StatusOr<ValidateAnswer> Answer(const MapView& view, const ValidateQuery& query, Avoid avoid,
                                       SearchContext& context);
+absl::StatusOr<MatrixAnswer> Answer(const MapView& view, const MatrixQuery& query, Avoid avoid,
+                                    SearchContext& context);
 absl::StatusOr<FlowField> Answer(const MapView& view, const FlowFieldQuery& query, Avoid avoid,
                                  SearchContext& context);
 

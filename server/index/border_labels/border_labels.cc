@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "server/index/border_labels/label_costs.h"
 #include "server/index/border_labels/label_lookup.h"
 #include "server/index/border_labels/leaf_labelling.h"
 #include "server/index/indexes.h"
@@ -19,9 +20,8 @@ constexpr std::int64_t kMostOpenCells = 1'200'000;
 template <typename Cost>
 class BorderLabels : public Index {
  public:
-  BorderLabels(LeafLabelling<Cost> labelling, int leaves_across)
+  explicit BorderLabels(LeafLabelling<Cost> labelling)
       : labelling_(std::move(labelling)),
-        leaves_across_(leaves_across),
         charge_(MemoryUse::kDerived,
                 TablesOf(labelling_.to_hubs) + TablesOf(labelling_.from_hubs)) {}
 
@@ -29,11 +29,15 @@ class BorderLabels : public Index {
 
   bool FindRoute(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,
                  SearchResult& result) const override {
-    return LookUpRoute(labelling_, leaves_across_, problem, arrivals, context, result);
+    return LookUpRoute(labelling_, problem, arrivals, context, result);
+  }
+
+  void FindCosts(const MapView& view, Budget& budget, CostTable& table) const override {
+    LookUpCosts(labelling_, view, budget, table);
   }
 
   void Prefetch(const MapView& /*view*/, Cell start, Cell goal) const override {
-    PrefetchEnds(labelling_, leaves_across_, start, goal);
+    PrefetchEnds(labelling_, start, goal);
   }
 
  private:
@@ -42,7 +46,6 @@ class BorderLabels : public Index {
   }
 
   LeafLabelling<Cost> labelling_;
-  int leaves_across_;
   MemoryCharge charge_;
 };
 
@@ -52,8 +55,7 @@ IndexPtr BuildLabelsOn(const MapView& view, const Indexes& below, BuildBudget& b
   if (!overlay) return nullptr;
   auto labelling = LeafLabelling<Cost>::Build(view, overlay->levels(), budget);
   if (!labelling) return nullptr;
-  return std::make_shared<const BorderLabels<Cost>>(*std::move(labelling),
-                                                    overlay->levels().leaves().across());
+  return std::make_shared<const BorderLabels<Cost>>(*std::move(labelling));
 }
 
 IndexPtr BuildBorderLabels(const MapView& view, const Indexes& below, BuildBudget& budget) {

@@ -15,10 +15,6 @@ namespace {
 constexpr std::size_t kMostArrivals = 12;
 constexpr int kMostLeafLanes = Ring{}.lanes() + kLeafSide * kLeafSide;
 
-int LeafNumber(Cell cell, int leaves_across) {
-  return LeafOf(cell).y * leaves_across + LeafOf(cell).x;
-}
-
 void PrefetchBytes(const void* first, std::size_t bytes) {
   const char* begin = static_cast<const char*>(first);
   for (std::size_t at = 0; at < bytes; at += 64) __builtin_prefetch(begin + at);
@@ -35,10 +31,10 @@ class TripEnd {
     const Gate<Cost>* gate = nullptr;
   };
 
-  TripEnd(const SideLabels<Cost>& side, Flow flow, Cell cell, int leaves_across)
+  TripEnd(const SideLabels<Cost>& side, Flow flow, int leaf, Cell cell)
       : side_(side),
         flow_(flow),
-        number_(LeafNumber(cell, leaves_across)),
+        number_(leaf),
         leaf_(*side.leaves[number_]),
         cell_(cell - LeafOf(cell) * kLeafSide),
         cheapest_(leaf_.patch().Cheapest()) {
@@ -126,13 +122,12 @@ struct LookupScratch {
 template <typename Cost>
 class Lookup {
  public:
-  Lookup(const LeafLabelling<Cost>& labelling, int leaves_across, const Problem& problem,
-         SearchContext& context)
+  Lookup(const LeafLabelling<Cost>& labelling, const Problem& problem, SearchContext& context)
       : labelling_(labelling),
-        leaves_across_(leaves_across),
         problem_(problem),
         scratch_(context.workspace.Get<LookupScratch<Cost>>()),
-        start_(labelling.to_hubs, Flow::kBackward, problem.start, leaves_across) {}
+        start_(labelling.to_hubs, Flow::kBackward, labelling.LeafNumber(problem.start),
+               problem.start) {}
 
   bool Run(std::span<const Cell> arrivals, SearchResult& result) {
     const std::span<const KnownHub<Cost>> hubs = start_.hubs();
@@ -174,7 +169,8 @@ class Lookup {
   }
 
   void Consider(Cell arrival) {
-    TripEnd<Cost> goal(labelling_.from_hubs, Flow::kForward, arrival, leaves_across_);
+    TripEnd<Cost> goal(labelling_.from_hubs, Flow::kForward, labelling_.LeafNumber(arrival),
+                       arrival);
     const std::span<SharedHub> shared = SharedWith(goal);
     if (shared.empty()) return;
     // The likeliest goes first, and then rules out nearly all the rest by their bounds.
@@ -217,7 +213,7 @@ class Lookup {
     for (const Gate<Cost>* gate : gates) {
       const Leaf<Cost>& leaf = *side.leaves[gate->leaf];
       const int number = gate->leaf;
-      const Cell corner = Cell{number % leaves_across_, number / leaves_across_} * kLeafSide;
+      const Cell corner = labelling_.CornerOf(number);
       const Cell cell = leaf.CellOf(gate->lane);
       if (std::exchange(by_link, gate->by_link != 0)) {
         path.push_back(corner + cell);
@@ -240,7 +236,6 @@ class Lookup {
   }
 
   const LeafLabelling<Cost>& labelling_;
-  int leaves_across_;
   const Problem& problem_;
   LookupScratch<Cost>& scratch_;
   TripEnd<Cost> start_;
@@ -256,17 +251,17 @@ class Lookup {
 }  // namespace
 
 template <typename Cost>
-bool LookUpRoute(const LeafLabelling<Cost>& labelling, int leaves_across, const Problem& problem,
+bool LookUpRoute(const LeafLabelling<Cost>& labelling, const Problem& problem,
                  std::span<const Cell> arrivals, SearchContext& context, SearchResult& result) {
   const auto beside_start = [&](Cell arrival) { return LeafOf(arrival) == LeafOf(problem.start); };
   if (arrivals.size() > kMostArrivals || std::ranges::any_of(arrivals, beside_start)) return false;
-  return Lookup<Cost>(labelling, leaves_across, problem, context).Run(arrivals, result);
+  return Lookup<Cost>(labelling, problem, context).Run(arrivals, result);
 }
 
 template <typename Cost>
-void PrefetchEnds(const LeafLabelling<Cost>& labelling, int leaves_across, Cell start, Cell goal) {
+void PrefetchEnds(const LeafLabelling<Cost>& labelling, Cell start, Cell goal) {
   const auto prefetch = [&](const SideLabels<Cost>& side, Cell end) {
-    const int leaf = LeafNumber(end, leaves_across);
+    const int leaf = labelling.LeafNumber(end);
     PrefetchBytes(side.HubsOf(leaf).data(),
                   std::min<std::size_t>(side.HubsOf(leaf).size_bytes(), 512));
     PrefetchBytes(side.leaves[leaf].get(), sizeof(Leaf<Cost>));
@@ -275,11 +270,11 @@ void PrefetchEnds(const LeafLabelling<Cost>& labelling, int leaves_across, Cell 
   prefetch(labelling.from_hubs, goal);
 }
 
-template bool LookUpRoute(const LeafLabelling<NarrowCost>&, int, const Problem&,
-                          std::span<const Cell>, SearchContext&, SearchResult&);
-template bool LookUpRoute(const LeafLabelling<WideCost>&, int, const Problem&,
-                          std::span<const Cell>, SearchContext&, SearchResult&);
-template void PrefetchEnds(const LeafLabelling<NarrowCost>&, int, Cell, Cell);
-template void PrefetchEnds(const LeafLabelling<WideCost>&, int, Cell, Cell);
+template bool LookUpRoute(const LeafLabelling<NarrowCost>&, const Problem&, std::span<const Cell>,
+                          SearchContext&, SearchResult&);
+template bool LookUpRoute(const LeafLabelling<WideCost>&, const Problem&, std::span<const Cell>,
+                          SearchContext&, SearchResult&);
+template void PrefetchEnds(const LeafLabelling<NarrowCost>&, Cell, Cell);
+template void PrefetchEnds(const LeafLabelling<WideCost>&, Cell, Cell);
 
 }  // namespace wayline::server::overlay

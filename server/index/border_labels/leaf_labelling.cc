@@ -52,7 +52,8 @@ template <typename Cost>
 class LeafLabeller : public HubMaker {
  public:
   LeafLabeller(const MapView& view, const TileLevels<Cost>& levels, BuildBudget& budget)
-      : budget_(budget),
+      : levels_(levels),
+        budget_(budget),
         nodes_(levels.leaves()),
         from_hubs_(levels, Flow::kForward),
         to_hubs_(levels, Flow::kBackward),
@@ -62,7 +63,11 @@ class LeafLabeller : public HubMaker {
   std::optional<LeafLabelling<Cost>> Run() && {
     if (!ChooseHubs(nodes_.size(), kSampledForEachNode, *this)) return std::nullopt;
     const std::size_t total = bytes();
-    return LeafLabelling<Cost>{std::move(to_hubs_).Finish(), std::move(from_hubs_).Finish(), hubs_,
+    return LeafLabelling<Cost>{levels_.scale(),
+                               levels_.leaves().across(),
+                               std::move(to_hubs_).Finish(),
+                               std::move(from_hubs_).Finish(),
+                               hubs_,
                                total};
   }
 
@@ -119,6 +124,7 @@ class LeafLabeller : public HubMaker {
     }
   }
 
+  const TileLevels<Cost>& levels_;
   BuildBudget& budget_;
   NodeNumbers<Cost> nodes_;
   GrowingLabels<Cost> from_hubs_;

@@ -17,6 +17,14 @@ struct LeafLabelling {
   static std::optional<LeafLabelling> Build(const MapView& view, const TileLevels<Cost>& levels,
                                             BuildBudget& budget);
 
+  // Of the leaf that owns a cell.
+  int LeafNumber(Cell cell) const { return LeafOf(cell).y * leaves_across + LeafOf(cell).x; }
+  Cell CornerOf(int leaf) const {
+    return Cell{leaf % leaves_across, leaf / leaves_across} * kLeafSide;
+  }
+
+  CostScale<Cost> scale;
+  int leaves_across = 0;
   SideLabels<Cost> to_hubs;
   SideLabels<Cost> from_hubs;
   std::size_t hubs = 0;

@@ -29,6 +29,10 @@ class CornerIndex final : public Index {
     return true;
   }
 
+  void FindCosts(const MapView& view, Budget& budget, CostTable& table) const override {
+    labels_->FindCosts(view, budget, table);
+  }
+
   void Prefetch(const MapView& view, Cell start, Cell goal) const override {
     // A shorter trip is likely to be direct, and then it needs no labels.
     constexpr double kShortTrip = 32;

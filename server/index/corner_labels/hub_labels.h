@@ -11,6 +11,9 @@
 #include "server/index/corner_labels/labelling.h"
 #include "server/index/corner_labels/ranked_way.h"
 #include "server/index/large_vector.h"
+#include "server/search/budget.h"
+#include "server/search/cost_table.h"
+#include "server/spaces/map_view.h"
 #include "server/spaces/passability.h"
 
 namespace wayline::server {
@@ -39,6 +42,9 @@ class HubLabels {
   // empty. The goals are open positions. False if none can be reached.
   bool FindPath(const Passability& ground, Cell start, std::span<const Cell> goals,
                 Scratch& scratch, std::vector<Cell>& path) const;
+
+  // As Index::FindCosts.
+  void FindCosts(const MapView& view, Budget& budget, CostTable& table) const;
 
   // Starts to load the label of a position on the map.
   void Prefetch(Cell position) const;

@@ -76,6 +76,12 @@ std::optional<Cost> CostScale<Cost>::OfLink(double cost) const {
   }
 }
 
+template <typename Cost>
+double CostScale<Cost>::ToCost(WideCost sum) const {
+  return static_cast<double>(sum) *
+         (std::is_same_v<Cost, WideCost> ? 0x1p-32 : unit_ / kStraightLength);
+}
+
 template class CostScale<NarrowCost>;
 template class CostScale<WideCost>;
 

@@ -31,6 +31,9 @@ class CostScale {
   std::optional<StepPrices<Cost>> OfTerrain(double cost) const;
   std::optional<Cost> OfLink(double cost) const;
 
+  // What a sum stands for.
+  double ToCost(WideCost sum) const;
+
   // Up to 32 straight steps on the ground that was the cheapest when the scale was made.
   Cost Steps(int count) const { return typical_step_ * count; }
 

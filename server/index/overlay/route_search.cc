@@ -33,8 +33,8 @@ template <typename Cost>
 struct RouteScratch {
   void Trim() {
     wave.Trim();
-    opened.notes() = {};
-    patches = {};
+    TrimList(opened.notes());
+    patches.clear();
   }
   std::size_t bytes() const {
     return wave.bytes() + opened.bytes() + patches.size() * sizeof(Patch<Cost>);

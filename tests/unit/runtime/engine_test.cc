@@ -128,6 +128,25 @@ TEST_F(EngineTest, EachQueryOfALargeBatchGetsOneReplyAndABadGroupFailsAlone) {
   EXPECT_EQ(engine_->metrics().failed(), 4);
 }
 
+TEST_F(EngineTest, QueriesTakeTheGoalsAndAvoidedCellsThatTheirGroupShares) {
+  const auto from = [](std::uint64_t id, Cell start) {
+    return Query{.id = id, .question = PathQuery{start}};
+  };
+  Group group = {.map = "small",
+                 .profile = {Diagonal::kNone},
+                 .goals = {{7, 0}, {0, 4}},
+                 .avoid = {{0, 1}, {6, 0}},
+                 .queries = {from(1, {0, 0}), from(2, {6, 0}), PathTo(3, {0, 2}), from(4, {0, 0})}};
+  group.queries[3].avoid = {{1, 0}};
+  auto heard = Submit({.groups = {group}})->Wait();
+  EXPECT_EQ(heard[1].path.algorithm, "flow-field");
+  EXPECT_EQ(heard[1].path.cost, 6);
+  EXPECT_EQ(heard[1].path.goal_index, 1);
+  EXPECT_EQ(heard[2].path.cost, 1) << "a unit ignores the avoided cell that it stands on";
+  EXPECT_EQ(heard[3].path.cost, 4) << "its own goal counts";
+  EXPECT_EQ(heard[4].path.reason, Reason::kUnreachable) << "both lists are avoided";
+}
+
 TEST_F(EngineTest, AnEmptyBatchEnds) { EXPECT_TRUE(Submit({})->Wait().empty()); }
 
 TEST_F(EngineTest, QuickQueriesPassALongSearchWhichCancellingThenStops) {

@@ -33,6 +33,20 @@ v1::Query& AddValidate(v1::Group& group, std::span<const Cell> path);
 // Whether an earlier answer can still be walked, by the same links.
 v1::Query& AddValidateAnswer(v1::Group& group, const v1::PathAnswer& path);
 
+// The cost from each start to each goal. No goals takes those that the group shares.
+v1::Query& AddMatrix(v1::Group& group, std::span<const Cell> starts,
+                     std::span<const Cell> goals = {});
+// A different goal for each start, at the least total cost. The answer is a matrix's, without
+// costs.
+v1::Query& AddAssignment(v1::Group& group, std::span<const Cell> starts,
+                         std::span<const Cell> goals = {});
+
+// These two are sent once for all of a group's queries.
+void ShareGoals(v1::Group& group, std::span<const Cell> goals);
+void ShareAvoidedCells(v1::Group& group, std::span<const Cell> cells);
+// To whichever of the goals that the group shares is cheapest.
+v1::Query& AddPathToSharedGoals(v1::Group& group, Cell start);
+
 // Blocks the cells for this query only.
 void AddAvoidedCells(v1::Query& query, std::span<const Cell> cells);
 
