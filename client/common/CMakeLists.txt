@@ -15,6 +15,7 @@ wayline_library(wayline_client_common
   SOURCES
     command_line.cc
     connection_flags.cc
+    cost_flags.cc
     flags.cc
     input_lines.cc
     open_map.cc

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "client/common/cost_flags.h"
 #include "client/common/open_map.h"
 #include "maps/formats/status_macros.h"
 
@@ -110,6 +111,7 @@ void TargetFlags::AddTo(Command& command) {
   command.Section("The unit");
   AddProfileFlags(command, group.mutable_profile());
   AddLinkFlags(command, group.mutable_profile(), &no_links);
+  if (prices_steps) AddCostFlags(command, &group);
   command.Add("--avoid X,Y", &avoid, "A cell that is blocked for this request only");
   command.Section("The map");
   command.Add("--world", &world,

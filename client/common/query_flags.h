@@ -64,6 +64,7 @@ struct TargetFlags {
   std::vector<std::string> avoid;
   bool world = false;
   bool no_links = false;
+  bool prices_steps = true;  // Whether the flags that raise costs mean anything to the command.
 };
 
 }  // namespace wayline::cli

@@ -150,6 +150,27 @@ void SetRect(v1::Rect* message, Rect rect) {
   message->set_floor(rect.floor);
 }
 
+v1::ExtraCost& AddExtraCost(v1::Group& group, Rect rect, double cost) {
+  v1::ExtraCost& extra = AddExtraCost(group, std::span<const Cell>(), cost);
+  SetRect(extra.add_rects(), rect);
+  return extra;
+}
+
+v1::ExtraCost& AddExtraCost(v1::Group& group, std::span<const Cell> cells, double cost) {
+  v1::ExtraCost& extra = *group.add_extra_costs();
+  extra.set_cost(cost);
+  AppendCells(extra.mutable_xy(), extra.mutable_floors(), cells);
+  return extra;
+}
+
+v1::ExtraCost& AddExtraCostRaster(v1::Group& group, Rect rect, std::span<const std::uint8_t> levels,
+                                  double cost_of_a_level) {
+  v1::ExtraCost& extra = AddExtraCost(group, std::span<const Cell>(), cost_of_a_level);
+  SetRect(extra.mutable_raster()->mutable_rect(), rect);
+  extra.mutable_raster()->mutable_levels()->assign(levels.begin(), levels.end());
+  return extra;
+}
+
 v1::Paint& AddPaint(v1::EditMapRequest& edit, Rect rect, std::string_view symbol) {
   v1::Paint& paint = *edit.add_changes()->mutable_paint();
   paint.mutable_terrain()->set_symbol(std::string(symbol));

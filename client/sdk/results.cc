@@ -85,6 +85,8 @@ std::string_view NameOf(v1::Reason reason) {
       return "unreachable";
     case v1::REASON_BUDGET:
       return "budget";
+    case v1::REASON_MAX_COST:
+      return "max_cost";
     case v1::REASON_GAVE_UP:
       return "gave_up";
     default:

@@ -32,11 +32,10 @@ class Index : public std::enable_shared_from_this<Index> {
   // All that it holds, shared or not, but for the tiers below it.
   virtual std::size_t bytes() const = 0;
 
-  // Writes a cheapest route to the nearest of `arrivals` into `result.path`, or sets
-  // `result.reason` to kUnreachable, or declines by returning false. The arrivals are open
-  // positions, at least one, perhaps with repeats. It may ignore avoided cells, since the caller
-  // checks the route against them. Long work calls `context.budget.Work`, and declines if that
-  // refuses.
+  // Writes a cheapest route to the nearest of `arrivals` into `result.path`, or declines by
+  // returning false. The arrivals are open positions, at least one, perhaps with repeats. Unless it
+  // follows edits it may ignore avoided cells and extra costs, and the caller checks its route.
+  // Long work calls `context.budget.Work`, and declines if that refuses.
   virtual bool FindRoute(const Problem& problem, std::span<const Cell> arrivals,
                          SearchContext& context, SearchResult& result) const = 0;
 

@@ -33,9 +33,9 @@ class FieldReader {
     return std::move(value).value_or(T());
   }
 
-  double Amount(double value, std::string_view field) {
-    if (!(value >= 0 && value <= kMaxMagnitude)) {
-      Refuse(fmt::format("{} is {}, but must be 0 to {:g}", field, value, kMaxMagnitude));
+  double Amount(double value, std::string_view field, double most = kMaxMagnitude) {
+    if (!(value >= 0 && value <= most)) {
+      Refuse(fmt::format("{} is {}, but must be 0 to {:g}", field, value, most));
     }
     return value;
   }
@@ -75,17 +75,24 @@ class FieldReader {
   Cell Position(const v1::Cell& cell) { return Position(PlaceFromProto(cell)); }
 
   // `field` names the list of pairs in errors.
-  std::vector<Cell> Positions(const PackedCells& xy, const PackedCells& floors,
-                              std::string_view field) {
-    std::vector<Cell> cells = Take(FromPacked(xy, field));
+  std::vector<Place> Places(const PackedCells& xy, const PackedCells& floors,
+                            std::string_view field) {
+    const std::vector<Cell> cells = Take(FromPacked(xy, field));
     if (!floors.empty() && floors.size() != std::ssize(cells)) {
       Refuse(fmt::format("{} has {} pairs, but there are {} floors for them", field, xy.size() / 2,
                          floors.size()));
       return {};
     }
-    for (int i = 0; i < std::ssize(cells); ++i) {
-      cells[i] = Position(Place{cells[i], floors.empty() ? 0 : floors[i]});
-    }
+    std::vector<Place> places(cells.size());
+    for (int i = 0; i < std::ssize(cells); ++i)
+      places[i] = {cells[i], floors.empty() ? 0 : floors[i]};
+    return places;
+  }
+  std::vector<Cell> Positions(const PackedCells& xy, const PackedCells& floors,
+                              std::string_view field) {
+    std::vector<Cell> cells;
+    cells.reserve(xy.size() / 2);
+    for (const Place place : Places(xy, floors, field)) cells.push_back(Position(place));
     return cells;
   }
 
@@ -267,7 +274,23 @@ PathOptions ReadOptions(const v1::PathOptions& options, FieldReader& read) {
           .snap_radius = capped(options.snap_radius_cells(), 2 * kLargestMapSide),
           .max_steps = capped(options.max_steps(), kLargestMapSide * kLargestMapSide),
           .max_trace_events = capped(options.max_trace_events(), kMaxTraceEvents),
-          .max_expansions = options.max_expansions()};
+          .max_expansions = options.max_expansions(),
+          .turn_cost = read.Amount(options.turn_cost(), "the turn cost", kMaxCost),
+          .max_cost = read.Amount(options.max_cost(), "the maximum cost")};
+}
+
+ExtraCost ReadExtraCost(const v1::ExtraCost& extra, FieldReader& read) {
+  read.Note(RefuseUnknownFields(extra));
+  const auto area_of = [](const v1::Rect& rect) {
+    return FloorRect{rect.x(), rect.y(), rect.width(), rect.height(), rect.floor()};
+  };
+  ExtraCost out = {.cost = extra.cost()};
+  for (const v1::Rect& rect : extra.rects()) out.rects.push_back(area_of(rect));
+  for (const Place place : read.Places(extra.xy(), extra.floors(), "an extra cost's xy")) {
+    out.rects.push_back({place.cell.x, place.cell.y, 1, 1, place.floor});
+  }
+  if (extra.has_raster()) out.raster = {area_of(extra.raster().rect()), extra.raster().levels()};
+  return out;
 }
 
 // The fields that a group shares with a flow field's request.
@@ -282,6 +305,9 @@ Group ReadMapAndProfile(const Request& request, FieldReader& read) {
   if (request.has_profile()) {
     read.Note(RefuseUnknownFields(request.profile()));
     group.profile = read.Take(FromProto(request.profile()));
+  }
+  for (const v1::ExtraCost& extra : request.extra_costs()) {
+    group.extra_costs.push_back(ReadExtraCost(extra, read));
   }
   group.features = FeaturesFromProto(request.features());
   group.profile.takes_links = group.features.links;

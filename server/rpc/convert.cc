@@ -91,6 +91,25 @@ absl::StatusOr<Profile> FromProto(const v1::Profile& profile) {
   }
   out.without_link_kinds.assign(profile.without_link_kinds().begin(),
                                 profile.without_link_kinds().end());
+  if (!(profile.wall_cost() >= 0 && profile.wall_cost() <= kMaxCost)) {
+    return absl::InvalidArgumentError(
+        fmt::format("the wall cost is {}, but must be 0 to {}", profile.wall_cost(), kMaxCost));
+  }
+  out.wall_cost = profile.wall_cost();
+  if (const double distance = profile.wall_distance_cells(); distance != 0) {
+    if (!(distance >= 1 && distance <= kMaxWallDistance)) {
+      return absl::InvalidArgumentError(
+          fmt::format("the wall distance is {}, but must be 1 to {}", distance, kMaxWallDistance));
+    }
+    if (out.wall_cost == 0) return absl::InvalidArgumentError("a wall distance needs a wall cost");
+    out.wall_distance = distance;
+  }
+  out.pay_dearest = profile.pay_dearest();
+  for (const v1::TerrainRef& named : profile.see_through()) {
+    absl::StatusOr<TerrainRef> terrain = FromProto(named);
+    if (!terrain.ok()) return terrain.status();
+    out.see_through.push_back(*std::move(terrain));
+  }
   out.size = std::max<int>(1, profile.size_cells());
   for (const v1::CostOverride& change : profile.costs()) {
     absl::StatusOr<TerrainRef> terrain = FromProto(change.terrain());

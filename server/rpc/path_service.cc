@@ -35,7 +35,8 @@ void Describe(const AlgorithmSpec& spec, v1::Algorithm& out) {
                                         {"trace", supports.trace},
                                         {"four-way", supports.four_way},
                                         {"hexes", supports.hexes},
-                                        {"links", supports.links}}) {
+                                        {"links", supports.links},
+                                        {"turn-cost", supports.turn_cost}}) {
     if (supported) out.add_supports(name);
   }
   for (const ParamSpec& param : spec.params) {

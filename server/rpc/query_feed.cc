@@ -31,6 +31,7 @@ void CopyGroupWithOneQuery(const v1::Group& group, const v1::Query& query, v1::G
   *out.mutable_goals_floors() = group.goals_floors();
   *out.mutable_avoid_xy() = group.avoid_xy();
   *out.mutable_avoid_floors() = group.avoid_floors();
+  *out.mutable_extra_costs() = group.extra_costs();
   *out.add_queries() = query;
 }
 

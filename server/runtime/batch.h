@@ -13,6 +13,7 @@
 #include "server/search/flow_field.h"
 #include "server/search/query.h"
 #include "server/search/result.h"
+#include "server/spaces/costs/extra_costs.h"
 #include "server/spaces/profile.h"
 #include "server/world/features.h"
 #include "server/world/memory_budget.h"
@@ -54,7 +55,8 @@ struct Group {
   Goals goals;              // For the path and matrix queries that have none.
   std::vector<Cell> avoid;  // By every query.
   NamedPlaces places;       // Of those two.
-  absl::Status refusal;     // If not OK, the result of every query.
+  std::vector<ExtraCost> extra_costs;
+  absl::Status refusal;  // If not OK, the result of every query.
   std::vector<Query> queries;
 };
 

@@ -67,11 +67,11 @@ absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
 
   if (!snapshot_) {
     if (group_.profile == Profile{.takes_links = group_.features.links} && group_.map_uid == 0 &&
-        group_.min_version == 0) {
+        group_.min_version == 0 && group_.extra_costs.empty() && group_.goals.empty()) {
       return absl::OkStatus();
     }
     return absl::InvalidArgumentError(
-        "a profile, a uid or a version needs a map, but none is named");
+        "a profile, a uid, a version, goals or extra costs need a map, but none is named");
   }
   if (group_.map_uid != 0 && group_.map_uid != snapshot_->uid) {
     return absl::NotFoundError(
@@ -94,6 +94,11 @@ absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
     }
   }
   if (trips > 0) indexes_ = indexes.Use(*view_, trips);
+  if (!group_.extra_costs.empty()) {
+    view = view_->WithExtraCosts(group_.extra_costs);
+    if (!view.ok()) return view.status();
+    view_ = *std::move(view);
+  }
   return PlaceSharedCells();
 }
 

@@ -55,6 +55,7 @@ struct Support {
   bool four_way = true;  // Diagonal::kNone.
   bool hexes = true;
   bool links = true;  // Any that the profile may take. Floors by themselves need no support.
+  bool turn_cost = false;
 };
 
 // Given a cleared result, sets `outcome`, `reason` and `path`, and where they apply `optimal`,

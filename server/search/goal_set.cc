@@ -32,8 +32,9 @@ int GoalSet::GoalIndex(Cell position) const {
 bool GoalSet::Sees(Cell position, Cell goal) const {
   if (!problem_.require_sight) return true;
   const MapView& view = problem_.view;
-  const BitGrid& cells = problem_.passable_cells != nullptr ? *problem_.passable_cells
-                                                            : view.passability().passable_cells();
+  const BitGrid& cells = problem_.passable_cells != nullptr
+                             ? *problem_.passable_cells
+                             : view.for_sight().passability().passable_cells();
   // The goal does not hide itself: it may be a door, or a unit on an avoided cell.
   return FirstBlocker(view.lattice(), cells, ruler_.EyeToward(position, goal), goal)
              .value_or(goal) == goal;

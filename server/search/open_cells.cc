@@ -72,7 +72,8 @@ class OpenCells::Copies {
     copies_.remove_if([&](const Copy& copy) {
       if (copy.content.expired()) return true;
       bytes += copy.bytes();
-      return ++count >= kMaxCopies || bytes > kKeptBytes;
+      // The latest may be in use, by the same query for another view.
+      return ++count > 1 && (count >= kMaxCopies || bytes > kKeptBytes);
     });
   }
 

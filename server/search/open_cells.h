@@ -12,7 +12,8 @@ namespace wayline::server {
 
 // A view's bitmaps with one query's avoided cells blocked, for as long as this lives. The worker
 // keeps a copy of the bitmaps of the last few views, marks the cells there and restores them
-// afterwards, so the work follows the number of cells. One at a time for each workspace.
+// afterwards, so the work follows the number of cells. At most two at a time for each workspace,
+// and then for the same cells.
 class OpenCells {
  public:
   // Ignores cells that are off the map or under a unit at `start`.

@@ -29,10 +29,13 @@ struct Problem {
   bool require_sight = false;
   std::uint64_t seed = 0;
   const PathOptions& options;
-  // Passable cells, less the avoided ones: what sight needs. Null stands for the view's.
+  // The cells that sight passes, less the avoided ones. Null stands for the view's.
   const BitGrid* passable_cells = nullptr;
 
   Space space() const { return {view, rows}; }
+
+  // Whether the unit meets anything that an index of its view does not show.
+  bool altered() const { return avoiding || view.extra_costs() != nullptr; }
 
   // The common case: to one open position, exactly.
   bool PointToPoint() const { return goals.size() == 1 && range == 0 && rows.Test(goals[0]); }

@@ -31,6 +31,8 @@ struct PathOptions {
   int max_steps = 0;
   int max_trace_events = 0;
   std::uint64_t max_expansions = 0;
+  double turn_cost = 0;
+  double max_cost = 0;
 
   bool operator==(const PathOptions&) const = default;
 };

@@ -27,6 +27,7 @@ enum class Reason : std::uint8_t {
   kUnreachable,
   kBudget,
   kGaveUp,
+  kMaxCost,
 };
 
 enum class TraceEvent : std::uint8_t { kOpened = 1, kClosed, kOpenedBackward, kClosedBackward };

@@ -1,6 +1,7 @@
 #include "server/search/route.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 
@@ -103,6 +104,36 @@ bool CutAfter(const Lattice& lattice, int max_steps, Route& route) {
     }
     if (by_link) ++next_link;
     max_steps -= steps;
+  }
+  return false;
+}
+
+int CountTurns(const Route& route) {
+  int turns = 0;
+  route.ForEachWalk(
+      [&](std::span<const Cell> points) { turns += std::max<int>(0, std::ssize(points) - 2); });
+  return turns;
+}
+
+bool CutAtCost(const Space& space, double max_cost, double turn_cost, Route& route) {
+  const Lattice& lattice = space.lattice();
+  double left = WithRoundingMargin(max_cost);
+  int steps = 0;
+  Cell heading;  // Zero while a turn is free.
+  auto next_link = route.links.begin();
+  for (int leg = 0; leg + 1 < std::ssize(route.path); ++leg) {
+    const Cell end = route.path[leg + 1];
+    const bool by_link = next_link != route.links.end() && next_link->index == leg;
+    for (Cell at = route.path[leg], next; at != end; at = next) {
+      next = by_link || route.any_angle ? end : lattice.NextOnRun(at, end);
+      const Cell before = std::exchange(heading, by_link ? Cell{} : lattice.Heading(at, next));
+      if (!by_link && before != Cell{} && before != heading) left -= turn_cost;
+      left -=
+          by_link ? next_link->link->cost : WalkCost(space, std::array{at, next}, route.any_angle);
+      if (left < 0) return CutAfter(lattice, steps, route);
+      steps += by_link ? 1 : lattice.StepsBetween(at, next);
+    }
+    if (by_link) ++next_link;
   }
   return false;
 }

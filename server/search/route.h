@@ -70,4 +70,11 @@ void KeepTurns(const Lattice& lattice, std::vector<Cell>& points);
 // of a line is another line, which might not be clear, so those are kept whole.
 bool CutAfter(const Lattice& lattice, int max_steps, Route& route);
 
+// How often a route of runs changes direction on foot. Its walks must have only their turns.
+int CountTurns(const Route& route);
+
+// Cuts a route after the last step, or line, that keeps it within `max_cost`. Returns whether it
+// was dearer.
+bool CutAtCost(const Space& space, double max_cost, double turn_cost, Route& route);
+
 }  // namespace wayline::server

@@ -1,5 +1,7 @@
 wayline_library(wayline_spaces
   SOURCES
+    costs/extra_costs.cc
+    costs/footprint_costs.cc
     hex/footprint.cc
     hex/sight.cc
     hops.cc

@@ -5,6 +5,9 @@
 #include <limits>
 #include <utility>
 
+#include "server/spaces/costs/extra_costs.h"
+#include "server/spaces/costs/footprint_costs.h"
+
 namespace wayline::server {
 namespace {
 
@@ -108,7 +111,40 @@ absl::StatusOr<MapView> MapView::Create(SnapshotPtr snapshot, const Profile& pro
       view.movement_key_ += links_key;
     }
   }
+  if (absl::Status status = view.BindAddedCostsAndSight(); !status.ok()) return status;
   return view;
+}
+
+absl::Status MapView::BindAddedCostsAndSight() {
+  if (FootprintCosts::AreNeededBy(profile_)) {
+    footprint_costs_ = std::make_shared<const FootprintCosts>(lattice_, profile_);
+    has_added_costs_ = true;
+    uniform_ = uniform_ && profile_.wall_cost == 0;
+  }
+  if (profile_.see_through.empty()) return absl::OkStatus();
+  Profile seeing = {.diagonal = profile_.diagonal, .size = profile_.size, .costs = profile_.costs};
+  for (const TerrainRef& terrain : profile_.see_through) seeing.costs.push_back({terrain, 1});
+  absl::StatusOr<MapView> view = Create(snapshot_, seeing);
+  if (view.ok()) for_sight_ = std::make_shared<const MapView>(*std::move(view));
+  return view.status();
+}
+
+absl::StatusOr<MapView> MapView::WithExtraCosts(std::span<const ExtraCost> costs) const {
+  absl::StatusOr<std::shared_ptr<const ExtraCosts>> extra = ExtraCosts::Create(floors_, costs);
+  if (!extra.ok()) return extra.status();
+  MapView view = *this;
+  if ((*extra)->areas().empty()) return view;
+  view.extra_costs_ = *std::move(extra);
+  view.lasting_ = std::make_shared<const MapView>(*this);
+  view.has_added_costs_ = true;
+  view.uniform_ = false;
+  return view;
+}
+
+double MapView::WithAddedCosts(Cell cell) const {
+  const double own =
+      footprint_costs_ ? footprint_costs_->CostAt(*this, cell) : costs_[cells_->At(cell)];
+  return extra_costs_ ? own + extra_costs_->At(cell) : own;
 }
 
 MapView::MapView(SnapshotPtr snapshot, const Profile& profile)
@@ -124,7 +160,9 @@ const std::shared_ptr<const Hops>& MapView::shared_hops() const {
 }
 
 std::string MapView::CostKey() const {
-  return movement_key_ +
+  const std::string added = fmt::format("{} {} {} {}", profile_.wall_cost, profile_.wall_distance,
+                                        profile_.pay_dearest, for_sight().movement_key_);
+  return added + movement_key_ +
          std::string(reinterpret_cast<const char*>(costs_.data()), costs_.size() * sizeof(double));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,10 @@
 #include "server/world/snapshot.h"
 
 namespace wayline::server {
+
+class ExtraCosts;
+class FootprintCosts;
+struct ExtraCost;
 
 // What a search adds up for a cost: the nearest multiple of 2^-32, which is the last bit of a
 // double as large as kPriceRounder. Sums below 2^21 are then exact, so equal paths tie in whatever
@@ -33,6 +38,8 @@ class MapView {
  public:
   // Checks the profile, and derives what it needs or finds that in the snapshot's cache.
   static absl::StatusOr<MapView> Create(SnapshotPtr snapshot, const Profile& profile);
+  // The same view with these added, at no cost but theirs.
+  absl::StatusOr<MapView> WithExtraCosts(std::span<const ExtraCost> costs) const;
   // What Create would have to derive now.
   enum class Work : std::uint8_t { kNothing, kChangedTiles, kEverything };
   static Work WorkToCreate(const MapSnapshot& snapshot, const Profile& profile);
@@ -70,23 +77,38 @@ class MapView {
     return source == target || (has_links() && reachability_->Leads(source, target));
   }
 
-  // The cost of the cell's terrain, as given. Infinite if it is blocked. Searches ask a Space.
-  double CostAt(Cell cell) const { return costs_[cells_->At(cell)]; }
+  // The cost of the cell's terrain, as given, and any added costs. Infinite if it is blocked.
+  // Searches ask a Space.
+  double CostAt(Cell cell) const {
+    return has_added_costs_ ? WithAddedCosts(cell) : costs_[cells_->At(cell)];
+  }
+  // If so, a position may cost more than its terrain.
+  bool has_added_costs() const { return has_added_costs_; }
+  // Null if there are none.
+  const ExtraCosts* extra_costs() const { return extra_costs_.get(); }
+  // This view without its extra costs, which is the one that has indexes.
+  const MapView& lasting() const { return lasting_ ? *lasting_ : *this; }
+  // A view whose passable cells are those that this unit sees through.
+  const MapView& for_sight() const { return for_sight_ ? *for_sight_ : *this; }
   double CostOf(TerrainId terrain) const { return costs_[terrain]; }
   const StepCost& StepCostOf(TerrainId terrain) const { return step_costs_[terrain]; }
 
-  // These three speak of the passable terrains that occur on the map.
+  // These three speak of the passable terrains that occur on the map. Added costs that vary from
+  // place to place make it not uniform, and never lower the cheapest.
   bool uniform() const { return uniform_; }
   double cheapest_cost() const { return costs_[cheapest_]; }
   const StepCost& cheapest_step() const { return step_costs_[cheapest_]; }
 
   // Equal for two views of one content exactly when they allow the same steps and links.
   const std::string& movement_key() const { return movement_key_; }
-  // Likewise, when those steps also cost the same.
+  // Likewise, when they also cost the same and see the same. It leaves out extra costs.
   std::string CostKey() const;
 
  private:
   MapView(SnapshotPtr snapshot, const Profile& profile);
+
+  absl::Status BindAddedCostsAndSight();
+  double WithAddedCosts(Cell cell) const;
 
   SnapshotPtr snapshot_;
   const CellTiles* cells_;
@@ -100,6 +122,12 @@ class MapView {
   std::string movement_key_;
   std::vector<double> costs_;  // These two by terrain.
   std::vector<StepCost> step_costs_;
+  bool has_added_costs_ = false;
+  // Each of these is null unless it is needed.
+  std::shared_ptr<const FootprintCosts> footprint_costs_;
+  std::shared_ptr<const ExtraCosts> extra_costs_;
+  std::shared_ptr<const MapView> lasting_;
+  std::shared_ptr<const MapView> for_sight_;
 };
 
 }  // namespace wayline::server

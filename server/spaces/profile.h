@@ -15,6 +15,7 @@ namespace wayline::server {
 enum class Diagonal : std::uint8_t { kNone, kStrict, kOneSide, kAlways };
 
 inline constexpr int kMaxUnitSize = 32;
+inline constexpr double kMaxWallDistance = 16;
 
 struct CostOverride {
   TerrainRef terrain;
@@ -30,6 +31,10 @@ struct Profile {
   std::vector<CostOverride> costs;
   bool takes_links = false;
   std::vector<std::string> without_link_kinds;
+  double wall_cost = 0;
+  double wall_distance = 1.5;
+  bool pay_dearest = false;
+  std::vector<TerrainRef> see_through;
 
   bool operator==(const Profile&) const = default;
 };

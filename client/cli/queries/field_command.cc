@@ -138,6 +138,7 @@ absl::Status RunField(const Client& client, const FieldFlags& flags, bool json) 
   request.set_map_uid(group.map_uid());
   request.set_min_version(group.min_version());
   *request.mutable_profile() = group.profile();
+  *request.mutable_extra_costs() = group.extra_costs();
   request.set_max_cost(flags.max_cost);
   request.set_crop(flags.crop);
   for (const Cell goal : goals) SetCell(request.add_goals(), goal);

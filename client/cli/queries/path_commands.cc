@@ -3,6 +3,7 @@
 #include "client/cli/queries/path_drawing.h"
 #include "client/cli/queries/query_runner.h"
 #include "client/cli/queries/text_grid.h"
+#include "client/common/cost_flags.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 #include "maps/render/picture.h"
@@ -74,6 +75,7 @@ void AddPathOptionFlags(Command& command, PathFlags& flags) {
   AddField(command, "--max-expansions N", options, &Options::set_max_expansions,
            "Stop the search after N expansions")
       .Range(1, kLargestWhole);
+  AddPathCostFlags(command, options);
   AddField(command, "--smooth", options, &Options::set_smooth,
            "Straighten the path into any-angle legs where that is no dearer");
 
@@ -123,6 +125,7 @@ void AddPathCommand(Command& root, const Context& context) {
            "Arrive within R cells of a goal");
   AddField(command, "--sight", &flags.path, &v1::PathQuery::set_require_sight,
            "With --range, arrive only where the goal is in sight");
+  AddSeeThroughFlag(command, group.mutable_profile());
   AddPathOptionFlags(command, flags);
   command.Example("wayline path maze 1,1 39,19");
   command.Example("wayline path maze 1,1 39,19 21,1 --range 3 --sight --out path.png");

@@ -1,5 +1,6 @@
 // wayline sight, reachable, area, random and validate.
 #include "client/cli/queries/query_runner.h"
+#include "client/common/cost_flags.h"
 
 namespace wayline::cli {
 namespace {
@@ -22,6 +23,7 @@ void AddSightCommand(Command& root, const Context& context) {
     return AddSight(group, cells[0], cells[1]);
   };
   runner.Declare(command, {v1::Query::kSight, {"FROM TO", 2, 2}, add});
+  AddSeeThroughFlag(command, runner.group().mutable_profile());
   FinishDeclaring(command, runner, context, "wayline sight maze 1,1 9,3");
 }
 

@@ -142,6 +142,9 @@ class QueryRunner::Session {
 
 void QueryRunner::Declare(Command& command, QueryShape shape) {
   shape_ = std::move(shape);
+  const v1::Query::KindCase kind = shape_.kind;
+  flags_.prices_steps =
+      kind != v1::Query::kSight && kind != v1::Query::kReachable && kind != v1::Query::kRandomCell;
   flags_.AddMapArgument(command);
   command.Add("CELL", &words_,
               shape_.syntax.positions + ", each as X,Y or X,Y@FLOOR, unless --queries is given");

@@ -26,7 +26,7 @@ class MatrixFiller {
 
   absl::Status Run() {
     RuleOut();
-    if (context_.indexes != nullptr && avoid_.empty()) {
+    if (context_.indexes != nullptr && avoid_.empty() && view_.extra_costs() == nullptr) {
       for (const Tier& tier : context_.indexes->tiers) {
         if (tier.index) tier.index->FindCosts(view_, context_.budget, table_);
       }

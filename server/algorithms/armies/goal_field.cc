@@ -34,9 +34,10 @@ std::vector<Cell> GoalsOnMap(const MapView& view, const Goals& goals, std::vecto
 bool GoalField::Pays(const MapView& view, const Plan& plan, std::size_t goals,
                      std::size_t queries) {
   const PathOptions& options = plan.options;
-  // A snapped goal depends on the start, and the other two ask about the search itself.
-  if (!plan.algorithm->chooses_method || options.snap_radius > 0 || options.max_trace_events > 0 ||
-      options.max_expansions > 0) {
+  // A snapped goal depends on the start, a turn on the way there, and the others ask about the
+  // search itself.
+  if (!plan.algorithm->chooses_method || options.snap_radius > 0 || options.turn_cost > 0 ||
+      options.max_trace_events > 0 || options.max_expansions > 0) {
     return false;
   }
   return queries > 1 && queries * std::min(goals, kGoalsThatCount) * kCellsForEachGoal >=

@@ -6,6 +6,7 @@
 #include "server/algorithms/specs.h"
 #include "server/search/best_first.h"
 #include "server/search/goal_set.h"
+#include "server/search/turning_search.h"
 
 namespace wayline::server {
 namespace {
@@ -17,7 +18,11 @@ void SearchByWeights(const Problem& problem, Heuristic heuristic, double cost_we
   const LowestFirst frontier([&goals, cost_weight, estimate_weight](Cell position, double cost) {
     return cost_weight * cost + estimate_weight * goals.Estimate(position);
   });
-  BestFirst(problem, goals, frontier, context, result);
+  if (problem.options.turn_cost > 0) {
+    TurningSearch(problem, goals, context, result).Run();
+  } else {
+    BestFirst(problem, goals, frontier, context, result);
+  }
   result.optimal = result.outcome == Outcome::kFound && cost_weight == 1 && estimate_weight == 1 &&
                    IsAdmissible(heuristic, problem.view);
 }
@@ -31,6 +36,9 @@ void SearchByFixedWeights(const Problem& problem, const Params& params, SearchCo
 
 void SearchDijkstra(const Problem& problem, const Params& /*params*/, SearchContext& context,
                     SearchResult& result) {
+  if (problem.options.turn_cost > 0) {
+    return SearchByWeights(problem, Heuristic::kZero, 1, 1, context, result);
+  }
   BestFirst(problem, GoalSet(problem, Heuristic::kZero), LowestFirst(CostSoFar{}), context, result);
   result.optimal = result.outcome == Outcome::kFound;
 }
@@ -69,6 +77,7 @@ AlgorithmSpec AStarSpec() {
           .summary = "A*: expands the lowest cost so far plus estimate.",
           .guarantee = "The cheapest path, except by manhattan with diagonal steps.",
           .optimal = true,
+          .supports = {.turn_cost = true},
           .params = {HeuristicParam()},
           .search = SearchByFixedWeights<1, 1>,
           .flee = FleeByNamedHeuristic};
@@ -79,6 +88,7 @@ AlgorithmSpec DijkstraSpec() {
           .summary = "Expands the lowest cost so far, in all directions.",
           .guarantee = "The cheapest path.",
           .optimal = true,
+          .supports = {.turn_cost = true},
           .search = SearchDijkstra,
           .flee = FleeBlindly};
 }

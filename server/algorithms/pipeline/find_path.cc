@@ -30,6 +30,7 @@ const char* MissingSupport(const MapView& view, const Plan& plan, const PathQuer
   if (!supports.range && query.range > 0) return "an arrival range";
   if (!supports.partial && plan.options.partial) return "partial paths";
   if (!supports.trace && plan.options.max_trace_events > 0) return "a trace";
+  if (!supports.turn_cost && plan.options.turn_cost > 0) return "a turn cost";
   return nullptr;
 }
 
@@ -61,6 +62,8 @@ class PathFinder {
         plan_(plan),
         query_(query),
         open_(open),
+        sight_(view.for_sight(), query.require_sight ? open.avoided() : Avoid(), query.start,
+               context.workspace),
         context_(context),
         result_(result),
         goals_(context.workspace.Get<GoalList>()),
@@ -167,10 +170,15 @@ class PathFinder {
             .require_sight = query_.require_sight && range > 0,
             .seed = query_.seed,
             .options = plan_.options,
-            .passable_cells = &open_.passable_cells()};
+            .passable_cells = &sight_.passable_cells()};
   }
 
   void Search(const Problem& problem) {
+    const PathOptions& options = plan_.options;
+    if (options.max_cost > 0 && !options.partial && plan_.algorithm->optimal &&
+        GoalSet(problem).Estimate(start_) > options.max_cost * (1 + 1e-6)) {
+      return Refuse(Reason::kMaxCost);  // The margin covers the rounding of prices.
+    }
     result_.algorithm = plan_.algorithm->name;
     plan_.algorithm->search(problem, plan_.params, context_, result_);
     // Such a search takes a link to save steps, even where a run between its ends is cheaper.
@@ -201,6 +209,7 @@ class PathFinder {
   const Plan& plan_;
   const PathQuery& query_;
   const OpenCells& open_;
+  const OpenCells sight_;
   SearchContext& context_;
   SearchResult& result_;
   GoalList& goals_;
@@ -217,6 +226,9 @@ absl::StatusOr<Plan> Plan::Create(std::string_view algorithm,
   if (!spec.ok()) return spec.status();
   absl::StatusOr<Params> checked = Params::Parse((*spec)->name, (*spec)->params, params);
   if (!checked.ok()) return checked.status();
+  if (options.smooth && options.turn_cost > 0) {
+    return absl::UnimplementedError("a smoothed path has no steps to charge a turn cost for");
+  }
   return Plan{*spec, *std::move(checked), options};
 }
 

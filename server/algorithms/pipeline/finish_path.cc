@@ -31,7 +31,6 @@ void ListEveryCell(const Space& space, std::size_t max_steps, Workspace& workspa
 
 void Shape(const Space& space, const PathOptions& options, SearchContext& context,
            SearchResult& result) {
-  NameLinks(space, result);
   if (options.smooth) {
     if (!result.any_angle) ListEveryCell(space, 0, context.workspace, result);
     result.ReshapeWalks([&](std::vector<Cell>& points) { Smooth(space, context.budget, points); });
@@ -41,6 +40,7 @@ void Shape(const Space& space, const PathOptions& options, SearchContext& contex
     result.ReshapeWalks([&](std::vector<Cell>& points) { KeepTurns(space.lattice(), points); });
   }
   result.cost = RouteCost(space, result);
+  if (options.turn_cost > 0) result.cost += options.turn_cost * CountTurns(result);
 
   if (options.encoding == Encoding::kCells) {
     ListEveryCell(space, options.max_steps, context.workspace, result);
@@ -55,8 +55,15 @@ void Shape(const Space& space, const PathOptions& options, SearchContext& contex
 absl::Status FinishPath(const Space& space, const PathOptions& options, SearchContext& context,
                         SearchResult& result) {
   const Budget& budget = context.budget;
-  const bool has_way =
+  bool has_way =
       result.outcome != Outcome::kNone && budget.interruption().ok() && !result.path.empty();
+  if (has_way) NameLinks(space, result);
+  if (has_way && options.max_cost > 0 &&
+      CutAtCost(space, options.max_cost, options.turn_cost, result)) {
+    has_way = options.partial;
+    result.outcome = has_way ? Outcome::kPartial : Outcome::kNone;
+    result.reason = Reason::kMaxCost;
+  }
   if (has_way) Shape(space, options, context, result);
   if (!has_way || options.encoding == Encoding::kNone) {
     result.path.clear();

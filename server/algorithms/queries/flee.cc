@@ -14,6 +14,7 @@
 #include "server/search/cell_tree.h"
 #include "server/search/open_cells.h"
 #include "server/search/ruler.h"
+#include "server/search/turning_search.h"
 
 namespace wayline::server {
 namespace {
@@ -85,7 +86,11 @@ absl::Status Flee(const MapView& view, const Plan& plan, const FleeQuery& query,
     const Safety safety(view, query, start, *heuristic);
     const LowestFirst frontier(
         [&safety](Cell position, double cost) { return cost + safety.Estimate(position); });
-    BestFirst(problem, safety, frontier, context, result);
+    if (plan.options.turn_cost > 0) {
+      TurningSearch(problem, safety, context, result).Run();
+    } else {
+      BestFirst(problem, safety, frontier, context, result);
+    }
     result.optimal = true;
   }
   return FinishPath(space, plan.options, context, result);

@@ -127,6 +127,9 @@ absl::Status Intercept(const MapView& view, const Plan& plan, const InterceptQue
   absl::Status status = CheckSpeed(query.speed, "unit's");
   status.Update(CheckSpeed(query.target_speed, "target's"));
   if (!plan.algorithm->optimal) status.Update(NotExact(plan));
+  if (plan.options.turn_cost > 0) {
+    status.Update(absl::UnimplementedError("an interception does not support a turn cost"));
+  }
   if (!status.ok()) return status;
   context.seeker = nullptr;  // The goals asked for here are not the seeker's.
 

@@ -85,7 +85,7 @@ absl::Status CheckShape(const MapView& view, const ValidateQuery& query) {
 
 absl::StatusOr<SightAnswer> Answer(const MapView& view, const SightQuery& query, Avoid avoid,
                                    SearchContext& context) {
-  const OpenCells open(view, avoid, query.from, context.workspace);
+  const OpenCells open(view.for_sight(), avoid, query.from, context.workspace);
   return SightAnswer{BlockerOnFloor(view, query.from, query.to, [&](Cell from, Cell to) {
     return FirstBlocker(view.lattice(), open.passable_cells(), from, to);
   })};

@@ -26,6 +26,7 @@ bool HasComeFurther(const Tier& tier, const Tier& stored, bool fresher) {
 
 Profile IndexedProfile(const MapView& view) {
   Profile profile = view.profile();
+  profile.see_through.clear();
   if (view.snapshot()->content->links().empty()) {
     profile.takes_links = true;
     profile.without_link_kinds.clear();
@@ -47,6 +48,9 @@ std::string IndexKey(const MapView& view) {
       key += fmt::format(" {}={}", id, cost);
     }
   }
+  if (profile.wall_cost > 0)
+    key += fmt::format(" walls {} {}", profile.wall_cost, profile.wall_distance);
+  if (profile.pay_dearest && profile.size > 1) key += " dearest";
   if (content.links().empty()) return key;
   if (!profile.takes_links) return key + " on foot";
   return profile.without_link_kinds.empty() ? key : key + " by " + Hops::KeyOf(profile);

@@ -12,6 +12,8 @@ namespace {
 // With a finer unit or a dearer step, ordinary trips would pass kInfinite.
 constexpr int kMostUnitsInCheapest = 10;
 constexpr int kMostUnitsInDearest = 1'000;
+template <typename Cost>
+constexpr Cost kDearestStep = (kInfinite<Cost> + 1) / 64;
 
 std::optional<NarrowCost> AsWholeNumber(double number, double most) {
   const double whole = std::round(number);
@@ -26,7 +28,8 @@ bool HoldsEveryCost(const CostScale<Cost>& scale, const MapView& view) {
   const MapContent& content = *view.snapshot()->content;
   for (int id = 0; id < content.legend().size(); ++id) {
     const double cost = view.CostOf(id);
-    if (content.Count(id) > 0 && std::isfinite(cost) && !scale.OfTerrain(cost)) return false;
+    if (content.Count(id) == 0 || !std::isfinite(cost)) continue;
+    if (!scale.OfTerrain(cost) || !scale.OfTerrain(cost + view.profile().wall_cost)) return false;
   }
   return std::ranges::all_of(view.hops().all(),
                              [&](const Hop& hop) { return scale.OfLink(hop.cost).has_value(); });
@@ -74,6 +77,14 @@ std::optional<Cost> CostScale<Cost>::OfLink(double cost) const {
   } else {
     return AsWholeNumber(cost / unit_ * kStraightLength, kInfinite<Cost> / 8);
   }
+}
+
+template <typename Cost>
+StepPrices<Cost> CostScale<Cost>::RoundedDown(double cost) const {
+  const auto at_most = [&](double length) {
+    return static_cast<Cost>(std::min<double>(cost * length / ToCost(1), kDearestStep<Cost>));
+  };
+  return {at_most(1), at_most(diagonal_length_)};
 }
 
 template <typename Cost>

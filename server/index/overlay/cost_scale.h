@@ -30,6 +30,8 @@ class CostScale {
   // Both are empty for a cost that this scale cannot hold exactly.
   std::optional<StepPrices<Cost>> OfTerrain(double cost) const;
   std::optional<Cost> OfLink(double cost) const;
+  // For a terrain of any cost: prices that are no higher than its own.
+  StepPrices<Cost> RoundedDown(double cost) const;
 
   // What a sum stands for.
   double ToCost(WideCost sum) const;

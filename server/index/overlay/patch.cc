@@ -20,8 +20,7 @@ constexpr auto kStepsWithin = [] {
 }  // namespace
 
 template <typename Cost>
-std::optional<Patch<Cost>> Patch<Cost>::Read(const Space& space, const CostScale<Cost>& scale,
-                                             Cell leaf) {
+Patch<Cost> Patch<Cost>::Read(const Space& space, const CostScale<Cost>& scale, Cell leaf) {
   const Cell corner = leaf * kLeafSide;
   const int width = std::min(kPatchSide, space.view().width() - corner.x);
   const int height = std::min(kPatchSide, space.view().height() - corner.y);
@@ -36,9 +35,9 @@ std::optional<Patch<Cost>> Patch<Cost>::Read(const Space& space, const CostScale
       if (cost != costs[kind]) kind = std::ranges::find(costs, cost) - costs.begin();
       if (kind == costs.size()) {
         const std::optional<StepPrices<Cost>> prices = scale.OfTerrain(cost);
-        if (!prices) return std::nullopt;
+        patch.rounded_ |= !prices;
         costs.push_back(cost);
-        patch.prices_.push_back(*prices);
+        patch.prices_.push_back(prices ? *prices : scale.RoundedDown(cost));
       }
       const int cell = NumberInPatch({x, y});
       patch.kinds_[cell] = kind;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
@@ -28,9 +27,10 @@ inline bool Reaches(const WaysBack& ways, unsigned cell) {
 template <typename Cost>
 class Patch {
  public:
-  // Empty if the scale cannot hold one of its costs.
-  static std::optional<Patch> Read(const Space& space, const CostScale<Cost>& scale, Cell leaf);
+  static Patch Read(const Space& space, const CostScale<Cost>& scale, Cell leaf);
 
+  // Whether the scale could not hold one of its costs, which was then rounded down.
+  bool rounded() const { return rounded_; }
   bool IsOpen(int cell) const { return kinds_[cell] != kBlocked; }
   // What a search pays to come to `cell` from its neighbour in `direction`, by a legal step.
   Cost Price(int cell, int direction, Flow flow) const {
@@ -68,6 +68,7 @@ class Patch {
  private:
   static constexpr std::uint16_t kBlocked = 0;
 
+  bool rounded_ = false;
   std::array<std::uint8_t, kPatchCells> steps_ = {};
   std::array<std::uint16_t, kPatchCells> kinds_ = {};  // Into `prices_`.
   absl::InlinedVector<StepPrices<Cost>, 6> prices_ = {{kInfinite<Cost>, kInfinite<Cost>}};

@@ -9,6 +9,7 @@
 #include "server/index/overlay/opened_leaves.h"
 #include "server/index/overlay/unpacker.h"
 #include "server/search/tracer.h"
+#include "server/spaces/costs/extra_costs.h"
 
 namespace wayline::server::overlay {
 namespace {
@@ -76,8 +77,9 @@ class RouteSearch : public Guide<Cost> {
       if (!budget_.Work(kWorkOfATurn * LeavesAcross(visit->level))) return false;
       if (visit->level == 0) TryToFinishIn(*visit);
     }
-    if (off_scale_ || wave_.limit() == kInfinite<Cost>) return false;
+    if (wave_.limit() == kInfinite<Cost>) return false;
     TraceBack(result.path);
+    if (rounded_ && !CostsWhatWasCounted(result.path)) return false;
     if (problem_.options.max_trace_events > 0) ShowNodes(result);
     return true;
   }
@@ -125,6 +127,11 @@ class RouteSearch : public Guide<Cost> {
       }
       note.to_goal->cells[NumberInPatch(Within(note.leaf, arrival))] = 0;
     }
+    if (const ExtraCosts* extra = problem_.view.extra_costs()) {
+      for (const Rect& area : extra->areas()) {
+        Alter({area.x, area.y}, {area.x + area.width - 1, area.y + area.height - 1});
+      }
+    }
     if (!problem_.avoiding) return;
     // An avoided cell closes the positions from which the unit would cover it.
     const int reach = problem_.view.unit_size() - 1;
@@ -148,12 +155,9 @@ class RouteSearch : public Guide<Cost> {
     if (note.patch != nullptr) return *note.patch;
     note.patch = &levels_.leaves()[note.leaf]->patch();
     if (!note.altered) return *note.patch;
-    if (auto patch = Patch<Cost>::Read(problem_.space(), levels_.scale(), note.leaf)) {
-      note.patch = &scratch_.patches.emplace_back(*std::move(patch));
-    } else {
-      off_scale_ = true;
-      wave_.LowerLimit(0);
-    }
+    note.patch = &scratch_.patches.emplace_back(
+        Patch<Cost>::Read(problem_.space(), levels_.scale(), note.leaf));
+    rounded_ |= note.patch->rounded();
     return *note.patch;
   }
 
@@ -182,7 +186,7 @@ class RouteSearch : public Guide<Cost> {
     from_start_ = &field;
     if (note.to_goal != nullptr) {
       NodesToGoal(note);
-      if (!off_scale_) wave_.LowerLimit(note.to_goal->cells[start]);
+      wave_.LowerLimit(note.to_goal->cells[start]);
     }
     const Cost* nearest = std::min_element(from_start, from_start + visit.tile->nodes());
     ChooseAims(note.leaf, nearest - from_start);
@@ -290,6 +294,15 @@ class RouteSearch : public Guide<Cost> {
     return {move.visit, std::ranges::find_if(move.entries, is_source)->lane};
   }
 
+  // Costs were only rounded down, so a route that met none of those is a cheapest one.
+  bool CostsWhatWasCounted(const std::vector<Cell>& path) const {
+    constexpr double kErrorOfScale = 2e-9;
+    Route route = {.path = path};
+    NameLinks(problem_.space(), route);
+    return RouteCost(problem_.space(), route) <=
+           levels_.scale().ToCost(wave_.limit()) * (1 + kErrorOfScale);
+  }
+
   // The trace shows the nodes that went across a tile, in order.
   void ShowNodes(SearchResult& result) const {
     const RecordingTracer tracer(result, problem_.options.max_trace_events);
@@ -313,7 +326,7 @@ class RouteSearch : public Guide<Cost> {
   OpenedLeaves<LeafNote<Cost>>& opened_;
 
   int goal_leaves_ = 0;
-  bool off_scale_ = false;  // An altered leaf has a cost that the overlay cannot hold.
+  bool rounded_ = false;  // Some altered leaf has a cost that the overlay cannot hold.
   std::array<Entry<Cost>, kAims> aims_;
   std::size_t aim_count_ = 0;
   const Field<Cost>* from_start_ = nullptr;

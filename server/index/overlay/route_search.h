@@ -10,8 +10,8 @@
 
 namespace wayline::server::overlay {
 
-// Index::FindRoute for an overlay. It is exact with avoided cells too. It declines if it finds no
-// route, since a sum that was too dear to count looks the same.
+// Index::FindRoute for an overlay. It is exact with avoided cells and extra costs too. It declines
+// if it finds no route, since a sum that was too dear to count looks the same.
 template <typename Cost>
 bool SearchRoute(const TileLevels<Cost>& levels, const Landmarks<Cost>& landmarks,
                  const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,

@@ -96,12 +96,12 @@ std::optional<TileLevels<Cost>> TileLevels<Cost>::Build(const MapView& view,
   absl::flat_hash_map<std::pair<Patch<Cost>, Ports>, std::shared_ptr<const Leaf<Cost>>> built;
   for (int number = 0; number < levels.leaves_.size(); ++number) {
     const Cell at = levels.leaves_.PlaceOf(number);
-    const std::optional<Patch<Cost>> patch = Patch<Cost>::Read(Space(view), scale, at);
-    if (!patch || !budget.Work(10'000)) return std::nullopt;
+    const Patch<Cost> patch = Patch<Cost>::Read(Space(view), scale, at);
+    if (patch.rounded() || !budget.Work(10'000)) return std::nullopt;
     const Ports ports = PortsOf(view, at);
-    std::shared_ptr<const Leaf<Cost>>& leaf = built[{*patch, ports}];
+    std::shared_ptr<const Leaf<Cost>>& leaf = built[{patch, ports}];
     if (!leaf) {
-      leaf = std::make_shared<const Leaf<Cost>>(*patch, ports);
+      leaf = std::make_shared<const Leaf<Cost>>(patch, ports);
       if (!budget.Fits(levels.bytes_ += leaf->bytes())) return std::nullopt;
     }
     levels.leaves_.Set(at, leaf);
@@ -111,8 +111,11 @@ std::optional<TileLevels<Cost>> TileLevels<Cost>::Build(const MapView& view,
 
 template <typename Cost>
 std::vector<Cell> TileLevels<Cost>::LeavesThatMayDiffer(const MapView& view) const {
-  // Where a unit can stand depends on the cells that it covers, and a leaf includes its far edges.
-  const int reach = view.unit_size() - 1;
+  // A position depends on the cells that the unit covers or is near, and a leaf includes its far
+  // edges.
+  const Profile& profile = view.profile();
+  const int reach =
+      profile.size - 1 + (profile.wall_cost > 0 ? static_cast<int>(profile.wall_distance) : 0);
   std::vector<Cell> found;
   for (const int tile : view.cells().TilesChangedSince(cells_)) {
     const Rect area = cells_.tiling().Area(tile);
@@ -154,12 +157,12 @@ std::optional<std::vector<Cell>> TileLevels<Cost>::Update(const MapView& view,
   };
   std::vector<Rebuild> rebuilds;
   for (const Cell at : suspects) {
-    std::optional<Patch<Cost>> patch = Patch<Cost>::Read(Space(view), scale_, at);
-    if (!patch) return std::nullopt;
+    Patch<Cost> patch = Patch<Cost>::Read(Space(view), scale_, at);
+    if (patch.rounded()) return std::nullopt;
     Ports ports = link_changes.empty() ? leaves_[at]->ports() : PortsOf(view, at);
-    if (*patch == leaves_[at]->patch() && ports == leaves_[at]->ports()) continue;
+    if (patch == leaves_[at]->patch() && ports == leaves_[at]->ports()) continue;
     if (rebuilds.size() == most_leaves) return std::nullopt;
-    rebuilds.push_back({at, *std::move(patch), std::move(ports)});
+    rebuilds.push_back({at, std::move(patch), std::move(ports)});
   }
   for (auto& [at, patch, ports] : rebuilds) {
     leaves_.Set(at, std::make_shared<const Leaf<Cost>>(std::move(patch), std::move(ports)));

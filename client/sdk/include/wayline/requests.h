@@ -78,6 +78,13 @@ struct Rect {
 Rect ToRect(const v1::Rect& rect);
 void SetRect(v1::Rect* message, Rect rect);
 
+// These three raise what cells cost to enter, for this group only. Overlaps add up.
+v1::ExtraCost& AddExtraCost(v1::Group& group, Rect rect, double cost);
+v1::ExtraCost& AddExtraCost(v1::Group& group, std::span<const Cell> cells, double cost);
+// `levels` has one for each cell of the rectangle, row by row.
+v1::ExtraCost& AddExtraCostRaster(v1::Group& group, Rect rect, std::span<const std::uint8_t> levels,
+                                  double cost_of_a_level);
+
 // Gives the rectangle a terrain: "#" blocks it and "." opens it.
 v1::Paint& AddPaint(v1::EditMapRequest& edit, Rect rect, std::string_view symbol);
 // Blocks the rectangle until the obstacle is removed or placed elsewhere.

@@ -96,8 +96,10 @@ class Methods {
           result_.algorithm = tier->accelerator->name;
           return true;
         }
-        if (!problem_.avoiding ||
-            MendRoute(problem_, problem_.view, context_.workspace, result_.path)) {
+        // Only a search knows of the query's avoided cells and extra costs. Both only raise costs,
+        // so a route that they do not touch is still a cheapest one.
+        if (searching || !problem_.altered() ||
+            MendRoute(problem_, problem_.view.lasting(), context_.workspace, result_.path)) {
           return Found(tier->accelerator->name);
         }
       }
@@ -167,6 +169,10 @@ bool SearchQuickly(const Problem& problem, SearchContext& context, SearchResult&
 
 void SearchAuto(const Problem& problem, const Params& /*params*/, SearchContext& context,
                 SearchResult& result) {
+  if (problem.options.turn_cost > 0) {
+    result.algorithm = "astar";
+    return SearchAStar(problem, context, result);
+  }
   if (ResumeLastPath(problem, context.seeker, result)) return;
   if (!SearchQuickly(problem, context, result)) {
     result.Clear();
@@ -194,6 +200,7 @@ AlgorithmSpec AutoSpec() {
           .optimal = true,
           .stateful = true,
           .chooses_method = true,
+          .supports = {.turn_cost = true},
           .params = {LeadParam()},
           .search = Leading<SearchAuto>,
           .flee = FleeByAStar};

@@ -161,12 +161,12 @@ class BucketAStar {
     const int offset = Tiling::OffsetOf(cell);
     const double so_far = page.costs[offset];
     const auto at_edge = [](int at) { return (at + 1) % kTileSide <= 1; };
-    if (at_edge(cell.x) || at_edge(cell.y)) {
+    if (at_edge(cell.x) || at_edge(cell.y) || problem_.view.has_added_costs()) {
       return ForEachDirection(legal, [&](int direction) {
         const Cell next = cell + kSteps[direction];
         CostPage& beside = pages_.Of(next);
         const int there = Tiling::OffsetOf(next);
-        const double offer = so_far + PriceOf(beside.terrain[there], direction);
+        const double offer = so_far + space_.Price(next, direction);
         if (offer < beside.costs[there]) Open(beside, next, offer, direction);
       });
     }

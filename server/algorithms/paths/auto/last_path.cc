@@ -64,7 +64,7 @@ bool LegPasses(const Space& space, Cell from, Cell to, Cell cell) {
 
 bool ResumeLastPath(const Problem& problem, SeekerMemory* seeker, SearchResult& result) {
   const LastPath* last = seeker == nullptr ? nullptr : seeker->Find<LastPath>();
-  if (last == nullptr || last->points.empty() || problem.avoiding) return false;
+  if (last == nullptr || last->points.empty() || problem.altered()) return false;
   const std::vector<Cell>& points = last->points;
   const Space space = problem.space();
   const auto leg = std::ranges::adjacent_find(
@@ -86,8 +86,8 @@ void RememberLastPath(const Problem& problem, SeekerMemory* seeker, const Search
   if (seeker == nullptr) return;
   auto& last = seeker->FindOrAdd<LastPath>();
   last.points.clear();
-  // Which avoided cells count depends on the start, so such a path is exact only from its own.
-  if (problem.avoiding || result.outcome == Outcome::kNone || result.reason == Reason::kBudget ||
+  // Which avoided cells count depends on the start, and extra costs change by the tick.
+  if (problem.altered() || result.outcome == Outcome::kNone || result.reason == Reason::kBudget ||
       result.path.size() > kMaxRememberedPoints) {
     return;
   }
