@@ -92,10 +92,6 @@ class Methods {
     for (auto tier = tiers.rbegin(); tier != tiers.rend(); ++tier) {
       if (!tier->index || (tier->accelerator->follows == Follows::kEdits) != searching) continue;
       if (tier->index->FindRoute(problem_, arrivals_, context_, result_)) {
-        if (result_.reason == Reason::kUnreachable) {
-          result_.algorithm = tier->accelerator->name;
-          return true;
-        }
         // Only a search knows of the query's avoided cells and extra costs. Both only raise costs,
         // so a route that they do not touch is still a cheapest one.
         if (searching || !problem_.altered() ||
