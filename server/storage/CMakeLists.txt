@@ -9,6 +9,7 @@ find_package(zstd CONFIG REQUIRED)
 wayline_library(wayline_storage
   SOURCES
     digest.cc
+    map_rows.cc
     postgres_connection.cc
     postgres_database.cc
     postgres_listener.cc
