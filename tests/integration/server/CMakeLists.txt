@@ -2,6 +2,7 @@ wayline_test(server_test
   SOURCES
     access_test.cc
     error_reasons_test.cc
+    features_test.cc
     fields_test.cc
     health_test.cc
     operations_test.cc

@@ -41,11 +41,12 @@ struct LastPath final : SeekerState {
   }
   std::unique_ptr<SeekerState> Clone() const override { return std::make_unique<LastPath>(*this); }
   void Describe(SeekerReport& report) const override {
-    if (report.trail.empty()) report.trail = points;
+    if (report.trail.empty()) report.trail.assign(points.begin(), points.begin() + on_foot);
   }
 
   Question question;
   std::vector<Cell> points;  // Empty if there is nothing to resume.
+  std::size_t on_foot = 0;   // How many of them come before any link. A trail shows no jump.
   Outcome outcome = Outcome::kNone;
   Reason reason = Reason::kNone;
   bool optimal = false;
@@ -86,6 +87,7 @@ void RememberLastPath(const Problem& problem, SeekerMemory* seeker, const Search
   if (seeker == nullptr) return;
   auto& last = seeker->FindOrAdd<LastPath>();
   last.points.clear();
+  last.on_foot = 0;
   // Which avoided cells count depends on the start, and extra costs change by the tick.
   if (problem.altered() || result.outcome == Outcome::kNone || result.reason == Reason::kBudget ||
       result.path.size() > kMaxRememberedPoints) {
@@ -93,6 +95,12 @@ void RememberLastPath(const Problem& problem, SeekerMemory* seeker, const Search
   }
   last.question = Question::Of(problem);
   last.points = result.path;
+  last.on_foot = result.path.size();
+  if (problem.view.has_links()) {
+    Route route = result;
+    NameLinks(problem.space(), route);
+    if (!route.links.empty()) last.on_foot = route.links[0].index + 1;
+  }
   last.outcome = result.outcome;
   last.reason = result.reason;
   last.optimal = result.optimal;
