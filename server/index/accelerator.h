@@ -80,6 +80,9 @@ struct Accelerator {
   std::string_view (*objection)(const MapView& view, const Indexes& below) = nullptr;
   // Null if the budget refuses. No index in `below` needs repair, unless that failed.
   IndexPtr (*build)(const MapView& view, const Indexes& below, BuildBudget& budget) = nullptr;
+  // Whether its routes on plain ground turn at most once between two corners of walls, as jump
+  // point search's do. Straightening those would take longer than finding them.
+  bool turns_seldom = false;
 };
 
 // From the lowest tier up: they are built in this order, and asked in the reverse. They are in

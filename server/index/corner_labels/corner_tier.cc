@@ -103,7 +103,8 @@ Accelerator HubLabelsAccelerator() {
   return {.name = "hub-labels",
           .cpu_time = std::chrono::milliseconds(1800),
           .objection = ObjectToCornerLabels,
-          .build = BuildCornerLabels};
+          .build = BuildCornerLabels,
+          .turns_seldom = true};
 }
 
 }  // namespace wayline::server

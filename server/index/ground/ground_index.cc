@@ -12,6 +12,7 @@ namespace {
 
 // Past one cell in this many, changes to the ground itself make new labels worth their time.
 constexpr std::int64_t kCellsPerRebuiltCell = 64;
+constexpr std::int64_t kFewChanges = 64;  // On any map.
 
 // Calls visit(cell, terrain in a, terrain in b) where the two differ, until it returns false.
 template <typename Visit>
@@ -66,7 +67,7 @@ class GroundIndex final : public Index {
     if (!content.links().ChangesSince(ground_.snapshot()->content->links()).empty()) return nullptr;
     const ContentPtr bare = content.ground();
     std::int64_t lasting_changes =
-        std::int64_t{view.width()} * view.height() / kCellsPerRebuiltCell;
+        kFewChanges + std::int64_t{view.width()} * view.height() / kCellsPerRebuiltCell;
     const bool serves = ForEachDifference(
         view.cells(), ground_.cells(), [&](Cell cell, TerrainId now, TerrainId then) {
           if (bare->cells().At(cell) != then) --lasting_changes;
@@ -119,7 +120,8 @@ Accelerator GroundAccelerator() {
           .follows = Follows::kObstacles,
           .cpu_time = std::chrono::seconds(30),
           .objection = ObjectToGround,
-          .build = BuildGround};
+          .build = BuildGround,
+          .turns_seldom = true};
 }
 
 IndexPtr AsGround(const MapView& view, IndexPtr labels) {

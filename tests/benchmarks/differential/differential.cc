@@ -101,12 +101,14 @@ class Comparison {
       if (std::string fault = CheckField(state.view, start, reference); !fault.empty())
         return fault;
     }
-    // The tiers from `left_out` up are left out. Searches are slow, so they get fewer queries.
+    // The tiers from `left_out` up are left out.
     Indexes indexes = state.indexes;
     const std::size_t left_out =
         world_.OneIn(3) ? world_.Below(indexes.tiers.size()) : indexes.tiers.size();
     for (std::size_t i = left_out; i < indexes.tiers.size(); ++i) indexes.tiers[i].index = nullptr;
-    const int queries = size_.queries_per_start / (indexes.Best() != nullptr ? 1 : 8);
+    // Searches of the cells are slow, and a walled-in start has little to show.
+    const int queries = std::min<int>(size_.queries_per_start / (indexes.Best() != nullptr ? 1 : 8),
+                                      4 + reference.reached().size() / 4);
     for (int asked = 0; asked < queries; ++asked) {
       const PathQuery query = DrawQuery(start, reference);
       const Plan& plan = world_.OneIn(avoid.empty() ? 40 : 8) ? partial_ : whole_;
@@ -185,9 +187,12 @@ class Comparison {
   PathQuery DrawQuery(Cell start, const Reference& reference) {
     PathQuery query = {.start = start};
     do {
+      // The later half of what is reached is far enough away to need an index.
+      const std::vector<Cell>& reached = reference.reached();
+      const int choices = world_.OneIn(3) ? reached.size() : (reached.size() + 1) / 2;
       query.goals.push_back(world_.OneIn(20)   ? world_.AnyCell()
                             : world_.OneIn(20) ? world_.CellNear(start, 14)
-                                               : world_.Pick(reference.reached()));
+                                               : reached.rbegin()[world_.Below(choices)]);
     } while (world_.OneIn(query.goals.size() == 1 ? 20 : 2));
     if (world_.OneIn(40)) {
       query.range = world_.Pick(std::array{1.0, 1.5, 2.0, 4.0, 9.3, 25.0, 70.5});

@@ -33,9 +33,10 @@ Legend LegendOf(const Costs& costs) {
 
 RandomWorld::RandomWorld(std::uint64_t seed, int max_side) : random_(seed) {
   one_cost_ = OneIn(3);
+  only_crates_ = OneIn(2);
   const int floors = OneIn(5) ? 2 + Below(2) : 1;
   has_links_ = floors > 1 || OneIn(6);
-  const int side = std::max(8, max_side / (OneIn(8) ? 1 : 2 + Below(2)) / floors);
+  const int side = std::max(8, max_side / (OneIn(3) ? 1 : 2) / std::min(floors, 2));
   floors_ = Floors(5 + Below(2 * side - 5) / 2 + side / 3, 5 + Below(side), floors);
   const auto topology = static_cast<Topology>(OneIn(5) ? 2 + Below(4) : 1);
   kind_ = Pick(maps::MapKinds()).name;
@@ -84,6 +85,10 @@ ContentPtr RandomWorld::Edit(const ContentPtr& content) {
   CellTiles::Editor shown(clears_obstacles ? ground : content->cells());
   Links::Editor links(content->links());
   for (int changes = OneIn(8) ? 12 : 1 + Below(2); changes > 0; --changes) {
+    if (only_crates_ && !OneIn(30)) {
+      shown.Fill(AnyArea(), kWall);
+      continue;
+    }
     if (has_links_ && OneIn(5)) {
       if (!OneIn(3) || !links.Remove(std::to_string(Below(kLinkNames)))) PutLink(links);
       continue;

@@ -37,6 +37,7 @@ class RandomWorld {
 
   std::mt19937_64 random_;
   bool one_cost_ = false;
+  bool only_crates_ = false;  // Whether most edits just place blocking obstacles.
   bool has_links_ = false;
   Floors floors_ = {1, 1};
   std::string kind_;

@@ -122,6 +122,113 @@ TEST(Tiers, ASpentBudgetGivesTheBestProgress) {
   }
 }
 
+TEST(Tiers, APathAcrossEvenGroundTurnsOnceThoughCheaperGroundLiesElsewhere) {
+  std::vector<std::string> rows(50, std::string(70, '.'));
+  rows[49][69] = 'r';
+  const AsciiMap map(rows);
+  std::mt19937 random(3);
+  const auto anywhere = [&] {
+    return Cell{static_cast<int>(random() % 60), static_cast<int>(random() % 40)};
+  };
+  for (const Diagonal rule : {Diagonal::kNone, Diagonal::kStrict}) {
+    auto tiers = AllTiers(map.View({rule}));
+    tiers.emplace_back();
+    for (int trip = 0; trip < 150; ++trip) {
+      const Answered found = FindBy(tiers[trip % tiers.size()].get(), map,
+                                    {anywhere(), {anywhere()}}, {.profile = {rule}});
+      EXPECT_LE(found.path.size(), 3) << found.algorithm;
+    }
+  }
+}
+
+TEST(Tiers, AUnitCutOffByAvoidedCellsComesNearWithoutASearchOfItsSide) {
+  std::vector<std::string> rows(60, std::string(60, '.') + "#...");
+  rows[30][60] = '.';
+  const AsciiMap map(rows);
+  const Answered found = FindBy(AllTiers(map.View()).back().get(), map, {{0, 0}, {{63, 10}}},
+                                {.options = {.partial = true}, .avoid = {{60, 30}}});
+  EXPECT_THAT(found, IsPartialPathTo(Cell{59, 10}, Reason::kUnreachable));
+  EXPECT_EQ(found.expanded, 0);
+}
+
+TEST(Tiers, AWideRangeIsLookedUp) {
+  const AsciiMap map(std::vector(300, std::string(300, '.')));
+  const Answered found =
+      FindBy(AllTiers(map.View()).back().get(), map, {{0, 290}, {{290, 290}}, 200});
+  EXPECT_EQ(found.algorithm, "hub-labels");
+  EXPECT_EQ(found.cost, 90);
+}
+
+// A small map's ground tier, and that map with one cell under an obstacle.
+class GroundTier : public testing::Test {
+ protected:
+  GroundTier() {
+    indexes_.LendLabelsToGround(map_.View());
+    for (std::size_t i = 0; i < indexes_.tiers.size(); ++i) {
+      if (indexes_.tiers[i].accelerator->follows == Follows::kObstacles) tier_ = i;
+    }
+  }
+
+  MapView Covered(Cell cell, const std::string& symbol) const {
+    const MapContent& content = *map_.snapshot()->content;
+    CellTiles::Editor shown(content.cells());
+    shown.Set(cell, content.legend().Find(symbol).value());
+    const MapSnapshot next = {.content =
+                                  content.With(content.cells(), std::move(shown).Finish(), {})};
+    return MapView::Create(std::make_shared<const MapSnapshot>(next), {}).value();
+  }
+
+  Indexes Followed(const MapView& view) const {
+    Indexes next;
+    next.Follow(tier_, view, indexes_.tiers[tier_].index);
+    return next;
+  }
+
+  // The method that answers the trip from S to G, which must cost what it does without an index.
+  std::string_view MethodOn(const MapView& view, const Indexes& indexes) {
+    std::array<SearchResult, 2> results;
+    for (int indexed = 0; indexed < 2; ++indexed) {
+      SearchContext context = {workspace_, Budget(), nullptr, indexed == 1 ? &indexes : nullptr};
+      EXPECT_TRUE(FindPath(view, Plan::Create("auto", {}, {}).value(), {map_['S'], {map_['G']}}, {},
+                           context, results[indexed])
+                      .ok());
+    }
+    EXPECT_EQ(results[1].outcome, results[0].outcome);
+    EXPECT_NEAR(results[1].cost, results[0].cost, 1e-9);
+    return results[1].algorithm;
+  }
+
+  const AsciiMap map_{"S.......#.......", "........#.......", "........#.......",
+                      "...............G"};
+  Indexes indexes_ = *AllTiers(map_.View()).back();
+  std::size_t tier_ = 0;
+  Workspace workspace_;
+};
+
+TEST_F(GroundTier, ReordersStepsToPassAnObstacle) {
+  for (const char* symbol : {"#", "~"}) {
+    const MapView view = Covered({2, 2}, symbol);
+    EXPECT_EQ(MethodOn(view, Followed(view)), "ground-labels");
+  }
+}
+
+TEST_F(GroundTier, LeavesADetourToASearch) {
+  const MapView view = Covered({8, 3}, "~");
+  EXPECT_EQ(MethodOn(view, Followed(view)), "astar");
+}
+
+TEST_F(GroundTier, MustBeBuiltAgainWhenAnObstacleOpensOrCheapensACell) {
+  for (const MapView& view : {Covered({8, 1}, "."), Covered({3, 0}, "r")}) {
+    EXPECT_EQ(Followed(view).tiers[tier_].index, nullptr);
+  }
+  const MapView open_door = Covered({8, 1}, ".");
+  BuildBudget budget(std::size_t{1} << 30, std::chrono::hours(1));
+  indexes_ = Indexes();
+  indexes_.Build(tier_, open_door, budget);
+  EXPECT_EQ(MethodOn(open_door, indexes_), "ground-labels");
+  EXPECT_NE(Followed(map_.View()).tiers[tier_].index, nullptr) << "it outlasts the door's closing";
+}
+
 TEST(Tiers, APathTooLongForALabelIsStillExact) {
   // One corridor of 320,000 steps, which also wraps the 32 bits of a jump search's keys.
   constexpr int kWidth = 4000;

@@ -52,15 +52,19 @@ class Methods {
     result_.algorithm = "astar";
     if (IsPlainGround(problem_.view)) {
       result_.algorithm = "jps";
-      SearchJumpPoints(problem_, arrivals_, context_, result_);
-    } else if (problem_.view.has_links()) {
+      return SearchJumpPoints(problem_, arrivals_, context_, result_);
+    }
+    if (problem_.view.has_links()) {
       SearchAStar(problem_, context_, result_);
     } else {
       SearchByBuckets(problem_, arrivals_, context_, result_);
     }
+    Straighten();
   }
 
  private:
+  void Straighten() { Unkink(problem_, context_.workspace, result_.path); }
+
   bool TryElbow() {
     if (arrivals_.size() > 1 || !FindElbow(problem_, arrivals_[0], result_.path)) return false;
     WithTracer(problem_.options, result_, [&](auto tracer) {
@@ -80,7 +84,10 @@ class Methods {
     };
     if (std::ranges::none_of(arrivals_, is_near)) return false;
     result_.algorithm = "astar";
-    if (SearchByBuckets(problem_, arrivals_, context_, result_, kNearbyPatience)) return true;
+    if (SearchByBuckets(problem_, arrivals_, context_, result_, kNearbyPatience)) {
+      Straighten();
+      return true;
+    }
     result_.Clear();
     return false;
   }
@@ -96,6 +103,7 @@ class Methods {
         // so a route that they do not touch is still a cheapest one.
         if (searching || !problem_.altered() ||
             MendRoute(problem_, problem_.view.lasting(), context_.workspace, result_.path)) {
+          if (!tier->accelerator->turns_seldom || !IsPlainGround(problem_.view)) Straighten();
           return Found(tier->accelerator->name);
         }
       }
@@ -174,8 +182,8 @@ void SearchAuto(const Problem& problem, const Params& /*params*/, SearchContext&
     result.Clear();
     result.algorithm = "astar";
     SearchAStar(problem, context, result);
+    Unkink(problem, context.workspace, result.path);
   }
-  Unkink(problem, context.workspace, result.path);
   RememberLastPath(problem, context.seeker, result);
 }
 
