@@ -91,15 +91,15 @@ class Comparison {
   // These return what is wrong, if anything is.
 
   std::string AskFromOneStart(const WorldState& state) {
+    const MapView view = world_.OneIn(8) ? world_.WithExtraCosts(state.view) : state.view;
     Cell start = world_.AnyCell();
-    for (int tries = 0; !state.view.open().Test(start); ++tries, start = world_.AnyCell()) {
+    for (int tries = 0; !view.open().Test(start); ++tries, start = world_.AnyCell()) {
       if (tries == 100) return {};
     }
     const std::vector<Cell> avoid = DrawAvoidedCells(start);
-    const Reference reference(state.view, start, avoid, reference_workspace_);
+    const Reference reference(view, start, avoid, reference_workspace_);
     if (avoid.empty() && world_.OneIn(8)) {
-      if (std::string fault = CheckField(state.view, start, reference); !fault.empty())
-        return fault;
+      if (std::string fault = CheckField(view, start, reference); !fault.empty()) return fault;
     }
     // The tiers from `left_out` up are left out.
     Indexes indexes = state.indexes;
@@ -112,9 +112,9 @@ class Comparison {
     for (int asked = 0; asked < queries; ++asked) {
       const PathQuery query = DrawQuery(start, reference);
       const Plan& plan = world_.OneIn(avoid.empty() ? 40 : 8) ? partial_ : whole_;
-      PrefetchQuery(state.view, indexes, query);
+      PrefetchQuery(view, indexes, query);
       SearchContext context = {workspace_, Budget(), nullptr, &indexes};
-      const absl::Status status = FindPath(state.view, plan, query, avoid, context, result_);
+      const absl::Status status = FindPath(view, plan, query, avoid, context, result_);
       if (!status.ok()) return status.ToString();
       Count(state);
       const Reference::Expected expected = reference.Expect(query, plan.options);

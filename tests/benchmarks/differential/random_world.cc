@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "maps/generate/generate.h"
+#include "server/spaces/costs/extra_costs.h"
 
 namespace wayline::server {
 namespace {
@@ -63,6 +64,9 @@ RandomWorld::RandomWorld(std::uint64_t seed, int max_side) : random_(seed) {
   if (OneIn(5)) profile_.costs.push_back({".", 0.1 * (1 + Below(40))});
   if (OneIn(8)) profile_.costs.push_back({"f", std::nullopt});
   if (OneIn(12)) profile_.costs.push_back({"#", 7.5});
+  if (OneIn(10)) profile_.wall_cost = Pick(std::array{0.5, 3.0, 0.37});
+  profile_.wall_distance = Pick(std::array{1.0, 1.5, 3.0});
+  profile_.pay_dearest = OneIn(4);
   profile_.takes_links = !OneIn(8);
   if (OneIn(4)) profile_.without_link_kinds = {"ladder"};
 }
@@ -100,6 +104,14 @@ ContentPtr RandomWorld::Edit(const ContentPtr& content) {
   }
   return content->With(std::move(bare).Finish(), std::move(shown).Finish(),
                        std::move(links).Finish());
+}
+
+MapView RandomWorld::WithExtraCosts(const MapView& view) {
+  std::vector<ExtraCost> costs(1 + Below(6));
+  for (ExtraCost& extra : costs) {
+    extra = {Pick(std::array{0.25, 1.0, 13.7, 900.0}), {floors_.RectOnFloor(AnyArea())}};
+  }
+  return view.WithExtraCosts(costs).value();
 }
 
 Cell RandomWorld::AnyCell() {

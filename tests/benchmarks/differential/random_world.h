@@ -19,6 +19,7 @@ class RandomWorld {
 
   // Changes cells, obstacles or links.
   ContentPtr Edit(const ContentPtr& content);
+  MapView WithExtraCosts(const MapView& view);
 
   int Below(int count) { return static_cast<int>(random_() % count); }
   bool OneIn(int count) { return Below(count) == 0; }
