@@ -190,7 +190,7 @@ void AddMapEditCommand(Command& map, const Context& context) {
       "CELLS is a cell X,Y or a rectangle X,Y,WIDTHxHEIGHT. Any position may end in @FLOOR.");
   command.Example("wayline map edit maze --open 2,2,5x3 --block 4,3");
   command.Example("wayline map edit maze --obstacle tower=15,1 --keep-connected 1,1:39,19");
-  command.Example("wayline map edit tower --two-way-link ladder=2,2:2,2@1=3=ladder=1");
+  command.Example("wayline map edit tower --two-way-link hoist=9,4:9,4@1=3=rope=1");
   OnRunConnected(command, context,
                  [&](const Client& client) { return RunEdit(client, flags, context.json); });
 }

@@ -96,8 +96,11 @@ absl::Status RunPut(const Client& client, const PutFlags& flags, bool json) {
   if (json) {
     PrintJson(MapJson(map).Set("format", file.format).Set("rule", file.rule));
   } else {
-    Print(
-        fmt::format("{}  read as   {}: {}\n", DescribeMap(map), file.format, Printable(file.rule)));
+    Print(DescribeMap(map));
+    if (!file.map.obstacles.empty()) {
+      Print(fmt::format("  obstacles {}\n", file.map.obstacles.size()));
+    }
+    Print(fmt::format("  read as   {}: {}\n", file.format, Printable(file.rule)));
   }
   return absl::OkStatus();
 }

@@ -9,6 +9,10 @@ namespace wayline::studies {
 
 absl::StatusOr<BoardPtr> ReadBoard(const Client& client, std::string_view map) {
   absl::StatusOr<MapData> data = client.ReadMap(map);
+  if (absl::IsUnimplemented(data.status())) {
+    return absl::UnimplementedError(
+        fmt::format("a study needs a square grid of one floor, which map '{}' is not", map));
+  }
   if (!data.ok()) return data.status();
   return std::make_shared<const Board>(*std::move(data));
 }

@@ -61,6 +61,7 @@ TEST_F(CliWorlds, AWatchTellsOfLinksAndFloors) {
 TEST_F(CliWorlds, RefusalsNameTheCause) {
   ExpectRefusal("map get house --floor 2", 1, "no floor 2");
   ExpectRefusal("field house 0,0 --floor 2", 1, "no floor 2");
+  ExpectRefusal("study compare house", 1, "a square grid of one floor");
   ExpectRefusal("path house 0,0 0,0@up", 2, "floor");
   ExpectRefusal("map edit house --link 0,0:1,0", 2, "NAME=FROM:TO");
   ExpectRefusal("map edit house --link a=0,0:1,0=cheap", 2, "'cheap'");
