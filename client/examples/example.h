@@ -1,4 +1,4 @@
-// What the two games share. Where they stop on a failure, a real game would log it and go on.
+// What the games share. Where they stop on a failure, a real game would log it and go on.
 #pragma once
 
 #include <chrono>
@@ -33,16 +33,17 @@ T ValueOf(absl::StatusOr<T> result) {
 // The game's own knowledge of its walls, against which it checks what the server says.
 class Board {
  public:
-  Board(int width, int height) : width_(width), height_(height), blocked_(width * height) {}
+  Board(int width, int height, int floors = 1)
+      : width_(width), height_(height), floors_(floors), blocked_(width * height * floors) {}
 
   bool IsOpen(wayline::Cell cell) const {
-    return cell.x >= 0 && cell.y >= 0 && cell.x < width_ && cell.y < height_ &&
-           !blocked_[cell.y * width_ + cell.x];
+    return cell.x >= 0 && cell.y >= 0 && cell.floor >= 0 && cell.x < width_ && cell.y < height_ &&
+           cell.floor < floors_ && !blocked_[IndexOf(cell)];
   }
 
   void Block(wayline::Rect rect) {
     for (int y = rect.y; y < rect.y + rect.height; ++y) {
-      for (int x = rect.x; x < rect.x + rect.width; ++x) blocked_[y * width_ + x] = 1;
+      for (int x = rect.x; x < rect.x + rect.width; ++x) blocked_[IndexOf({x, y, rect.floor})] = 1;
     }
   }
 
@@ -53,13 +54,19 @@ class Board {
     *map.mutable_lifetime() = wayline::Ephemeral();
     map.mutable_layout()->set_width(width_);
     map.mutable_layout()->set_height(height_);
+    map.mutable_layout()->set_floors(floors_);
     // Without a legend, terrain 0 is open and 1 is blocked.
     return ValueOf(client.PutMap(map, blocked_)).name();
   }
 
  private:
+  int IndexOf(wayline::Cell cell) const {
+    return (cell.floor * height_ + cell.y) * width_ + cell.x;
+  }
+
   int width_;
   int height_;
+  int floors_;
   std::vector<std::uint8_t> blocked_;
 };
 
