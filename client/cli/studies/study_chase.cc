@@ -71,7 +71,7 @@ void AddChaseStudy(Command& study, const Context& context) {
   command.Section("The study");
   command.Add("--runs N", &flags.study.courses.runs, "Chases for each algorithm").Range(1, 4'096);
   AddVariantsFlag(command, &flags.study.variants,
-                  "astar, auto, aco, pso, auto:lead=0.7 and intercept");
+                  "astar, auto, aco, pso, auto:lead=1 and intercept");
   command
       .Add("--colony HUNTS", &flags.study.colony_hunts,
            "Make each row of aco a colony, which first learns from this many other hunts")

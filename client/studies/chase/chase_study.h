@@ -14,12 +14,8 @@ namespace wayline::studies {
 struct ChaseStudy {
   std::string map;
   // The others are set against the first.
-  std::vector<Variant> variants = {{"astar"},
-                                   {"auto"},
-                                   {"aco"},
-                                   {"pso"},
-                                   {"auto", {{"lead", "0.7"}}},
-                                   {std::string(kIntercept)}};
+  std::vector<Variant> variants = {
+      {"astar"}, {"auto"}, {"aco"}, {"pso"}, {"auto", {{"lead", "1"}}}, {std::string(kIntercept)}};
   CourseOptions courses;
   ChaseRules rules;
   // If set, each row of `aco` is one colony, which first makes this many hunts on other courses.

@@ -16,6 +16,8 @@
 namespace wayline::server {
 namespace {
 
+constexpr std::size_t kLongestLead = 4'096;  // In cells.
+
 // Where a seeker and its target were at its last queries. Queries carry no time, so the seeker's
 // own travel is the clock, and all distances and times here are in cells.
 class Sightings final : public SeekerState {
@@ -23,7 +25,6 @@ class Sightings final : public SeekerState {
   void Add(const MapView& view, Cell seeker, Cell target);
   // Where the target would be, walls aside, after `lead` times the walk that it takes to meet it.
   std::optional<Cell> Foresee(const Lattice& lattice, double range, double lead) const;
-  void NotePath(const Lattice& lattice, std::span<const Cell> path);
 
   std::string_view method() const override { return "lead"; }
   std::size_t bytes() const override { return sizeof(*this) + BytesOf(earlier_); }
@@ -43,23 +44,24 @@ class Sightings final : public SeekerState {
 
   std::vector<Sighting> earlier_;  // Oldest first.
   Sighting now_;
-  double stride_ = 0;  // How far the seeker has come since its last query.
-  double detour_ = 1;  // How many straight lines its last path was long.
+  double usual_stride_ = 0;  // How far the seeker goes between queries, early ones aside.
 };
 
 void Sightings::Add(const MapView& view, Cell seeker, Cell target) {
   constexpr double kFastestTarget = 4;  // In seekers. Anything faster is another target.
+  constexpr double kStrideKept = 0.95;
   const Lattice& lattice = view.lattice();
-  stride_ = lattice.LineLength(now_.seeker, seeker);
+  const double stride = lattice.LineLength(now_.seeker, seeker);
   if (!view.floors().SameFloor(now_.target, target) ||
       !view.floors().SameFloor(now_.seeker, seeker) ||
-      lattice.LineLength(now_.target, target) > kFastestTarget * (stride_ + kLeastGap)) {
+      lattice.LineLength(now_.target, target) > kFastestTarget * (stride + kLeastGap)) {
     earlier_.clear();
   }
-  now_ = {seeker, target, now_.time + stride_};
+  usual_stride_ = earlier_.empty() ? 0 : std::max(stride, kStrideKept * usual_stride_);
+  now_ = {seeker, target, now_.time + stride};
   if (earlier_.empty() || now_.time - earlier_.back().time >= kLeastGap) {
     earlier_.push_back(now_);
-  } else if (stride_ == 0 && earlier_.back().time == now_.time) {
+  } else if (stride == 0 && earlier_.back().time == now_.time) {
     earlier_.assign(1, now_);  // The clock stands while the seeker does.
   }
   while (earlier_.size() > 2 && now_.time - earlier_[1].time >= kMemory) {
@@ -71,34 +73,41 @@ std::optional<Cell> Sightings::Foresee(const Lattice& lattice, double range, dou
   const Sighting& then = earlier_.front();
   const double elapsed = now_.time - then.time;
   const Vector2 gap = OffsetBetween(lattice, now_.seeker, now_.target);
-  // A seeker that will arrive before it asks again must go for the target itself.
-  if (elapsed < kLeastGap || Length(gap) <= range + stride_) return std::nullopt;
+  // A seeker that will soon arrive must go for the target itself, since a near miss costs a stride.
+  constexpr double kNearInStrides = 0.7;
+  if (elapsed < kLeastGap || Length(gap) <= range + kNearInStrides * usual_stride_)
+    return std::nullopt;
 
-  // Each round aims where the target would be when the last round's walk ends.
+  // Each round goes half way to the walk that would reach where the target is after the last one.
   constexpr int kRounds = 8;
-  constexpr double kLongestWait = 2;  // In walks to where it is now. A faster target is never met.
+  constexpr double kLongestWalk = 1.2;  // In gaps. The target will turn, and may never be met.
   const Vector2 velocity = OffsetBetween(lattice, then.target, now_.target) * (1 / elapsed);
   double time = 0;
   for (int round = 0; round < kRounds; ++round) {
-    time =
-        (time + detour_ * std::min(Length(gap + velocity * time), kLongestWait * Length(gap))) / 2;
+    time = (time + std::min(Length(gap + velocity * time), kLongestWalk * Length(gap))) / 2;
   }
   time *= lead;
 
   const Cell moved = lattice.ToAxial(now_.target) - lattice.ToAxial(then.target);
   const auto ahead = [&](int cells) {
-    return static_cast<int>(std::lround(std::clamp<double>(
-        cells * time / elapsed, -kFarthestCoordinate / 2.0, kFarthestCoordinate / 2.0)));
+    return static_cast<int>(std::lround(cells * time / elapsed));
   };
   return lattice.FromAxial(lattice.ToAxial(now_.target) + Cell{ahead(moved.x), ahead(moved.y)});
 }
 
-void Sightings::NotePath(const Lattice& lattice, std::span<const Cell> path) {
-  constexpr double kLongestDetour = 2;
-  if (path.empty() || path.front() == path.back()) return;
-  double length = 0;
-  for (std::size_t i = 1; i < path.size(); ++i) length += lattice.LineLength(path[i - 1], path[i]);
-  detour_ = std::min(length / lattice.LineLength(path.front(), path.back()), kLongestDetour);
+// Extends `way` along the line to `to`, and along any wall in that line while this brings it
+// nearer.
+void SlideToward(const Space& space, Cell to, std::vector<Cell>& way) {
+  const auto distance = [&](Cell cell) { return space.lattice().LineLength(cell, to); };
+  while (way.size() < kLongestLead) {
+    FollowLine(space, way.back(), to, kNoLine, way);
+    Cell nearest = way.back();
+    space.ForEachStep(way.back(), [&](Cell next, int /*direction*/) {
+      if (distance(next) < distance(nearest)) nearest = next;
+    });
+    if (nearest == way.back()) return;
+    way.push_back(nearest);
+  }
 }
 
 // The cells that the target should pass up to the meeting, from the goal on, or only the goal.
@@ -111,7 +120,7 @@ std::vector<Cell> WayToMeeting(const Problem& problem, const Sightings& sighting
     return way;
   if (const std::optional<Cell> foreseen =
           sightings.Foresee(space.lattice(), problem.range, lead)) {
-    FollowLine(space, goal, *foreseen, kNoLine, way);
+    SlideToward(space, *foreseen, way);
   }
   if (way.back() == problem.start) way.resize(1);
   return way;
@@ -143,7 +152,6 @@ void SearchWithLead(SearchFunction search, const Problem& problem, const Params&
     to_meeting.require_sight = false;
     search(to_meeting, params, context, result);
     if (result.outcome == Outcome::kFound) {
-      sightings.NotePath(problem.view.lattice(), result.path);
       const GoalSet goals(problem);
       for (auto cell = way.rbegin(); !goals.Arrived(*cell);) result.path.push_back(*++cell);
       result.optimal = false;
@@ -153,7 +161,6 @@ void SearchWithLead(SearchFunction search, const Problem& problem, const Params&
     result.Clear();
   }
   search(problem, params, context, result);
-  sightings.NotePath(problem.view.lattice(), result.path);
 }
 
 }  // namespace wayline::server

@@ -8,7 +8,7 @@ void CellLevels::Blend(Cell cell, double keep, double add) {
   if (const auto found = levels_.find(PackedCell(cell)); found != levels_.end()) {
     found->second = static_cast<float>(found->second * keep + add / scale_);
   } else if (add > 0) {
-    if (levels_.size() == kMaxCells) KeepAbove(Median());
+    if (levels_.size() == max_cells_) KeepAbove(Median());
     levels_.emplace(PackedCell(cell), static_cast<float>(add / scale_));
   }
 }

@@ -16,6 +16,9 @@ class CellLevels {
   // As many as fit in 4,095 slots, which take 36 KiB.
   static constexpr std::size_t kMaxCells = 3'500;
 
+  CellLevels() = default;
+  explicit CellLevels(std::size_t max_cells) : max_cells_(max_cells) {}
+
   double At(Cell cell) const {
     if (levels_.empty()) return 0;
     const auto found = levels_.find(PackedCell(cell));
@@ -43,6 +46,7 @@ class CellLevels {
 
   Map levels_;
   double scale_ = 1;
+  std::size_t max_cells_ = kMaxCells;
 };
 
 }  // namespace wayline::server

@@ -10,8 +10,9 @@
 namespace wayline::server {
 namespace {
 
-// Of a district's scent, when a tour is laid. So a way that an edit has shut loses out in time.
-constexpr double kScentKept = 0.995;
+// Of a district's scent, when a tour is laid on an edited map. So a way that is shut loses out.
+constexpr double kKeptAfterEdit = 0.95;
+constexpr std::size_t kLongestTour = 1'024;  // Cells of it that are laid.
 constexpr std::size_t kMaxReportedCells = 65'536;
 
 Cell DistrictOf(Cell cell) {
@@ -22,33 +23,49 @@ Cell DistrictOf(Cell cell) {
 }  // namespace
 
 void Colony::Lay(const Space& space, std::span<const Cell> path) {
-  if (DistrictOf(path.front()) == DistrictOf(path.back())) return;
+  path = path.last(std::min(path.size(), kLongestTour));
   const std::vector<Cell> back(path.rbegin(), path.rend());
   const std::lock_guard lock(mutex_);
   const OnFailedAllocation never_half_changed(OnFailedAllocation::kWait);
-  LayToEnd(space, path);
-  LayToEnd(space, back);
+  LayOneWay(space, path);
+  LayOneWay(space, back);
+  while (bytes_ > max_bytes_) {
+    const auto oldest = std::ranges::min_element(
+        scents_, {}, [](const auto& scent) { return scent.second.last_laid; });
+    bytes_ -= oldest->second.bytes();
+    scents_.erase(oldest);
+  }
 }
 
-void Colony::LayToEnd(const Space& space, std::span<const Cell> path) {
-  path = path.last(std::min(path.size(), CellLevels::kMaxCells / 2));
-  const Cell district = DistrictOf(path.back());
-  Scent& scent = scents_[PackedCell(district)];
-  scent.last_laid = ++tours_;
-  scent.levels.Fade(kScentKept);
-
-  // Tours end all over the district, so each is rated as if it went on to the centre.
-  const double cost_of_a_cell = CostOfSteps(space, path) / static_cast<double>(path.size());
-  double cost_left = cost_of_a_cell * space.lattice().LineLength(path.back(), district);
-  const double half_strength_at = kDistrictSide * space.view().cheapest_cost();
-  for (std::size_t i = path.size(); i-- > 0;) {
-    scent.levels.RaiseTo(path[i], half_strength_at / (half_strength_at + cost_left));
-    if (i > 0) cost_left += CostOfStep(space, path[i - 1], path[i]);
+void Colony::LayOneWay(const Space& space, std::span<const Cell> path) {
+  std::vector<double> cost_to = {0};
+  std::vector<Cell> districts = {DistrictOf(path[0])};
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    cost_to.push_back(cost_to.back() + CostOfStep(space, path[i - 1], path[i]));
+    if (std::ranges::find(districts, DistrictOf(path[i])) != districts.end()) continue;
+    districts.push_back(DistrictOf(path[i]));
+    LayToEnd(space, path.first(i + 1), cost_to);
   }
+}
 
-  if (scents_.size() <= kMaxDistricts) return;
-  scents_.erase(std::ranges::min_element(scents_, {},
-                                         [](const auto& other) { return other.second.last_laid; }));
+void Colony::LayToEnd(const Space& space, std::span<const Cell> path,
+                      std::span<const double> cost_to) {
+  const Cell district = DistrictOf(path.back());
+  const auto [entry, is_new] = scents_.try_emplace(PackedCell(district));
+  Scent& scent = entry->second;
+  if (!is_new) bytes_ -= scent.bytes();
+  scent.last_laid = ++tours_;
+  const std::uint64_t version = space.view().snapshot()->version;
+  if (std::exchange(scent.map_version, version) != version) scent.levels.Fade(kKeptAfterEdit);
+
+  // Tours enter a district anywhere, so each is rated as if it went on to the centre.
+  const double half_strength_at = kDistrictSide * space.view().cheapest_cost();
+  const double to_centre = cost_to.back() + space.CostAt(path.back()) *
+                                                space.lattice().LineLength(path.back(), district);
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    scent.levels.RaiseTo(path[i], half_strength_at / (half_strength_at + to_centre - cost_to[i]));
+  }
+  bytes_ += scent.bytes();
 }
 
 std::optional<int> Colony::Uphill(Cell from, unsigned steps, Cell goal) const {
@@ -70,9 +87,7 @@ std::optional<int> Colony::Uphill(Cell from, unsigned steps, Cell goal) const {
 
 std::size_t Colony::bytes() const {
   const std::lock_guard lock(mutex_);
-  std::size_t bytes = sizeof(*this);
-  for (const auto& scent : scents_) bytes += sizeof(scent) + scent.second.levels.bytes();
-  return bytes;
+  return sizeof(*this) + bytes_;
 }
 
 void Colony::Describe(SeekerReport& report) const {

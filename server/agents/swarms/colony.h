@@ -20,10 +20,11 @@ namespace wayline::server {
 class Colony {
  public:
   static constexpr int kDistrictSide = 64;
-  // Past this, the scent that was laid longest ago is forgotten.
-  static constexpr std::size_t kMaxDistricts = 256;
 
-  // Marks a path of legal steps as a way to the district of each of its ends.
+  // Past `max_bytes`, the scent that was laid longest ago is forgotten.
+  explicit Colony(std::size_t max_bytes = std::size_t{16} << 20) : max_bytes_(max_bytes) {}
+
+  // Marks a path of legal steps as a way to each district that it crosses, in both directions.
   void Lay(const Space& space, std::span<const Cell> path);
   // The direction among `steps` in which the scent of the goal's district grows most, if it grows.
   std::optional<int> Uphill(Cell from, unsigned steps, Cell goal) const;
@@ -34,16 +35,23 @@ class Colony {
 
  private:
   struct Scent {
-    CellLevels levels;
+    CellLevels levels{28'000};  // As many as fit in 32,767 slots.
+    std::uint64_t map_version = 0;
     std::uint64_t last_laid = 0;
+
+    std::size_t bytes() const { return sizeof(*this) + levels.bytes(); }
   };
 
-  // Needs `mutex_`.
-  void LayToEnd(const Space& space, std::span<const Cell> path);
+  // These two need `mutex_`.
+  void LayOneWay(const Space& space, std::span<const Cell> path);
+  // `cost_to` has the cost up to each cell.
+  void LayToEnd(const Space& space, std::span<const Cell> path, std::span<const double> cost_to);
 
+  const std::size_t max_bytes_;
   mutable std::mutex mutex_;
   std::map<PackedCell, Scent> scents_;  // By the centre of the district.
   std::uint64_t tours_ = 0;
+  std::size_t bytes_ = 0;  // Of the scents.
 };
 
 }  // namespace wayline::server

@@ -1,6 +1,7 @@
 // Swarms on every kind of grid and on mixed ground, colonies, and leading a target.
 #include <gmock/gmock.h>
 
+#include <optional>
 #include <random>
 #include <string>
 #include <thread>
@@ -95,19 +96,23 @@ TEST(AntColony, LeadsTheAntsOfANewSeekerUnlessAlphaIsZero) {
 TEST(AntColony, StaysWithinItsBoundWhileThreadsLayAndSmell) {
   const AsciiMap map({std::string(16'000, '.')});
   const MapView view = map.View();
-  Colony colony;
+  constexpr std::size_t kMaxBytes = 32 << 10;
+  Colony colony(kMaxBytes);
+  constexpr int kEast = 2;
   const auto hunt = [&] {
     for (int x = 0; x < 15'900; x += 50) {
       std::vector<Cell> tour(100);
       for (int i = 0; i < 100; ++i) tour[i] = {x + i, 0};
       colony.Lay(Space(view), tour);
-      EXPECT_EQ(colony.Uphill(tour[1], 1 << 2, tour.back()), 2);
+      EXPECT_EQ(colony.Uphill(tour[1], 1 << kEast, tour.back()).value_or(kEast), kEast);
     }
   };
   std::thread other(hunt);
   hunt();
   other.join();
-  EXPECT_LT(colony.bytes(), 10 << 20);
+  EXPECT_LE(colony.bytes(), kMaxBytes + sizeof(Colony));
+  EXPECT_EQ(colony.Uphill({1, 0}, 1 << kEast, {99, 0}), std::nullopt);
+  EXPECT_EQ(colony.Uphill({15'851, 0}, 1 << kEast, {15'949, 0}), kEast);
 }
 
 class Lead : public testing::TestWithParam<std::string> {};
