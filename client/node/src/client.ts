@@ -98,7 +98,7 @@ export class Client {
     return field;
   }
 
-  /** The field at a byte a position, and with `costs` a float too. The request's `form` may say so as well. */
+  /** The field at a byte a position, and a float too if `costs` or the request's form asks. */
   async getCompactField(
     request: MessageInitShape<typeof GetFlowFieldRequestSchema>,
     { costs = false } = {},

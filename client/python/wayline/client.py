@@ -95,7 +95,7 @@ class Client:
         return field
 
     def get_compact_field(self, request: GetFlowFieldRequest, *, costs: bool = False) -> CompactField:
-        """The field at a byte a position, and with `costs` a float too. The request's `form` may say so as well."""
+        """The field at a byte a position, and a float too if `costs` or the request's form asks."""
         compact = GetFlowFieldRequest()
         compact.CopyFrom(request)
         compact.form = FIELD_FORM_BYTES_AND_FLOATS if costs else request.form or FIELD_FORM_BYTES

@@ -10,7 +10,7 @@ from .v1.paths_pb2 import FieldLink, GetFlowFieldResponse
 
 @dataclass(frozen=True)
 class CompactField:
-    """Positions lie row by row from (x, y), and floor by floor. `numpy.frombuffer` takes both buffers as they are."""
+    """Positions lie row by row from (x, y), and floor by floor. Both buffers suit `numpy.frombuffer`."""
 
     # A byte of `directions` is one of these, or a Direction of 1 to 8.
     AT_GOAL: ClassVar[int] = 0
