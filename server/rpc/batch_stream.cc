@@ -107,7 +107,7 @@ class BatchStream : public std::enable_shared_from_this<BatchStream> {
       // A batch waits as bytes, which are far smaller.
       if (bytes.Length() > kLongestCancelBytes) AwaitRoom(bytes.Length());
       auto request = std::make_unique<ParsedRequest>();
-      const absl::Status parsed = UnlessOutOfMemory([&] { return request->ParseFrom(bytes); });
+      absl::Status parsed = UnlessOutOfMemory([&] { return request->ParseFrom(bytes); });
       const v1::StreamBatchesRequest& message = **request;
       if (message.has_batch() && !request->malformed()) {
         AwaitRoom(0);

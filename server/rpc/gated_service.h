@@ -36,7 +36,7 @@ class GatedService : public Generated::Service {
   void ServerStream(Access access, absl::Status (Self::*answer)(Call&, const Request&)) {
     OneRequest<Request>(access, CallKind::kStream,
                         [this, answer](Call& call, const Request& request) {
-                          const absl::Status status = RefuseUnknownFields(request);
+                          absl::Status status = RefuseUnknownFields(request);
                           if (!status.ok()) return status;
                           return (static_cast<Self*>(this)->*answer)(call, request);
                         });

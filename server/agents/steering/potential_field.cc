@@ -36,6 +36,8 @@ struct FieldState final : SeekerState {
 
 struct FieldScratch {
   std::vector<RoundedBox> walls;
+
+  std::size_t bytes() const { return BytesOf(walls); }
 };
 
 void SearchByField(const Problem& problem, const Params& params, SearchContext& context,

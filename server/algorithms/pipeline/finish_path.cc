@@ -12,6 +12,8 @@ namespace {
 
 struct SpareCells {
   std::vector<Cell> cells;
+
+  std::size_t bytes() const { return BytesOf(cells); }
   void Trim() { TrimList(cells); }
 };
 

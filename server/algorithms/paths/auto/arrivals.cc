@@ -17,6 +17,8 @@ constexpr double kRimWidth = 1.5;
 
 struct ArrivalList {
   std::vector<Cell> cells;
+
+  std::size_t bytes() const { return BytesOf(cells); }
 };
 
 // Calls visit(position) for those of one row that are within `range` of the goal but not within

@@ -37,6 +37,7 @@ class ArrivalMarks {
   }
 
   bool Contains(Cell position) const { return rows_.Test(position); }
+  std::size_t bytes() const { return rows_.bytes() + columns_.bytes() + BytesOf(marked_); }
 
   // The steps to the first mark that way, or 0 if there is none within `reach`.
   template <int Direction>
