@@ -13,6 +13,7 @@
 #include "absl/strings/ascii.h"
 #include "client/common/connection_flags.h"
 #include "client/common/flags.h"
+#include "client/common/positions.h"
 #include "viewer/app/app.h"
 #include "viewer/ui/window.h"
 
@@ -30,6 +31,7 @@ struct Flags {
   std::vector<std::string> algorithms;
   std::string tool = "query";
   std::string seeker;
+  std::optional<int> floor;
   bool grid = false;
   bool flow_field = false;
   std::optional<std::string> screenshot;
@@ -72,6 +74,7 @@ void ApplyFlags(const Flags& flags, App& app) {
   const std::vector<std::string> tools = ToolWords();
   app.ChooseTool(std::find(tools.begin(), tools.end(), flags.tool) - tools.begin());
   app.ShowGrid(flags.grid);
+  app.camera().floor = flags.floor.value_or(flags.path.empty() ? 0 : flags.path.front().floor);
 }
 
 // A failed query is still drawn, but a script should hear of it.
@@ -83,7 +86,7 @@ absl::Status QueryStatus(const QueryModel& query) {
   return status;
 }
 
-absl::Status TakeScreenshot(Window& window, App& app, const std::string& file) {
+absl::Status TakeScreenshot(Window& window, App& app, const Flags& flags) {
   constexpr int kSettlingFrames = 3;  // For Dear ImGui to size its tables.
   for (int settled = 0; settled < kSettlingFrames; settled = app.loaded() ? settled + 1 : 0) {
     window.Wait(app.loaded() || app.animating());
@@ -92,7 +95,10 @@ absl::Status TakeScreenshot(Window& window, App& app, const std::string& file) {
     window.Frame([&] { app.Frame(); });
     if (absl::Status problem = app.Problem(); !problem.ok()) return problem;
   }
-  absl::Status status = window.SavePng(file);
+  absl::Status status = window.SavePng(*flags.screenshot);
+  if (const MapCopy* map = app.session().map().live.copy(); map != nullptr && flags.floor) {
+    status.Update(cli::CheckFloor(map->info(), *flags.floor));
+  }
   status.Update(QueryStatus(app.session().map().query));
   return status;
 }
@@ -111,7 +117,7 @@ absl::Status Run(const Flags& flags) {
   {
     App app(background, *std::move(client), flags.map);
     ApplyFlags(flags, app);
-    if (flags.screenshot) status = TakeScreenshot(window, app, *flags.screenshot);
+    if (flags.screenshot) status = TakeScreenshot(window, app, flags);
     while (!flags.screenshot && !window.closed() && !interrupted) {
       window.Wait(app.animating());
       window.Frame([&] { app.Frame(); });
@@ -136,11 +142,13 @@ int main(int argc, char** argv) {
   wayline::cli::Command root("wayline-viewer",
                              "See a Wayline server's maps, paths and seekers, live.");
   root.Add("MAP", &flags.map, "The map to open; by default the server's first");
-  root.Add("--path START GOAL", &flags.path, "Show the path between two cells, each X,Y");
+  root.Add("--path START GOAL", &flags.path,
+           "Show the path between two cells, each X,Y or X,Y@FLOOR");
   root.Add("--algorithm NAME", &flags.algorithms, "For the path; give several to compare them");
   root.Add("--flow-field", &flags.flow_field, "Show the flow field to the goal");
   root.Add("--tool NAME", &flags.tool, "The tab to open").Choices(viewer::ToolWords());
   root.Add("--seeker ID", &flags.seeker, "The seeker that the Watch and Seekers tabs follow");
+  root.Add("--floor N", &flags.floor, "The floor to show; by default that of the path's start");
   root.Add("--grid", &flags.grid, "Show the grid and its coordinates");
   root.Add("--screenshot FILE.png", &flags.screenshot,
            "Draw until all is loaded, save the window and exit");

@@ -6,8 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "viewer/app/floor_picker.h"
 #include "viewer/app/help.h"
 #include "viewer/app/status_bar.h"
+#include "viewer/tools/link_overlay.h"
 #include "viewer/ui/grid_overlay.h"
 #include "viewer/ui/widgets.h"
 
@@ -84,6 +86,7 @@ void App::Obey(const TopBar::Requests& requests) {
   if (requests.map) {
     session_->Open(*requests.map);
     camera_.Fit();
+    camera_.floor = 0;
   }
   if (requests.fit) ShownCamera().Fit();
   if (requests.toggle_grid) grid_ = !grid_;
@@ -96,6 +99,7 @@ void App::DrawPanel() {
   int chosen = active_;
   Segments(kToolNames, chosen);
   ImGui::Spacing();
+  if (const MapCopy* map = tool().map()) DrawFloorPicker(map->data().floors(), ShownCamera().floor);
   ImGui::BeginChild(kToolNames[active_]);
   tool().DrawPanel();
   ImGui::EndChild();
@@ -108,6 +112,7 @@ bool App::DrawMap() {
   canvas_.Begin(*map, ShownCamera());
   tool().DrawOnMap(canvas_);
   if (grid_) DrawGrid(canvas_);
+  DrawLinks(canvas_);
   return true;
 }
 

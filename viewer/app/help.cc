@@ -22,6 +22,7 @@ void DrawHelp(bool toggle) {
                          {"Wheel, + -", "Zoom"},
                          {"Right-drag", "Pan; also with the middle button"},
                          {"F", "Fit the map to the window"},
+                         {"PgUp, PgDn", "The floor above, the floor below"},
                          {"Tab", "Grid and coordinates"},
                          {"Ctrl-click", "On a slider: type a value"}});
   section("Query", {{"Click", "Place the start, and after that the goal"},
@@ -36,6 +37,7 @@ void DrawHelp(bool toggle) {
                     {"R, Esc", "Replay it; go back to the list"}});
   section("Edit", {{"Drag", "Paint; with Shift, clear"},
                    {"[ ]", "Brush size"},
+                   {"M", "Terrain or links"},
                    {"Ctrl+Z, Ctrl+Y", "Undo, redo"}});
   section("Studies and Play", {{"Space", "Start or pause"},
                                {"R", "Start again"},

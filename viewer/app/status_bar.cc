@@ -66,7 +66,8 @@ std::string DescribeHovered(const Canvas& canvas) {
   std::string text = FormatCell(*cell) + " · " + TerrainName(terrain) + ": " + TerrainCost(terrain);
   const v1::Layout& layout = canvas.map().info.layout();
   const WorldPosition world = CellToWorld(layout, *cell);
-  if (world != WorldPosition{cell->x + 0.5, cell->y + 0.5}) {
+  if (const Point center = canvas.grid().CenterOf(*cell);
+      world != WorldPosition{center.x, center.y}) {
     text += fmt::format(" · world {:g}, {:g}", world.x, world.y);
   }
   return canvas.readout.empty() ? text : text + " · " + canvas.readout;

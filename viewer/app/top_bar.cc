@@ -43,7 +43,10 @@ void DrawState(const Connection& connection, bool with_word) {
 
 std::string DescribeMap(const v1::MapInfo& map) {
   if (map.has_damage()) return "damaged";
-  return fmt::format("{} × {}, version {}{}", map.layout().width(), map.layout().height(),
+  const v1::Layout& layout = map.layout();
+  return fmt::format("{} × {}{}{}, version {}{}", layout.width(), layout.height(),
+                     IsHex(layout.topology()) ? " hexes" : "",
+                     FloorCount(layout) > 1 ? fmt::format(", {} floors", layout.floors()) : "",
                      map.version(), map.lifetime().ephemeral() ? ", ephemeral" : "");
 }
 

@@ -1,29 +1,29 @@
 #include "viewer/model/brush.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 
 #include "viewer/model/raster.h"
+#include "wayline/hexes.h"
 
 namespace wayline::viewer {
 namespace {
 
-std::uint8_t TerrainIdAt(const MapData& map, Cell cell) {
-  return map.cells[static_cast<std::size_t>(cell.y) * map.width() + cell.x];
-}
+std::uint8_t TerrainIdAt(const MapData& map, Cell cell) { return map.cells[map.IndexOf(cell)]; }
 
 }  // namespace
 
 Rect BrushAt(Cell cell, int size) {
-  return {cell.x - (size - 1) / 2, cell.y - (size - 1) / 2, size, size};
+  return {cell.x - (size - 1) / 2, cell.y - (size - 1) / 2, size, size, cell.floor};
 }
 
 std::vector<Cell> BrushCells(Cell from, Cell to, int size) {
   std::vector<Cell> cells;
   const auto add = [&](Rect rect) {
     for (int y = rect.y; y < rect.y + rect.height; ++y) {
-      for (int x = rect.x; x < rect.x + rect.width; ++x) cells.push_back({x, y});
+      for (int x = rect.x; x < rect.x + rect.width; ++x) cells.push_back({x, y, to.floor});
     }
   };
   Rect dab = BrushAt(from, size);
@@ -41,6 +41,30 @@ std::vector<Cell> BrushCells(Cell from, Cell to, int size) {
       dab.y += to.y > from.y ? 1 : -1;
       add({dab.x, to.y > from.y ? dab.y + size - 1 : dab.y, size, 1});
     }
+  }
+  return cells;
+}
+
+std::vector<Cell> BrushCells(v1::Topology topology, Cell from, Cell to, int size) {
+  if (!IsHex(topology)) return BrushCells(from, to, size);
+  constexpr double kNudge = 1e-6;  // Keeps a line that runs along edges to one side of them.
+  const Axial first = ToAxial(topology, from);
+  const Axial last = ToAxial(topology, to);
+  const std::int64_t steps = HexDistance(topology, from, to);
+  const int radius = HexBrushRadius(size);
+  std::vector<Cell> cells;
+  Cell previous = from;
+  for (std::int64_t step = 0; step <= steps; ++step) {
+    const double share = step == 0 ? 0 : static_cast<double>(step) / steps;
+    const Axial hex = NearestHex(std::lerp(first.q, last.q, share) + kNudge,
+                                 std::lerp(first.r, last.r, share) + 2 * kNudge);
+    for (int q = -radius; q <= radius; ++q) {
+      for (int r = std::max(-radius, -radius - q); r <= std::min(radius, radius - q); ++r) {
+        const Cell cell = ToOffset(topology, {hex.q + q, hex.r + r}, to.floor);
+        if (step == 0 || HexDistance(topology, previous, cell) > radius) cells.push_back(cell);
+      }
+    }
+    previous = ToOffset(topology, hex);
   }
   return cells;
 }
@@ -72,9 +96,8 @@ void DropCovered(CellChanges& changes, std::span<const v1::Obstacle> obstacles) 
     for (const v1::Rect& rect : obstacle.rects()) {
       const Rect covered = Intersection(ToRect(rect), box);
       if (IsEmpty(covered)) continue;
-      std::erase_if(changes, [&](const CellChange& change) {
-        return !IsEmpty(Intersection(covered, {change.cell.x, change.cell.y}));
-      });
+      std::erase_if(changes,
+                    [&](const CellChange& change) { return Contains(covered, change.cell); });
     }
   }
 }
@@ -90,8 +113,7 @@ v1::EditMapRequest ToEdit(const v1::MapInfo& map, const CellChanges& changes) {
       paint = edit.add_changes()->mutable_paint();
       paint->mutable_terrain()->set_id(change.after);
     }
-    paint->add_xy(change.cell.x);
-    paint->add_xy(change.cell.y);
+    AppendCells(paint->mutable_xy(), paint->mutable_floors(), {&change.cell, 1});
   }
   return edit;
 }

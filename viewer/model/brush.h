@@ -13,9 +13,14 @@ namespace wayline::viewer {
 // The square that a brush of this size covers around a cell.
 Rect BrushAt(Cell cell, int size);
 
-// The cells that a brush sweeps, each once. Consecutive dabs share an edge, so that a painted wall
-// has no diagonal gaps.
+// The cells that a brush sweeps on the floor of `to`, each once. Consecutive dabs share an edge, so
+// that a painted wall has no diagonal gaps.
 std::vector<Cell> BrushCells(Cell from, Cell to, int size);
+
+// On hexes a brush covers those within this many steps.
+inline int HexBrushRadius(int size) { return size / 2; }
+// As BrushCells, on any grid.
+std::vector<Cell> BrushCells(v1::Topology topology, Cell from, Cell to, int size);
 
 struct CellChange {
   Cell cell;

@@ -63,7 +63,7 @@ Point Camera::ToPixels(Point cells) const {
 }
 
 Point Camera::ToCells(Point pixels) const {
-  return {(pixels.x - now_.origin.x) / now_.scale, (pixels.y - now_.origin.y) / now_.scale};
+  return {(pixels.x - now_.origin.x) / now_.scale, (pixels.y - now_.origin.y) / now_.scale, floor};
 }
 
 Camera::Pose Camera::Fitted() const {

@@ -24,6 +24,8 @@ class Camera {
   Point ToPixels(Point cells) const;
   Point ToCells(Point pixels) const;
 
+  int floor = 0;
+
  private:
   struct Pose {
     Point origin;  // The pixel of the map's top-left corner.

@@ -64,6 +64,10 @@ void Connection::Hear(absl::StatusOr<Survey> survey) {
   status_ = std::move(survey->status);
   maps_ = std::move(survey->maps);
   algorithms_ = std::move(survey->algorithms);
+  const auto readable = std::ranges::find(maps_, false, &v1::MapInfo::has_damage);
+  if (readable != maps_.end() && FeaturesKnownTo(*readable) != features()) {
+    client_ = client_.WithFeatures(FeaturesKnownTo(*readable));
+  }
 }
 
 const v1::Algorithm* Connection::FindAlgorithm(std::string_view name) const {

@@ -29,7 +29,9 @@ class Connection {
 
   double now() const { return now_; }
   Background& background() const { return background_; }
+  // It opts into all features that the server knows, as far as its maps have told.
   const Client& client() const { return client_; }
+  const Features& features() const { return client_.options().features; }
 
   State state() const { return state_; }
   bool connected() const { return state_ == State::kConnected; }

@@ -51,6 +51,10 @@ void AddProfileFacts(const v1::Profile& profile, std::vector<Fact>& facts) {
   if (profile.size_cells() > 1) {
     facts.push_back({"Unit size", fmt::format("{0} × {0}", profile.size_cells())});
   }
+  if (!profile.without_link_kinds().empty()) {
+    facts.push_back(
+        {"Without links", fmt::format("{}", fmt::join(profile.without_link_kinds(), ", "))});
+  }
   for (const v1::CostOverride& cost : profile.costs()) {
     const v1::TerrainRef& terrain = cost.terrain();
     facts.push_back(
@@ -92,7 +96,10 @@ std::string FormatBytes(std::uint64_t bytes) {
   return InUnits(bytes, 1024, {" B", " KiB", " MiB", " GiB"});
 }
 
-std::string FormatCell(Cell cell) { return fmt::format("{},{}", cell.x, cell.y); }
+std::string FormatCell(Cell cell) {
+  return cell.floor == 0 ? fmt::format("{},{}", cell.x, cell.y)
+                         : fmt::format("{},{}@{}", cell.x, cell.y, cell.floor);
+}
 
 std::string FormatCost(double cost) { return fmt::format("{:.{}f}", cost, cost < 1e4 ? 2 : 0); }
 
@@ -104,6 +111,23 @@ std::string TerrainName(const v1::Terrain& terrain) {
 
 std::string TerrainCost(const v1::Terrain& terrain) {
   return terrain.blocked() ? "blocked" : fmt::format("cost {:g}", terrain.cost());
+}
+
+std::string LinkLabel(const v1::Link& link, int floor) {
+  if (link.from().floor() == link.to().floor()) return link.name();
+  if (floor == link.from().floor())
+    return fmt::format("{}: to floor {}", link.name(), link.to().floor());
+  return fmt::format("{}: {} floor {}", link.name(), link.two_way() ? "to" : "from",
+                     link.from().floor());
+}
+
+std::string DescribeLink(const v1::Link& link) {
+  std::string text = fmt::format(
+      "{}: {} {} {}, cost {:g}", link.name(), FormatCell(ToCell(link.from())),
+      link.two_way() ? "to and from" : "to", FormatCell(ToCell(link.to())), link.cost());
+  if (!link.kind().empty()) text += ", " + link.kind();
+  if (link.max_size_cells() > 0) text += fmt::format(", up to size {}", link.max_size_cells());
+  return text;
 }
 
 std::string DescribeOutcome(const v1::Result& result) {
@@ -192,6 +216,7 @@ std::vector<Fact> ResultFacts(const v1::Result& result) {
     facts.push_back(
         {"Search", fmt::format("{}, {} nodes{}", path.algorithm(), FormatCount(path.expanded()),
                                path.resumed() ? ", resumed" : "")});
+    if (!path.links().empty()) facts.push_back({"Links taken", FormatCount(path.links_size())});
   } else if (!result.has_error()) {
     facts.push_back(KindFact(result));
   }

@@ -14,13 +14,17 @@ std::string FormatCount(std::uint64_t count);    // 1,234,567
 std::string FormatShort(double number);          // 1.23M
 std::string FormatDuration(double nanoseconds);  // 12.3 µs
 std::string FormatBytes(std::uint64_t bytes);    // 1.5 KiB
-std::string FormatCell(Cell cell);               // 3,4
+std::string FormatCell(Cell cell);               // 3,4 or 3,4@1
 std::string FormatCost(double cost);             // 12.41
 
 // Its name; without one, "ground", "wall" or its symbol in quotes.
 std::string TerrainName(const v1::Terrain& terrain);
 // "cost 3" or "blocked".
 std::string TerrainCost(const v1::Terrain& terrain);
+// "stairs: to floor 2", as seen from a floor that the link touches.
+std::string LinkLabel(const v1::Link& link, int floor);
+// With its ends, cost, kind and size limit.
+std::string DescribeLink(const v1::Link& link);
 // A word or two: "found", "unreachable", "partial", "deadline", "clear".
 std::string DescribeOutcome(const v1::Result& result);
 // The method that answered a path query, or the kind of any other.

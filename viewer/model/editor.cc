@@ -38,7 +38,7 @@ void Editor::Update() {
   while (!commands_.empty() && !edit_.running()) {
     if (target == nullptr) {
       if (paints_live_ || scratch_ || fork_.running() || live_.copy() == nullptr) return;
-      if (commands_.front().kind == Command::Kind::kPaint) return Fork();
+      if (commands_.front().kind == Command::Kind::kStroke) return Fork();
     } else {
       if (target->info().version() < awaited_version_) return;
       Send(*target, commands_.front());
@@ -88,11 +88,17 @@ void Editor::Reset() {
 void Editor::Paint(const std::vector<Cell>& cells, std::uint8_t terrain) {
   status_ = absl::OkStatus();
   // Dabs made while an edit is on its way travel together.
-  if (commands_.empty() || commands_.back().kind != Command::Kind::kPaint ||
+  if (commands_.empty() || commands_.back().kind != Command::Kind::kStroke ||
       commands_.back().stroke != stroke_ || commands_.back().terrain != terrain) {
     commands_.push_back({.stroke = stroke_, .terrain = terrain});
   }
   commands_.back().cells.insert(commands_.back().cells.end(), cells.begin(), cells.end());
+}
+
+void Editor::Furnish(v1::Change change) {
+  status_ = absl::OkStatus();
+  commands_.push_back({.stroke = ++stroke_, .furnishing = std::move(change)});
+  BeginStroke();
 }
 
 void Editor::Fork() {
@@ -107,6 +113,9 @@ void Editor::Fork() {
 void Editor::RepaintLostScratch() {
   for (; !undo_.empty(); undo_.pop_back()) {
     const Step& step = undo_.back();
+    if (step.furnishing) {
+      commands_.push_front({.stroke = step.stroke, .furnishing = step.furnishing->after});
+    }
     if (step.changes.empty()) continue;
     Command command{.stroke = step.stroke, .terrain = step.changes.front().after};
     for (const CellChange& change : step.changes) command.cells.push_back(change.cell);
@@ -118,32 +127,47 @@ void Editor::RepaintLostScratch() {
 
 void Editor::Send(const MapCopy& target, const Command& command) {
   Applied plan{.kind = command.kind};
-  if (command.kind == Command::Kind::kPaint) {
+  if (command.kind == Command::Kind::kStroke) {
     plan.step = {command.stroke, PlanPaint(target.data(), command.cells, command.terrain)};
-    if (plan.step.changes.empty()) return;
+    if (command.furnishing) plan.step.furnishing = FurnishingChange{.after = *command.furnishing};
+    if (plan.step.empty()) return;
   } else {
     const std::vector<Step>& history = command.kind == Command::Kind::kUndo ? undo_ : redo_;
     if (history.empty()) return;
-    plan.step = {history.back().stroke, PlanReversal(target.data(), history.back().changes)};
+    plan.step = {history.back().stroke, PlanReversal(target.data(), history.back().changes),
+                 history.back().furnishing};
   }
+  MapData map{.info = target.info()};  // The cells are not needed.
+  if (plan.step.furnishing) map.links = target.data().links;
   edit_.Start(connection_.background(),
-              [client = connection_.client(), map = target.info(),
-               plan = std::move(plan)]() mutable -> absl::StatusOr<Applied> {
-                const auto obstacles = client.ListObstacles(map.name());
-                if (!obstacles.ok()) return obstacles.status();
-                DropCovered(plan.step.changes, *obstacles);
-                if (plan.step.changes.empty()) return std::move(plan);
-                const auto reply = client.EditMap(ToEdit(map, plan.step.changes));
-                if (!reply.ok()) return reply.status();
-                plan.version = reply->version();
-                return std::move(plan);
-              });
+              [client = connection_.client(), map = std::move(map),
+               plan = std::move(plan)]() mutable { return Apply(client, map, std::move(plan)); });
+}
+
+absl::StatusOr<Editor::Applied> Editor::Apply(const Client& client, const MapData& map,
+                                              Applied plan) {
+  const auto obstacles = client.ListObstacles(map.info.name());
+  if (!obstacles.ok()) return obstacles.status();
+  Step& step = plan.step;
+  DropCovered(step.changes, *obstacles);
+  if (step.furnishing) {
+    step.furnishing = plan.kind == Command::Kind::kStroke
+                          ? PlanFurnishing(map, *obstacles, step.furnishing->after)
+                          : PlanReversal(map, *obstacles, *step.furnishing);
+  }
+  if (step.empty()) return plan;
+  v1::EditMapRequest edit = ToEdit(map.info, step.changes);
+  if (step.furnishing) *edit.add_changes() = step.furnishing->after;
+  const auto reply = client.EditMap(std::move(edit));
+  if (!reply.ok()) return reply.status();
+  plan.version = reply->version();
+  return plan;
 }
 
 void Editor::Record(Applied applied) {
   awaited_version_ = applied.version;
   status_ = absl::OkStatus();
-  if (applied.kind != Command::Kind::kPaint) {
+  if (applied.kind != Command::Kind::kStroke) {
     const bool undone = applied.kind == Command::Kind::kUndo;
     std::vector<Step>& from = undone ? undo_ : redo_;
     if (from.empty()) return;  // The map was made again meanwhile.
@@ -152,10 +176,10 @@ void Editor::Record(Applied applied) {
     return;
   }
   const CellChanges& changes = applied.step.changes;
-  if (changes.empty()) return;
+  if (applied.step.empty()) return;
   redo_.clear();
   if (undo_.empty() || undo_.back().stroke != applied.step.stroke) {
-    undo_.push_back({.stroke = applied.step.stroke});
+    undo_.push_back({.stroke = applied.step.stroke, .furnishing = applied.step.furnishing});
   }
   undo_.back().changes.insert(undo_.back().changes.end(), changes.begin(), changes.end());
 }

@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "viewer/model/brush.h"
+#include "viewer/model/furnishing.h"
 #include "viewer/model/live_map.h"
 
 namespace wayline::viewer {
 
-// Paints a map, with undo. Unless told to paint the live map, it paints a scratch fork: an
-// ephemeral map made by the first stroke, and made again with its strokes if the server loses it.
+// Paints and furnishes a map, with undo. Unless told to paint the live map, it paints a scratch
+// fork: an ephemeral map made by the first stroke, and made again with its strokes if the server
+// loses it.
 class Editor {
  public:
   Editor(const Connection& connection, LiveMap& live) : connection_(connection), live_(live) {}
@@ -35,6 +37,8 @@ class Editor {
   // A stroke is one step of undo. Commands apply in order, as the server takes them.
   void BeginStroke() { ++stroke_; }
   void Paint(const std::vector<Cell>& cells, std::uint8_t terrain);
+  // Places or removes a link or an obstacle, as a stroke of its own.
+  void Furnish(v1::Change change);
   void Undo() { commands_.push_back({.kind = Command::Kind::kUndo}); }
   void Redo() { commands_.push_back({.kind = Command::Kind::kRedo}); }
 
@@ -47,17 +51,21 @@ class Editor {
 
  private:
   struct Command {
-    enum class Kind { kPaint, kUndo, kRedo };
+    enum class Kind { kStroke, kUndo, kRedo };
 
-    Kind kind = Kind::kPaint;
+    Kind kind = Kind::kStroke;
     int stroke = 0;
     std::vector<Cell> cells;
     std::uint8_t terrain = 0;
+    std::optional<v1::Change> furnishing;
   };
 
   struct Step {
+    bool empty() const { return changes.empty() && !furnishing; }
+
     int stroke = 0;
     CellChanges changes;
+    std::optional<FurnishingChange> furnishing;
   };
 
   struct Applied {
@@ -71,6 +79,8 @@ class Editor {
   void Fork();
   void RepaintLostScratch();
   void Send(const MapCopy& target, const Command& command);
+  // Blocks. The plan's furnishing is the one wanted, or for undo and redo the one to reverse.
+  static absl::StatusOr<Applied> Apply(const Client& client, const MapData& map, Applied plan);
   void Record(Applied applied);
   void Fail(absl::Status status);
 

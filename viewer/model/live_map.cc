@@ -7,7 +7,13 @@ namespace wayline::viewer {
 void LiveMap::Update() {
   constexpr double kRetrySeconds = 1;
   if (name_.empty()) return;
-  if (!feed_ && connection_.now() >= retry_at_) Subscribe();
+  if (features_ != connection_.features()) {
+    features_ = connection_.features();
+    feed_.reset();
+    copy_.reset();  // It may lack its links.
+    retry_at_ = 0;
+  }
+  if (!feed_ && connection_.connected() && connection_.now() >= retry_at_) Subscribe();
   if (!feed_) return;
   for (absl::StatusOr<News>& news : feed_->Take()) {
     const bool arrived = news.ok();

@@ -36,6 +36,7 @@ class LiveMap {
   const Connection& connection_;
   std::string name_;
   std::optional<Feed<News>> feed_;
+  Features features_;  // Of the feed and the copy.
   double retry_at_ = 0;
   std::optional<MapCopy> copy_;
   absl::Status status_;

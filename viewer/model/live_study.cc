@@ -190,8 +190,14 @@ StudyOr LiveStudy::Create(const Client& client, const std::string& map,
                           const StudySettings& settings) {
   if (settings.kind == StudySettings::Kind::kSteer) return SteerStudy::Create(client, settings);
   if (map.empty()) return absl::FailedPreconditionError("this study needs a map on the server");
-  if (settings.kind == StudySettings::Kind::kTour) return TourStudy::Create(client, map, settings);
-  return ChaseStudy::Create(client, map, settings);
+  const absl::StatusOr<v1::MapInfo> info = client.GetMap(map);
+  if (!info.ok()) return info.status();
+  if (IsHex(info->layout().topology()) || FloorCount(info->layout()) > 1) {
+    return absl::FailedPreconditionError("this study needs a map of squares on one floor");
+  }
+  const Client on_foot = client.WithFeatures({});  // The studies' units take no links.
+  if (settings.kind == StudySettings::Kind::kTour) return TourStudy::Create(on_foot, map, settings);
+  return ChaseStudy::Create(on_foot, map, settings);
 }
 
 }  // namespace wayline::viewer

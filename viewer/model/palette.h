@@ -17,6 +17,8 @@ constexpr Rgba WithAlpha(Rgba color, double alpha) {
   return (color & 0xffffff) | static_cast<Rgba>(alpha * 255) << 24;
 }
 
+constexpr double OpacityOf(Rgba color) { return (color >> 24) / 255.0; }
+
 inline constexpr Rgba kVermilion = MakeColor(213, 94, 0);
 inline constexpr Rgba kBlue = MakeColor(0, 114, 178);
 inline constexpr Rgba kGreen = MakeColor(0, 158, 115);

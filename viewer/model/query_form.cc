@@ -1,5 +1,6 @@
 #include "viewer/model/query_form.h"
 
+#include "wayline/hexes.h"
 #include "wayline/requests.h"
 
 namespace wayline::viewer {
@@ -7,7 +8,8 @@ namespace {
 
 v1::Profile ProfileOf(const QueryForm& form, const v1::Layout& layout) {
   v1::Profile profile;
-  profile.set_diagonal(form.diagonal);
+  if (!IsHex(layout.topology())) profile.set_diagonal(form.diagonal);
+  for (const std::string& kind : form.without_link_kinds) profile.add_without_link_kinds(kind);
   profile.set_size_cells(form.unit_size);
   // By the legend, since a replaced map may have lost a symbol that the form still holds.
   for (const v1::Terrain& terrain : layout.legend()) {

@@ -3,6 +3,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,7 @@ struct QueryForm {
   v1::Diagonal diagonal = v1::DIAGONAL_STRICT;
   int unit_size = 1;
   std::map<std::string, double> costs;  // Overrides by symbol: a cost or kBlocked.
+  std::set<std::string> without_link_kinds;
 
   float range = 0;
   bool partial = false;

@@ -25,6 +25,7 @@ class QueryModel {
   // The latest result of a contender, timed without a trace. Null if it has none yet.
   const v1::Result* ResultOf(int contender) const;
   TracePlayer& trace() { return trace_; }
+  FlowFieldModel& flow() { return flow_; }
   const FlowFieldModel& flow() const { return flow_; }
 
   QueryForm form;

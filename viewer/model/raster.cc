@@ -16,7 +16,7 @@ Rect Intersection(Rect a, Rect b) {
   const int x = std::max(a.x, b.x);
   const int y = std::max(a.y, b.y);
   return {x, y, std::max(0, std::min(a.x + a.width, b.x + b.width) - x),
-          std::max(0, std::min(a.y + a.height, b.y + b.height) - y)};
+          std::max(0, std::min(a.y + a.height, b.y + b.height) - y), a.floor};
 }
 
 Rect BoundingBox(Rect a, Rect b) {
@@ -25,13 +25,30 @@ Rect BoundingBox(Rect a, Rect b) {
   const int x = std::min(a.x, b.x);
   const int y = std::min(a.y, b.y);
   return {x, y, std::max(a.x + a.width, b.x + b.width) - x,
-          std::max(a.y + a.height, b.y + b.height) - y};
+          std::max(a.y + a.height, b.y + b.height) - y, a.floor};
 }
 
-Rect BoundingBox(const PackedCells& xy) {
+Rect RectBetween(Cell corner, Cell opposite) {
+  return BoundingBox({corner.x, corner.y, 1, 1, corner.floor}, {opposite.x, opposite.y});
+}
+
+Rect BoundingBox(const PackedCells& xy, const PackedCells& floors, int floor) {
   Rect box{0, 0, 0, 0};
-  for (int i = 0; i + 1 < xy.size(); i += 2) box = BoundingBox(box, {xy[i], xy[i + 1]});
+  for (int i = 0; i < xy.size() / 2; ++i) {
+    const Cell cell = CellOfList(xy, floors, i);
+    if (cell.floor == floor) box = BoundingBox(box, RectBetween(cell, cell));
+  }
   return box;
+}
+
+Rect Grown(Rect rect, int margin) {
+  return {rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin,
+          rect.floor};
+}
+
+bool Contains(Rect rect, Cell cell) {
+  return cell.floor == rect.floor && cell.x >= rect.x && cell.y >= rect.y &&
+         cell.x < rect.x + rect.width && cell.y < rect.y + rect.height;
 }
 
 TerrainColors ColorsOf(const v1::Layout& layout) {
@@ -70,7 +87,7 @@ std::vector<Rgba> RasterizeTerrain(const MapData& map, const TerrainColors& colo
       }
       std::uint64_t sum = 0;
       for (int row = cells.y; row < cells.y + cells.height; ++row) {
-        const std::uint8_t* ids = &map.cells[static_cast<std::size_t>(row) * whole.width + cells.x];
+        const std::uint8_t* ids = &map.cells[map.IndexOf({cells.x, row, pixels.floor})];
         for (int i = 0; i < cells.width; ++i) sum += wide[ids[i]];
       }
       const Rgba count = cells.width * cells.height;
@@ -83,7 +100,7 @@ std::vector<Rgba> RasterizeTerrain(const MapData& map, const TerrainColors& colo
   return image;
 }
 
-CellImage::CellImage(Rect bounds) : origin_{bounds.x, bounds.y} {
+CellImage::CellImage(Rect bounds) : origin_{bounds.x, bounds.y, bounds.floor} {
   constexpr int kMaxSide = 2048;
   if (IsEmpty(bounds)) return;
   while ((std::max(bounds.width, bounds.height) - 1) >> shift_ >= kMaxSide) ++shift_;
@@ -93,6 +110,7 @@ CellImage::CellImage(Rect bounds) : origin_{bounds.x, bounds.y} {
 }
 
 int CellImage::IndexOf(Cell cell) const {
+  if (cell.floor != origin_.floor) return -1;
   const int x = (cell.x - origin_.x) >> shift_;
   const int y = (cell.y - origin_.y) >> shift_;
   return x < 0 || y < 0 || x >= width_ || y >= height_ ? -1 : y * width_ + x;

@@ -7,16 +7,19 @@
 namespace wayline::viewer {
 
 HeatMap HeatMap::From(const v1::CellValues& values) {
-  HeatMap heat{.image = CellImage(BoundingBox(values.xy())),
-               .cells = std::min(values.values_size(), values.xy_size() / 2)};
+  HeatMap heat{.cells = std::min(values.values_size(), values.xy_size() / 2)};
   if (heat.cells == 0) return heat;
   const auto [least, most] = std::minmax_element(values.values().begin(), values.values().end());
   heat.least = *least;
   heat.most = *most;
   const float span = heat.most - heat.least;
   for (int i = 0; i < heat.cells; ++i) {
-    heat.image.Set({values.xy(2 * i), values.xy(2 * i + 1)},
-                   HeatColor(span > 0 ? (values.values(i) - heat.least) / span : 0.5));
+    const Cell cell = CellOfList(values.xy(), values.floors(), i);
+    if (!heat.images.contains(cell.floor)) {
+      heat.images[cell.floor] = CellImage(BoundingBox(values.xy(), values.floors(), cell.floor));
+    }
+    heat.images[cell.floor].Set(cell,
+                                HeatColor(span > 0 ? (values.values(i) - heat.least) / span : 0.5));
   }
   return heat;
 }
@@ -28,15 +31,20 @@ SeekerView SeekerView::From(v1::GetSeekerResponse state) {
 }
 
 Rect SeekerView::Bounds() const {
-  Rect box = BoundingBox(BoundingBox(state.trail_xy()),
-                         BoundingBox(pheromones.image.bounds(), crossings.image.bounds()));
-  const auto add = [&](const v1::Vector2& position) {
+  Rect box = BoundingBox(state.trail_xy(), state.trail_floors(),
+                         state.trail_floors().empty() ? 0 : state.trail_floors(0));
+  for (const HeatMap* heat : {&pheromones, &crossings}) {
+    for (const auto& [floor, image] : heat->images) box = BoundingBox(box, image.bounds());
+  }
+  const auto add = [&](const v1::Vector2& position, int floor) {
     constexpr double kFar = 1e6;  // Steering without a map can be anywhere.
     if (!(std::abs(position.x()) < kFar && std::abs(position.y()) < kFar)) return;
-    box = BoundingBox(box, {static_cast<int>(position.x()), static_cast<int>(position.y())});
+    box = BoundingBox(
+        box, {static_cast<int>(position.x()), static_cast<int>(position.y()), 1, 1, floor});
   };
-  for (const v1::Particle& particle : state.particles()) add(particle.position());
-  for (const v1::VirtualObstacle& obstacle : state.virtual_obstacles()) add(obstacle.position());
+  for (const v1::Particle& particle : state.particles()) add(particle.position(), particle.floor());
+  for (const v1::VirtualObstacle& obstacle : state.virtual_obstacles())
+    add(obstacle.position(), obstacle.floor());
   return box;
 }
 

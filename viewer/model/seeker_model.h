@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,7 +14,7 @@ namespace wayline::viewer {
 struct HeatMap {
   static HeatMap From(const v1::CellValues& values);
 
-  CellImage image;
+  std::map<int, CellImage> images;  // By floor, for those that have values.
   int cells = 0;
   float least = 0;
   float most = 0;
@@ -23,7 +24,7 @@ struct HeatMap {
 struct SeekerView {
   static SeekerView From(v1::GetSeekerResponse state);
 
-  // The cells that hold all of it.
+  // The cells that hold all of it, on the floor where its trail begins if it has one.
   Rect Bounds() const;
 
   v1::GetSeekerResponse state;

@@ -31,8 +31,7 @@ void TracePlayer::Load(v1::Trace trace) {
     return event == v1::TRACE_EVENT_OPENED_BACKWARD || event == v1::TRACE_EVENT_CLOSED_BACKWARD;
   });
   if (was_at_end || position_ >= size_) Seek(size_);
-  image_ = CellImage(BoundingBox(trace_.xy()));
-  painted_ = 0;
+  image_floor_.reset();
 }
 
 std::optional<Cell> TracePlayer::current() const {
@@ -58,7 +57,12 @@ void TracePlayer::Advance(double seconds) {
   if (position_ >= size_) Seek(size_);
 }
 
-const CellImage& TracePlayer::Image() {
+const CellImage& TracePlayer::Image(int floor) {
+  if (image_floor_ != floor) {
+    image_floor_ = floor;
+    image_ = CellImage(BoundingBox(trace_.xy(), trace_.floors(), floor));
+    painted_ = 0;
+  }
   if (painted_ == position()) return image_;
   if (painted_ > position()) {
     image_.Clear();

@@ -34,13 +34,13 @@ class TracePlayer {
   void TogglePlay();
   void Advance(double seconds);
 
-  const CellImage& Image();
+  const CellImage& Image(int floor = 0);
 
   // At 1, a long search takes six seconds.
   float speed = 1;
 
  private:
-  Cell CellOf(int event) const { return {trace_.xy(2 * event), trace_.xy(2 * event + 1)}; }
+  Cell CellOf(int event) const { return CellOfList(trace_.xy(), trace_.floors(), event); }
 
   v1::Trace trace_;
   int size_ = 0;
@@ -48,6 +48,7 @@ class TracePlayer {
   double position_ = 0;
   bool playing_ = false;
   CellImage image_;
+  std::optional<int> image_floor_;
   int painted_ = 0;
 };
 

@@ -48,7 +48,8 @@ void WatchModel::Update(bool wanted) {
     log_ = {};
     paused = false;
   }
-  if (!wanted || paused) feed_.reset();
+  if (!wanted || paused || features_ != connection_.features()) feed_.reset();
+  features_ = connection_.features();
   if (!feed_) listening_ = false;
   if (wanted && !paused) Listen();
 
@@ -64,7 +65,7 @@ void WatchModel::Update(bool wanted) {
 void WatchModel::Listen() {
   constexpr double kRetrySeconds = 1;
   if (!feed_) {
-    if (connection_.now() < retry_at_) return;
+    if (!connection_.connected() || connection_.now() < retry_at_) return;
     QueryWatch watch = connection_.client().WatchQueries(filter.ToRequest(map_));
     feed_.emplace(
         connection_.background(), [watch]() mutable { return watch.Next(); },

@@ -67,6 +67,7 @@ class WatchModel {
 
   WatchFilter applied_;
   std::optional<Feed<v1::WatchQueriesResponse>> feed_;
+  Features features_;  // Of the feed.
   double retry_at_ = 0;
   bool listening_ = false;
   absl::Status status_;

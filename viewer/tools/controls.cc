@@ -59,6 +59,14 @@ void TraceControls(TracePlayer& trace) {
   if (trace.truncated()) Paragraph("The search went on after the last event recorded.");
 }
 
+void CostSlider(const char* id, double& cost, double most, const char* at_zero) {
+  constexpr double kLeast = 0;
+  // The text keeps a number in it, which is what lets one be typed.
+  const std::string format = cost == 0 ? std::string("%.1f: ") + at_zero : "%.1f";
+  ImGui::SliderScalar(id, ImGuiDataType_Double, &cost, &kLeast, &most, format.c_str(),
+                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
+}
+
 bool AlgorithmCombo(const char* id, const Connection& connection, std::string& algorithm,
                     const char* any) {
   const char* shown = algorithm.empty() && any != nullptr ? any : algorithm.c_str();

@@ -10,6 +10,9 @@ namespace wayline::viewer {
 // Play, step and scrub, also by Space and the arrow keys.
 void TraceControls(TracePlayer& trace);
 
+// From 0, which is shown as `at_zero`, to `most`.
+void CostSlider(const char* id, double& cost, double most, const char* at_zero);
+
 // A list of the server's algorithms, under an entry `any` for the empty name if that is given.
 // Returns whether the user picked one.
 bool AlgorithmCombo(const char* id, const Connection& connection, std::string& algorithm,

@@ -1,4 +1,4 @@
-// Edit: paint terrain, with undo, and see the Query tool's paths follow.
+// Edit: paint terrain and place links, with undo, and see the Query tool's paths follow.
 
 #include <fmt/core.h>
 
@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "viewer/tools/controls.h"
+#include "viewer/tools/link_placer.h"
 #include "viewer/tools/overlays.h"
 #include "viewer/tools/tool.h"
 #include "viewer/ui/widgets.h"
@@ -19,17 +20,27 @@ class EditTool : public Tool {
   using Tool::Tool;
 
   Interests interests() const override { return {.query = true}; }
-  void Leave() override { last_dab_.reset(); }
+  void Leave() override {
+    last_dab_.reset();
+    links_.Cancel();
+  }
   MapCopy* map() override { return editor().working_copy(); }
   bool loading() const override { return editor().busy() || session().map().query.busy(); }
 
   std::string Hints() const override {
+    if (mode_ == Mode::kLinks)
+      return "Click twice: place a link · Right-click: remove one · Ctrl+Z: undo";
     return "Drag: paint · Shift-drag: clear · [ ]: brush size · Ctrl+Z: undo · Ctrl+Y: redo";
   }
 
   void DrawPanel() override {
     DrawTarget();
-    DrawBrush();
+    DrawModes();
+    if (mode_ == Mode::kLinks) {
+      links_.DrawPanel();
+    } else {
+      DrawBrush();
+    }
     DrawHistory();
     Heading("Paths");
     QueryModel& query = session().map().query;
@@ -44,24 +55,17 @@ class EditTool : public Tool {
   }
 
   void DrawOnMap(Canvas& canvas) override {
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) last_dab_.reset();
-    const Cell mouse = canvas.nearest();
-    if (canvas.pressed()) {
-      editor().BeginStroke();
-      stroke_terrain_ = IdOf(canvas.map().info.layout(), ImGui::GetIO().KeyShift ? "." : symbol_);
-    }
-    if (canvas.pressed() || (last_dab_ && *last_dab_ != mouse)) {
-      editor().Paint(BrushCells(last_dab_.value_or(mouse), mouse, brush_size_), stroke_terrain_);
-      last_dab_ = mouse;
-    }
-
-    const QueryModel& query = session().map().query;
+    QueryModel& query = session().map().query;
+    query.flow().SetView(canvas.visible());
     if (const FlowField* field = query.flow().field()) DrawFlowField(canvas, *field);
     DrawQuery(canvas, query, /*paths=*/true);
-    if (canvas.hovered()) canvas.Outline(BrushAt(mouse, brush_size_), kSky);
+    if (mode_ == Mode::kLinks) return links_.TakeMouse(canvas, editor());
+    Brush(canvas);
   }
 
  private:
+  enum class Mode { kTerrain, kLinks };
+
   static constexpr int kMaxBrushSize = 64;
 
   // Every legend has "#", which stands in for a symbol that this one lacks.
@@ -75,6 +79,39 @@ class EditTool : public Tool {
   }
 
   Editor& editor() const { return session().map().editor; }
+
+  void Brush(Canvas& canvas) {
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) last_dab_.reset();
+    const Cell mouse = canvas.nearest();
+    if (canvas.pressed()) {
+      editor().BeginStroke();
+      stroke_terrain_ = IdOf(canvas.map().info.layout(), ImGui::GetIO().KeyShift ? "." : symbol_);
+    }
+    if (canvas.pressed() || (last_dab_ && *last_dab_ != mouse)) {
+      editor().Paint(
+          BrushCells(canvas.grid().topology(), last_dab_.value_or(mouse), mouse, brush_size_),
+          stroke_terrain_);
+      last_dab_ = mouse;
+    }
+    if (!canvas.hovered()) return;
+    if (canvas.grid().hex()) return canvas.OutlineHexes(mouse, HexBrushRadius(brush_size_), kSky);
+    canvas.Outline(BrushAt(mouse, brush_size_), kSky);
+  }
+
+  void DrawModes() {
+    static constexpr std::array kModes = {"Terrain", "Links"};
+    // A server of release 1 has only terrain.
+    if (session().connection().features().empty()) {
+      mode_ = Mode::kTerrain;
+      return;
+    }
+    Label("Edit", "M goes to the next.");
+    int mode = static_cast<int>(mode_);
+    Segments(kModes, mode);
+    if (Shortcut('M')) mode = (mode + 1) % static_cast<int>(kModes.size());
+    if (mode != static_cast<int>(mode_)) Leave();
+    mode_ = static_cast<Mode>(mode);
+  }
 
   void DrawTarget() {
     static constexpr std::array kTargets = {"Scratch fork", "Live map"};
@@ -160,6 +197,8 @@ class EditTool : public Tool {
     if (Button("Discard the fork", editor().has_scratch())) editor().Reset();
   }
 
+  Mode mode_ = Mode::kTerrain;
+  LinkPlacer links_;
   std::string symbol_ = "#";
   int brush_size_ = 1;
   std::uint8_t stroke_terrain_ = 0;

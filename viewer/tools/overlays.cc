@@ -12,17 +12,18 @@
 namespace wayline::viewer {
 namespace {
 
-void DrawHeat(Canvas& canvas, const HeatMap& heat, const PackedCells& xy, const char* name) {
+void DrawHeat(Canvas& canvas, const HeatMap& heat, const v1::CellValues& values, const char* name) {
   constexpr int kMaxEnlarged = 4096;
-  if (heat.cells == 0) return;
+  if (!heat.images.contains(canvas.floor())) return;
+  const CellImage& image = heat.images.at(canvas.floor());
   // From afar, a trail one cell wide would be too thin to show its colour.
   const int side = static_cast<int>(std::ceil(Scaled(6) / canvas.pixels_per_cell()));
   if (side > 1 && heat.cells <= kMaxEnlarged) {
-    for (const Cell cell : UnpackCells(xy)) {
-      canvas.Fill(BrushAt(cell, side | 1), WithAlpha(heat.image.At(cell), 1));
+    for (const Cell cell : UnpackCells(values.xy(), values.floors())) {
+      canvas.Fill(BrushAt(cell, side | 1), WithAlpha(image.At(cell), 1));
     }
   } else {
-    canvas.Image(heat.image);
+    canvas.Image(image);
   }
   canvas.Key(Glyph::kHeat, 0, fmt::format("{} {:.3g} to {:.3g}", name, heat.least, heat.most));
 }
@@ -35,11 +36,11 @@ void DrawContenders(Canvas& canvas, const QueryModel& query) {
     const int contender = (form.selected + layer) % count;
     const v1::Result* result = query.ResultOf(contender);
     if (result == nullptr) continue;
-    const std::vector<Point> points = CentersOf(Waypoints(result->path()), form.unit_size);
+    const PathShape path = PathShape::Of(canvas.grid(), result->path(), form.unit_size);
     if (layer == count - 1) {
-      DrawPath(canvas, points, kSeriesColors[contender], 3 + 2.5F * layer);
+      DrawPath(canvas, path, kSeriesColors[contender], 3 + 2.5F * layer);
     } else {
-      canvas.Line(points, kSeriesColors[contender], 3 + 2.5F * layer);
+      DrawBarePath(canvas, path, kSeriesColors[contender], 3 + 2.5F * layer);
     }
   }
   for (int contender = 0; contender < count && form.complete(); ++contender) {
@@ -51,32 +52,53 @@ void DrawContenders(Canvas& canvas, const QueryModel& query) {
   }
 }
 
+void OutlineUnit(Canvas& canvas, Cell cell, int size, Rgba color) {
+  if (size == 1) return;
+  if (canvas.grid().hex()) return canvas.OutlineHexes(cell, size - 1, color);
+  canvas.Outline({cell.x, cell.y, size, size, cell.floor}, color);
+}
+
 }  // namespace
 
-void DrawPath(Canvas& canvas, std::span<const Point> points, Rgba color, float thickness) {
-  canvas.Line(points, WithAlpha(kWhite, 0.85), thickness + 2.5F);
-  canvas.Line(points, color, thickness);
+void DrawBarePath(Canvas& canvas, const PathShape& path, Rgba color, float thickness) {
+  for (const std::vector<Point>& walk : path.walks) canvas.Line(walk, color, thickness);
+  for (const PathShape::Hop& hop : path.hops) {
+    if (hop.from.floor == hop.to.floor) canvas.Arrow(hop.from, hop.to, color, 2);
+    for (const Point end : {hop.from, hop.to}) canvas.Marker(Glyph::kRing, end, color, 9);
+  }
+}
+
+void DrawPath(Canvas& canvas, const PathShape& path, Rgba color, float thickness) {
+  for (const std::vector<Point>& walk : path.walks) {
+    canvas.Line(walk, WithAlpha(kWhite, 0.85), thickness + 2.5F);
+  }
+  DrawBarePath(canvas, path, color, thickness);
 }
 
 void DrawStart(Canvas& canvas, Cell cell, int unit_size) {
-  if (unit_size > 1) canvas.Outline({cell.x, cell.y, unit_size, unit_size}, kGreen);
-  canvas.Marker(Glyph::kDisc, CenterOf(cell, unit_size), kGreen);
+  OutlineUnit(canvas, cell, unit_size, kGreen);
+  canvas.Marker(Glyph::kDisc, canvas.grid().CenterOf(cell, unit_size), kGreen);
   canvas.Key(Glyph::kDisc, kGreen, "start");
 }
 
 void DrawGoal(Canvas& canvas, Cell cell, int unit_size, double range) {
   if (range > 0) {
     unit_size = 1;  // The goal is then a cell to come near, and not a place to stand.
-    canvas.Shape(Glyph::kRing, CenterOf(cell), range, kPurple);
+    if (canvas.grid().hex()) {
+      constexpr double kPastAnyMap = 1e6;
+      canvas.OutlineHexes(cell, static_cast<int>(std::min(range, kPastAnyMap)), kPurple);
+    } else {
+      canvas.Shape(Glyph::kRing, CenterOf(cell), range, kPurple);
+    }
   }
-  if (unit_size > 1) canvas.Outline({cell.x, cell.y, unit_size, unit_size}, kPurple);
-  canvas.Marker(Glyph::kSquare, CenterOf(cell, unit_size), kPurple);
+  OutlineUnit(canvas, cell, unit_size, kPurple);
+  canvas.Marker(Glyph::kSquare, canvas.grid().CenterOf(cell, unit_size), kPurple);
   canvas.Key(Glyph::kSquare, kPurple, "goal");
 }
 
 void DrawTrace(Canvas& canvas, TracePlayer& trace) {
   if (trace.size() == 0) return;
-  canvas.Image(trace.Image());
+  canvas.Image(trace.Image(canvas.floor()));
   canvas.Key(Glyph::kCell, kOpenColor, "open");
   canvas.Key(Glyph::kCell, kClosedColor, "closed");
   if (trace.bidirectional()) {
@@ -84,7 +106,7 @@ void DrawTrace(Canvas& canvas, TracePlayer& trace) {
     canvas.Key(Glyph::kCell, kClosedBackwardColor, "closed, from the goal");
   }
   if (const auto cell = trace.current(); cell && !trace.at_end()) {
-    canvas.Marker(Glyph::kDiamond, CenterOf(*cell), kVermilion, 5);
+    canvas.Marker(Glyph::kDiamond, canvas.grid().CenterOf(*cell), kVermilion, 5);
     canvas.Key(Glyph::kDiamond, kVermilion, "current");
   }
 }
@@ -100,16 +122,26 @@ void DrawFlowField(Canvas& canvas, const FlowField& field, bool shaded) {
        y += spacing) {
     for (int x = cells.x - cells.x % spacing + spacing / 2; x < cells.x + cells.width;
          x += spacing) {
-      const Cell step = field.StepAt({x, y});
+      const Cell step = field.StepAt({x, y, cells.floor});
       if (step == Cell{}) continue;
-      const Point center = CenterOf({x, y});
-      const double reach = (stride == 1 ? 0.38 : 0.3 * spacing) / std::hypot(step.x, step.y);
-      canvas.Arrow({center.x - step.x * reach, center.y - step.y * reach},
-                   {center.x + step.x * reach, center.y + step.y * reach}, kArrowColor, 1.2F);
+      const Point center = canvas.grid().CenterOf({x, y});
+      const Point next = canvas.grid().CenterOf({x + step.x, y + step.y});
+      const Point way{next.x - center.x, next.y - center.y};
+      const double reach = (stride == 1 ? 0.38 : 0.3 * spacing) / std::hypot(way.x, way.y);
+      canvas.Arrow({center.x - way.x * reach, center.y - way.y * reach, cells.floor},
+                   {center.x + way.x * reach, center.y + way.y * reach}, kArrowColor, 1.2F);
     }
   }
   canvas.Key(Glyph::kArrow, kArrowColor, "first step");
-  if (shaded) canvas.Key(Glyph::kHeat, 0, "cost to goal, 0 to " + FormatCost(field.max_cost()));
+  for (const v1::FieldLink& link : field.links()) {
+    canvas.Marker(Glyph::kRing, canvas.grid().CenterOf(ToCell(link.from())), kBlue, 8);
+    canvas.Key(Glyph::kRing, kBlue, "first step by a link");
+  }
+  if (shaded) {
+    canvas.Key(Glyph::kHeat, 0,
+               fmt::format("cost to goal, {} to {}", FormatCost(field.min_cost()),
+                           FormatCost(field.max_cost())));
+  }
   if (const auto cell = canvas.hovered()) {
     if (const auto cost = field.CostAt(*cell)) canvas.readout = FormatCost(*cost) + " to goal";
   }
@@ -124,25 +156,32 @@ void DrawQuery(Canvas& canvas, const QueryModel& query, bool paths) {
 
 void DrawSeeker(Canvas& canvas, const SeekerView& seeker, const SeekerLayers& layers) {
   const v1::GetSeekerResponse& state = seeker.state;
-  if (layers.crossings) DrawHeat(canvas, seeker.crossings, state.crossings().xy(), "crossings");
-  if (layers.pheromones) DrawHeat(canvas, seeker.pheromones, state.pheromones().xy(), "pheromone");
+  if (layers.crossings) DrawHeat(canvas, seeker.crossings, state.crossings(), "crossings");
+  if (layers.pheromones) DrawHeat(canvas, seeker.pheromones, state.pheromones(), "pheromone");
   if (layers.trail && state.trail_xy_size() > 0) {
-    canvas.Line(CentersOf(UnpackCells(state.trail_xy())), kBlue, 1.2F);
+    canvas.Line(canvas.grid().CentersOf(UnpackCells(state.trail_xy(), state.trail_floors())), kBlue,
+                1.2F);
     canvas.Key(Glyph::kLine, kBlue, "remembered trail");
   }
   if (layers.virtual_obstacles) {
     for (const v1::VirtualObstacle& obstacle : state.virtual_obstacles()) {
-      canvas.Shape(Glyph::kRing, ToPoint(obstacle.position()), obstacle.radius_cells(), kPurple);
+      canvas.Shape(Glyph::kRing, ToPoint(obstacle.position(), obstacle.floor()),
+                   obstacle.radius_cells(), kPurple);
       canvas.Key(Glyph::kRing, kPurple, "virtual obstacle");
     }
   }
   if (layers.particles) {
+    // A particle's position is the middle of its cell, as if that were a square.
+    const auto place = [&](const v1::Vector2& position, int floor) {
+      return canvas.grid().CenterOf(Grid().CellAt(ToPoint(position, floor)));
+    };
     for (const v1::Particle& particle : state.particles()) {
-      const Point position = ToPoint(particle.position());
+      const Point position = place(particle.position(), particle.floor());
       const Point velocity = ToPoint(particle.velocity_cells_per_step());
       // Long enough to read at any zoom.
       const double stretch = std::max(1.0, Scaled(16) / canvas.pixels_per_cell());
-      canvas.Marker(Glyph::kDiamond, ToPoint(particle.best_position()), kYellow, 3.5F);
+      canvas.Marker(Glyph::kDiamond, place(particle.best_position(), particle.floor()), kYellow,
+                    3.5F);
       canvas.Arrow(position, {position.x + velocity.x * stretch, position.y + velocity.y * stretch},
                    kBlue, 1.5F);
       canvas.Marker(Glyph::kDisc, position, kSky, 4);

@@ -4,14 +4,17 @@
 #include <span>
 #include <vector>
 
+#include "viewer/model/path_shape.h"
 #include "viewer/model/query_model.h"
 #include "viewer/model/seeker_model.h"
 #include "viewer/ui/canvas.h"
 
 namespace wayline::viewer {
 
-// With a light edge, so that it shows on any terrain. It adds no key.
-void DrawPath(Canvas& canvas, std::span<const Point> points, Rgba color, float thickness = 3);
+// Its links are thin arrows, or rings where it leaves and enters the floor shown. It adds no key.
+void DrawBarePath(Canvas& canvas, const PathShape& path, Rgba color, float thickness);
+// With a light edge, so that it shows on any terrain.
+void DrawPath(Canvas& canvas, const PathShape& path, Rgba color, float thickness = 3);
 void DrawStart(Canvas& canvas, Cell cell, int unit_size = 1);
 void DrawGoal(Canvas& canvas, Cell cell, int unit_size = 1, double range = 0);
 

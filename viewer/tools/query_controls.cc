@@ -6,21 +6,25 @@
 #include <array>
 #include <cfloat>
 #include <cstdlib>
+#include <set>
 #include <utility>
 
 #include "viewer/ui/widgets.h"
+#include "wayline/hexes.h"
 
 namespace wayline::viewer {
 namespace {
 
 constexpr ImGuiSliderFlags kWideRange = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic;
 
-void CellInput(const char* id, Cell& cell) {
-  std::array<int, 2> xy = {cell.x, cell.y};
+void CellInput(const char* id, Cell& cell, int floors) {
+  std::array<int, 3> xy = {cell.x, cell.y, cell.floor};
   // Far enough off any map to ask what the server says to that.
   constexpr int kFar = 1 << 20;
-  if (ImGui::InputInt2(id, xy.data())) {
-    cell = {std::clamp(xy[0], -kFar, kFar), std::clamp(xy[1], -kFar, kFar)};
+  if (ImGui::InputScalarN(id, ImGuiDataType_S32, xy.data(),
+                          floors > 1 || cell.floor != 0 ? 3 : 2)) {
+    cell = {std::clamp(xy[0], -kFar, kFar), std::clamp(xy[1], -kFar, kFar),
+            std::clamp(xy[2], 0, floors - 1)};
   }
 }
 
@@ -78,19 +82,38 @@ void TerrainControl(QueryForm& form, const v1::Terrain& terrain) {
   }
 }
 
+void LinkKindControls(QueryForm& form, const MapData& map) {
+  constexpr std::size_t kMaxListedKinds = 32;
+  std::set<std::string> kinds = form.without_link_kinds;
+  for (const auto& [name, link] : map.links) {
+    if (!link.kind().empty() && kinds.size() < kMaxListedKinds) kinds.insert(link.kind());
+  }
+  for (const std::string& kind : kinds) {
+    ImGui::PushID(kind.c_str());
+    Label(kind == *kinds.begin() ? "Takes links" : "");
+    bool taken = !form.without_link_kinds.contains(kind);
+    if (ImGui::Checkbox("##taken", &taken) && form.without_link_kinds.erase(kind) == 0) {
+      form.without_link_kinds.insert(kind);
+    }
+    ImGui::SameLine();
+    Text(kind);
+    ImGui::PopID();
+  }
+}
+
 }  // namespace
 
-void EndpointControls(QueryForm& form) {
+void EndpointControls(QueryForm& form, int floors) {
   constexpr int kMaxListedGoals = 4;
   if (form.start) {
     Label("Start");
-    CellInput("##start", *form.start);
+    CellInput("##start", *form.start, floors);
   }
   const int goals = static_cast<int>(form.goals.size());
   for (int i = 0; i < std::min(goals, kMaxListedGoals); ++i) {
     ImGui::PushID(i);
     Label(goals == 1 ? "Goal" : fmt::format("Goal {}", i + 1));
-    CellInput("##goal", form.goals[i]);
+    CellInput("##goal", form.goals[i], floors);
     ImGui::PopID();
   }
   if (goals > kMaxListedGoals) Paragraph(fmt::format("and {} more", goals - kMaxListedGoals));
@@ -127,18 +150,24 @@ void ParameterControls(const v1::Algorithm& algorithm, Contender& contender) {
   }
 }
 
-void ProfileControls(QueryForm& form, const v1::Layout& layout) {
-  static constexpr std::array kRules = {"none", "strict", "one-side", "always"};
-  Label("Diagonals", "Strict needs both cells beside the step open, and one-side needs one.");
-  int rule = form.diagonal - v1::DIAGONAL_NONE;
-  if (Segments(kRules, rule)) form.diagonal = static_cast<v1::Diagonal>(rule + v1::DIAGONAL_NONE);
-  Label("Size", "The unit covers this many cells a side.");
+void ProfileControls(QueryForm& form, const MapData& map) {
+  const v1::Layout& layout = map.info.layout();
+  const bool hex = IsHex(layout.topology());
+  if (!hex) {
+    static constexpr std::array kRules = {"none", "strict", "one-side", "always"};
+    Label("Diagonals", "Strict needs both cells beside the step open, and one-side needs one.");
+    int rule = form.diagonal - v1::DIAGONAL_NONE;
+    if (Segments(kRules, rule)) form.diagonal = static_cast<v1::Diagonal>(rule + v1::DIAGONAL_NONE);
+  }
+  Label("Size", hex ? "The unit covers the hexes fewer than this many steps away."
+                    : "The unit covers this many cells a side.");
   ImGui::SliderInt("##size", &form.unit_size, 1, 16, "%d", ImGuiSliderFlags_AlwaysClamp);
   for (int id = 0; id < layout.legend_size(); ++id) {
     ImGui::PushID(id);
     TerrainControl(form, layout.legend(id));
     ImGui::PopID();
   }
+  LinkKindControls(form, map);
 }
 
 void OptionControls(QueryForm& form, const v1::Algorithm* algorithm) {

@@ -31,19 +31,21 @@ class QueryTool : public Tool {
     if (session().map().editor.has_scratch()) {
       Paragraph("On your scratch fork. Discard it under Edit to go back to the live map.", kSky);
     }
-    EndpointControls(form);
+    const MapCopy* copy = map();
+    EndpointControls(form, copy != nullptr ? copy->data().floors() : 1);
     DrawComparison();
     DrawSearch();
     DrawSelected();
     ImGui::Spacing();
-    if (const MapCopy* copy = map(); Section("Unit profile") && copy != nullptr) {
-      ProfileControls(form, copy->info().layout());
+    if (Section("Unit profile") && copy != nullptr) {
+      ProfileControls(form, copy->data());
     }
     if (Section("Options")) OptionControls(form, SelectedAlgorithm());
   }
 
   void DrawOnMap(Canvas& canvas) override {
     TakeMouse(canvas);
+    query().flow().SetView(canvas.visible());
     // Two layers of colour would muddy each other, so a search takes the place of the costs.
     const FlowField* field = query().flow().field();
     DrawTrace(canvas, query().trace());
@@ -122,9 +124,10 @@ class QueryTool : public Tool {
     const QueryForm& form = query().form;
     for (int goal = 0; goal < std::ssize(form.goals); ++goal) {
       const int size = form.range > 0 ? 1 : form.unit_size;
-      if (canvas.IsMouseNear(CenterOf(form.goals[goal], size))) return goal;
+      if (canvas.IsMouseNear(canvas.grid().CenterOf(form.goals[goal], size))) return goal;
     }
-    if (form.start && canvas.IsMouseNear(CenterOf(*form.start, form.unit_size))) return kStart;
+    if (form.start && canvas.IsMouseNear(canvas.grid().CenterOf(*form.start, form.unit_size)))
+      return kStart;
     return std::nullopt;
   }
 
@@ -151,9 +154,9 @@ class QueryTool : public Tool {
       const Cell marker = *dragged_ == kStart ? form.start.value_or(mouse) : form.goals[*dragged_];
       grip_ = {marker.x - mouse.x, marker.y - mouse.y};
     } else if (dragged_ == kStart) {
-      form.start = {mouse.x + grip_.x, mouse.y + grip_.y};
+      form.start = {mouse.x + grip_.x, mouse.y + grip_.y, mouse.floor};
     } else if (dragged_ && *dragged_ < std::ssize(form.goals)) {
-      form.goals[*dragged_] = {mouse.x + grip_.x, mouse.y + grip_.y};
+      form.goals[*dragged_] = {mouse.x + grip_.x, mouse.y + grip_.y, mouse.floor};
     } else if (canvas.right_clicked() && under) {
       if (*under == kStart) {
         form.start.reset();

@@ -1,6 +1,7 @@
 #include "viewer/tools/record_overlay.h"
 
 #include <algorithm>
+#include <array>
 
 #include "viewer/tools/overlays.h"
 #include "viewer/ui/theme.h"
@@ -11,10 +12,6 @@ namespace {
 const v1::Query& QueryOf(const v1::QueryRecord& record) {
   return record.request().queries_size() > 0 ? record.request().queries(0)
                                              : v1::Query::default_instance();
-}
-
-int UnitSizeOf(const v1::QueryRecord& record) {
-  return std::clamp<std::uint32_t>(record.request().profile().size_cells(), 1, 8192);
 }
 
 std::optional<Cell> StartOf(const v1::Query& query) {
@@ -35,19 +32,24 @@ std::vector<Cell> GoalsOf(const v1::Query& query) {
   return goals;
 }
 
-std::vector<Point> LineOf(const v1::QueryRecord& record) {
+PathShape LineOf(const v1::QueryRecord& record, const Grid& grid) {
   const v1::Query& query = QueryOf(record);
   if (query.has_sight()) {
-    return {CenterOf(ToCell(query.sight().from())), CenterOf(ToCell(query.sight().to()))};
+    const std::array ends = {ToCell(query.sight().from()), ToCell(query.sight().to())};
+    return {.walks = {grid.CentersOf(ends)}};
   }
-  return CentersOf(
-      UnpackCells(query.has_validate() ? query.validate().xy() : record.result().path().xy()),
-      UnitSizeOf(record));
+  if (query.has_validate()) {
+    const v1::ValidateQuery& path = query.validate();
+    return PathShape::Of(grid, UnpackCells(path.xy(), path.floors()), path.links(),
+                         UnitSizeOf(record));
+  }
+  return PathShape::Of(grid, record.result().path(), UnitSizeOf(record));
 }
 
 void DrawHeading(Canvas& canvas, const v1::QueryRecord& record, Rgba color) {
   if (!record.result().has_steer()) return;
-  const Point unit = ToPoint(QueryOf(record).steer().unit().position());
+  const Point unit =
+      ToPoint(QueryOf(record).steer().unit().position(), QueryOf(record).steer().floor());
   const Point heading = ToPoint(record.result().steer().heading());
   const double length = Scaled(26) / canvas.pixels_per_cell();
   canvas.Arrow(unit, {unit.x + heading.x * length, unit.y + heading.y * length}, color, 2);
@@ -60,32 +62,38 @@ Rgba OutcomeColor(const v1::Result& result) {
   return result.path().outcome() == v1::OUTCOME_PARTIAL ? kOrange : kBlue;
 }
 
-std::optional<Point> UnitOf(const v1::QueryRecord& record) {
+int UnitSizeOf(const v1::QueryRecord& record) {
+  return std::clamp<std::uint32_t>(record.request().profile().size_cells(), 1, 8192);
+}
+
+std::optional<Point> UnitOf(const v1::QueryRecord& record, const Grid& grid) {
   const v1::Query& query = QueryOf(record);
-  if (query.has_steer()) return ToPoint(query.steer().unit().position());
-  if (const auto start = StartOf(query)) return CenterOf(*start, UnitSizeOf(record));
+  if (query.has_steer()) return ToPoint(query.steer().unit().position(), query.steer().floor());
+  if (const auto start = StartOf(query)) return grid.CenterOf(*start, UnitSizeOf(record));
   return std::nullopt;
 }
 
 Rect BoundsOf(const v1::QueryRecord& record, const MapData& map) {
-  std::vector<Point> points = LineOf(record);
-  for (const Cell goal : GoalsOf(QueryOf(record))) points.push_back(CenterOf(goal));
-  if (const auto unit = UnitOf(record)) points.push_back(*unit);
+  const Grid grid(map.info.layout());
   Rect box{0, 0, 0, 0};
-  for (const Point point : points) {
-    if (point.x >= 0 && point.y >= 0 && point.x < map.width() && point.y < map.height()) {
-      box = BoundingBox(box, {static_cast<int>(point.x), static_cast<int>(point.y)});
-    }
+  const auto add = [&](Cell cell) {
+    if (map.Contains(cell)) box = BoundingBox(box, RectBetween(cell, cell));
+  };
+  if (const auto unit = UnitOf(record, grid)) add(grid.CellAt(*unit));
+  const PathShape line = LineOf(record, grid);
+  for (const std::vector<Point>& walk : line.walks) {
+    for (const Point point : walk) add(grid.CellAt(point));
   }
+  for (const Cell goal : GoalsOf(QueryOf(record))) add(goal);
   return box;
 }
 
 void DrawRecordBriefly(Canvas& canvas, const v1::QueryRecord& record, double opacity) {
   const Rgba outcome = OutcomeColor(record.result());
   const Rgba color = WithAlpha(outcome, opacity);
-  canvas.Line(LineOf(record), color, 2);
+  DrawBarePath(canvas, LineOf(record, canvas.grid()), color, 2);
   DrawHeading(canvas, record, color);
-  const std::optional<Point> unit = UnitOf(record);
+  const std::optional<Point> unit = UnitOf(record, canvas.grid());
   if (!unit) return;
   const Glyph glyph = outcome == kBlue     ? Glyph::kDisc
                       : outcome == kOrange ? Glyph::kDiamond
@@ -96,27 +104,31 @@ void DrawRecordBriefly(Canvas& canvas, const v1::QueryRecord& record, double opa
 void DrawRecordInFull(Canvas& canvas, const v1::QueryRecord& record) {
   constexpr int kMaxAvoidedShown = 4096;
   const v1::Query& query = QueryOf(record);
-  for (int i = 0; i + 1 < std::min(query.avoid_xy_size(), 2 * kMaxAvoidedShown); i += 2) {
-    canvas.Marker(Glyph::kCross, CenterOf({query.avoid_xy(i), query.avoid_xy(i + 1)}), kGrey, 3);
+  for (int i = 0; i < std::min(query.avoid_xy_size() / 2, kMaxAvoidedShown); ++i) {
+    canvas.Marker(Glyph::kCross,
+                  canvas.grid().CenterOf(CellOfList(query.avoid_xy(), query.avoid_floors(), i)),
+                  kGrey, 3);
     canvas.Key(Glyph::kCross, kGrey, "avoided");
   }
   for (const v1::Cell& threat : query.flee().threats()) {
-    canvas.Marker(Glyph::kDiamond, CenterOf(ToCell(threat)), kVermilion);
+    canvas.Marker(Glyph::kDiamond, canvas.grid().CenterOf(ToCell(threat)), kVermilion);
     canvas.Key(Glyph::kDiamond, kVermilion, "threat");
   }
   for (const v1::Disc& obstacle : query.steer().obstacles()) {
-    canvas.Shape(Glyph::kRing, ToPoint(obstacle.position()), obstacle.radius_cells(), kGrey);
+    canvas.Shape(Glyph::kRing, ToPoint(obstacle.position(), query.steer().floor()),
+                 obstacle.radius_cells(), kGrey);
     canvas.Key(Glyph::kRing, kGrey, "obstacle");
   }
   const Rgba color = OutcomeColor(record.result());
-  if (const std::vector<Point> line = LineOf(record); !line.empty()) {
+  if (const PathShape line = LineOf(record, canvas.grid()); !line.walks.empty()) {
     DrawPath(canvas, line, color, 5);
     canvas.Key(Glyph::kLine, color, "as answered");
   }
   DrawHeading(canvas, record, color);
   if (query.has_steer()) {
-    canvas.Marker(Glyph::kDisc, ToPoint(query.steer().unit().position()), kGreen);
-    canvas.Marker(Glyph::kSquare, ToPoint(query.steer().goal()), kPurple);
+    canvas.Marker(Glyph::kDisc, ToPoint(query.steer().unit().position(), query.steer().floor()),
+                  kGreen);
+    canvas.Marker(Glyph::kSquare, ToPoint(query.steer().goal(), query.steer().floor()), kPurple);
     canvas.Key(Glyph::kDisc, kGreen, "unit");
     canvas.Key(Glyph::kSquare, kPurple, "goal");
   }

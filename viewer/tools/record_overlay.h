@@ -10,8 +10,10 @@ namespace wayline::viewer {
 Rgba OutcomeColor(const v1::Result& result);
 
 // Where the query's unit stands, if its kind has one.
-std::optional<Point> UnitOf(const v1::QueryRecord& record);
-// The cells that hold its unit, goals and path. Empty if it has none on the map.
+std::optional<Point> UnitOf(const v1::QueryRecord& record, const Grid& grid);
+int UnitSizeOf(const v1::QueryRecord& record);
+// The cells that hold its unit, goals and path, on the unit's floor. Empty if it has none on the
+// map.
 Rect BoundsOf(const v1::QueryRecord& record, const MapData& map);
 
 // One of many: a thin line and a dot, at an opacity of 0 to 1.

@@ -64,8 +64,8 @@ class WatchTool : public Tool {
     DrawRecordInFull(canvas, *picked);
     if (const v1::Result* again = watch().replayed();
         again != nullptr && watch().trace().at_end()) {
-      const int size = std::clamp<std::uint32_t>(picked->request().profile().size_cells(), 1, 8192);
-      canvas.Line(CentersOf(Waypoints(again->path()), size), kInk, 2);
+      DrawBarePath(canvas, PathShape::Of(canvas.grid(), again->path(), UnitSizeOf(*picked)), kInk,
+                   2);
       canvas.Key(Glyph::kLine, kInk, "replayed");
     }
   }
@@ -236,7 +236,7 @@ class WatchTool : public Tool {
       const v1::QueryRecord& record = *entry->record;
       const double age = shown_at_ - entry->received_at;
       DrawRecordBriefly(canvas, record, std::clamp(2 - age / kFadeSeconds, 0.3, 1.0));
-      const std::optional<Point> unit = UnitOf(record);
+      const std::optional<Point> unit = UnitOf(record, canvas.grid());
       if (!unit) continue;
       if (canvas.IsMouseNear(*unit)) under_mouse = entry;
       if (seekers.size() <= kMaxTags && !SeekerOf(record).empty()) {

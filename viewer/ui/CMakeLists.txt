@@ -6,7 +6,17 @@ if(NOT viewer_packages_FOUND)
 endif()
 
 wayline_library(wayline_viewer_ui
-  SOURCES canvas.cc glyph.cc grid_overlay.cc opaque.cc plot.cc terrain_layer.cc texture.cc
-          theme.cc widgets.cc window.cc
+  SOURCES
+    canvas.cc
+    cell_painter.cc
+    glyph.cc
+    grid_overlay.cc
+    opaque.cc
+    plot.cc
+    terrain_layer.cc
+    texture.cc
+    theme.cc
+    widgets.cc
+    window.cc
   PUBLIC wayline_viewer_model PkgConfig::viewer_packages
   PRIVATE wayline_formats ${CMAKE_DL_LIBS})

@@ -1,6 +1,7 @@
 #include "viewer/ui/canvas.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "viewer/ui/widgets.h"
@@ -18,26 +19,22 @@ void Canvas::Begin(MapCopy& map, Camera& camera) {
   keys_.clear();
   readout.clear();
 
-  const Rect whole{0, 0, map.data().width(), map.data().height()};
-  camera.SetSizes({size_.x, size_.y}, {1.0 * whole.width, 1.0 * whole.height});
+  grid_ = Grid(map.info().layout());
+  camera.floor = std::clamp(camera.floor, 0, map.data().floors() - 1);
+  camera.SetSizes({size_.x, size_.y}, grid_.size());
   TakeInput();
   camera.Advance(std::min(ImGui::GetIO().DeltaTime, kLongestStepSeconds));
 
-  const auto cell_at = [&](double x, double y) {
-    const Point point = camera.ToCells({x, y});
-    return Cell{static_cast<int>(std::floor(point.x)), static_cast<int>(std::floor(point.y))};
-  };
-  const Cell first = cell_at(0, 0);
-  const Cell last = cell_at(size_.x, size_.y);
-  visible_ = Intersection(BoundingBox({first.x, first.y}, {last.x, last.y}), whole);
+  visible_ = grid_.CellsIn(camera.ToCells({0, 0}), camera.ToCells({size_.x, size_.y}));
   hovered_.reset();
   if (ImGui::IsMousePosValid()) {
-    const Cell cell =
-        cell_at(ImGui::GetMousePos().x - origin_.x, ImGui::GetMousePos().y - origin_.y);
+    const Cell cell = grid_.CellAt(
+        camera.ToCells({ImGui::GetMousePos().x - origin_.x, ImGui::GetMousePos().y - origin_.y}));
     if (mouse_inside_ && map.data().Contains(cell)) hovered_ = cell;
-    nearest_ = {std::clamp(cell.x, 0, whole.width - 1), std::clamp(cell.y, 0, whole.height - 1)};
+    nearest_ = {std::clamp(cell.x, 0, map.data().width() - 1),
+                std::clamp(cell.y, 0, map.data().height() - 1), floor()};
   }
-  terrain_.Draw(map, camera, origin_, visible_);
+  terrain_.Draw(map, painter(), visible_);
 }
 
 void Canvas::TakeInput() {
@@ -62,15 +59,18 @@ void Canvas::TakeInput() {
   if (Shortcut('-', /*repeat=*/true)) camera_->Zoom(1 / kZoomStep, middle);
 }
 
-ImVec2 Canvas::ToScreen(Point point) const {
-  const Point pixel = camera_->ToPixels(point);
-  return {static_cast<float>(origin_.x + pixel.x), static_cast<float>(origin_.y + pixel.y)};
-}
+ImVec2 Canvas::ToScreen(Point point) const { return painter().ToScreen(point); }
 
 void Canvas::Frame(Rect cells) {
   if (IsEmpty(cells)) return;
-  const Point least{1.0 * cells.x, 1.0 * cells.y};
-  camera_->Frame(least, {least.x + cells.width, least.y + cells.height});
+  camera_->floor = std::clamp(cells.floor, 0, map().floors() - 1);
+  camera_->Frame(grid_.CornerOf(cells.x, cells.y),
+                 grid_.CornerOf(cells.x + cells.width, cells.y + cells.height));
+}
+
+Rgba Canvas::OnFloor(int floor, Rgba color) const {
+  constexpr double kFaint = 0.3;
+  return floor == camera_->floor ? color : WithAlpha(color, kFaint * OpacityOf(color));
 }
 
 bool Canvas::IsOnScreen(ImVec2 least, ImVec2 most, float margin) const {
@@ -81,8 +81,9 @@ bool Canvas::IsOnScreen(ImVec2 least, ImVec2 most, float margin) const {
 bool Canvas::IsMouseNear(Point point) const {
   const ImVec2 there = ToScreen(point);
   const ImVec2 mouse = ImGui::GetMousePos();
-  return mouse_inside_ && std::max(std::abs(mouse.x - there.x), std::abs(mouse.y - there.y)) <=
-                              std::max<double>(Scaled(9), pixels_per_cell() / 2);
+  return mouse_inside_ && point.floor == floor() &&
+         std::max(std::abs(mouse.x - there.x), std::abs(mouse.y - there.y)) <=
+             std::max<double>(Scaled(9), pixels_per_cell() / 2);
 }
 
 bool Canvas::right_clicked() const {
@@ -93,7 +94,7 @@ bool Canvas::right_clicked() const {
 void Canvas::Image(const CellImage& image) {
   const Rect bounds = image.bounds();
   const Rect shown = Intersection(bounds, visible_);
-  if (IsEmpty(shown)) return;
+  if (IsEmpty(shown) || bounds.floor != floor()) return;
   if (images_drawn_ == images_.size()) images_.emplace_back();
   auto& [revision, texture] = images_[images_drawn_++];
   if (!texture || texture->width() != image.width() || texture->height() != image.height()) {
@@ -103,18 +104,20 @@ void Canvas::Image(const CellImage& image) {
     revision = image.revision();
     texture->Upload({0, 0, image.width(), image.height()}, image.pixels());
   }
-  const Point least{1.0 * shown.x, 1.0 * shown.y};
-  const Point most{least.x + shown.width, least.y + shown.height};
-  const auto in_image = [&](Point point) {
-    return ImVec2((point.x - bounds.x) / bounds.width, (point.y - bounds.y) / bounds.height);
-  };
-  ImGui::GetWindowDrawList()->AddImage(texture->id(), ToScreen(least), ToScreen(most),
-                                       in_image(least), in_image(most));
+  painter().Paint(shown, texture->id(), bounds);
 }
 
 void Canvas::Line(std::span<const Point> points, Rgba color, float thickness) {
+  while (!points.empty()) {
+    std::size_t count = 1;
+    while (count < points.size() && points[count].floor == points.front().floor) ++count;
+    Polyline(points.first(count), OnFloor(points.front().floor, color), thickness);
+    points = points.subspan(count);
+  }
+}
+
+void Canvas::Polyline(std::span<const Point> points, Rgba color, float thickness) {
   constexpr std::size_t kMaxRun = 4096;  // One polyline's vertices need 16-bit indices.
-  if (points.empty()) return;
   thickness = Scaled(thickness);
   std::vector<ImVec2> run = {ToScreen(points.front())};
   const auto end_run = [&](ImVec2 next_start) {
@@ -145,7 +148,8 @@ void Canvas::Line(std::span<const Point> points, Rgba color, float thickness) {
 void Canvas::Arrow(Point from, Point to, Rgba color, float thickness) {
   const ImVec2 tip = ToScreen(to);
   if (!IsOnScreen(tip, tip, size_.x)) return;
-  DrawArrow(*ImGui::GetWindowDrawList(), ToScreen(from), tip, color, Scaled(thickness));
+  DrawArrow(*ImGui::GetWindowDrawList(), ToScreen(from), tip, OnFloor(from.floor, color),
+            Scaled(thickness));
 }
 
 void Canvas::Marker(Glyph glyph, Point center, Rgba color, float least_radius) {
@@ -158,27 +162,62 @@ void Canvas::Shape(Glyph glyph, Point center, double radius_cells, Rgba color) {
   constexpr double kMaxRadius = 1e5;
   const ImVec2 there = ToScreen(center);
   const double radius = std::clamp<double>(radius_cells * pixels_per_cell(), Scaled(2), kMaxRadius);
-  if (IsOnScreen(there, there, radius)) {
-    DrawGlyph(*ImGui::GetWindowDrawList(), glyph, there, radius, color);
+  if (!IsOnScreen(there, there, radius)) return;
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const int first = draw.VtxBuffer.size();
+  DrawGlyph(draw, glyph, there, radius, color);
+  // A glyph has colours of its own for its edges, which must fade too.
+  for (int i = first; i < draw.VtxBuffer.size(); ++i) {
+    draw.VtxBuffer[i].col = OnFloor(center.floor, draw.VtxBuffer[i].col);
   }
 }
 
 void Canvas::Fill(Rect cells, Rgba color) {
-  const Point least{1.0 * cells.x, 1.0 * cells.y};
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      ToScreen(least), ToScreen({least.x + cells.width, least.y + cells.height}), color);
+  if (cells.floor == floor()) painter().Fill(Intersection(cells, visible_), color);
 }
 
 void Canvas::Outline(Rect cells, Rgba color) {
-  const Point least{1.0 * cells.x, 1.0 * cells.y};
-  ImGui::GetWindowDrawList()->AddRect(ToScreen(least),
-                                      ToScreen({least.x + cells.width, least.y + cells.height}),
-                                      color, 0, 0, Scaled(1.5F));
+  if (cells.floor != floor()) return;
+  if (painter().shows_corners()) {
+    return HexBorder(
+        cells, [&](Cell cell) { return Contains(cells, cell); }, color);
+  }
+  ImGui::GetWindowDrawList()->AddRect(
+      ToScreen(grid_.CornerOf(cells.x, cells.y)),
+      ToScreen(grid_.CornerOf(cells.x + cells.width, cells.y + cells.height)), color, 0, 0,
+      Scaled(1.5F));
+}
+
+void Canvas::OutlineHexes(Cell center, int steps, Rgba color) {
+  if (center.floor != floor() || !map().Contains(center)) return;
+  if (!painter().shows_corners())
+    return Shape(Glyph::kRing, grid_.CenterOf(center), steps + 0.5, color);
+  const auto inside = [&](Cell cell) {
+    return HexDistance(grid_.topology(), center, cell) <= steps;
+  };
+  HexBorder(Grown(RectBetween(center, center), steps), inside, color);
+}
+
+void Canvas::HexBorder(Rect box, const std::function<bool(Cell)>& inside, Rgba color) {
+  box = Intersection(box, visible_);
+  for (int y = box.y; y < box.y + box.height; ++y) {
+    for (int x = box.x; x < box.x + box.width; ++x) {
+      const Cell cell{x, y, floor()};
+      if (!inside(cell)) continue;
+      const std::array<Cell, 6> neighbours = HexNeighbours(grid_.topology(), cell);
+      for (std::size_t side = 0; side < neighbours.size(); ++side) {
+        if (inside(neighbours[side])) continue;
+        const std::array<Point, 6> corners = grid_.HexCorners(cell);
+        ImGui::GetWindowDrawList()->AddLine(ToScreen(corners[side]),
+                                            ToScreen(corners[(side + 1) % 6]), color, Scaled(1.5F));
+      }
+    }
+  }
 }
 
 void Canvas::Tag(Point point, const std::string& text) {
   const ImVec2 there = ToScreen(point);
-  if (!IsOnScreen(there, there, 0)) return;
+  if (point.floor != floor() || !IsOnScreen(there, there, 0)) return;
   const ImVec2 size = ImGui::CalcTextSize(text.c_str());
   const float pad = Scaled(4);
   const float lift = std::clamp<float>(pixels_per_cell() / 2, Scaled(8), Scaled(32)) + pad;

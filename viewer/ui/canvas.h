@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +12,7 @@
 
 #include "viewer/model/camera.h"
 #include "viewer/model/map_copy.h"
+#include "viewer/ui/cell_painter.h"
 #include "viewer/ui/glyph.h"
 #include "viewer/ui/terrain_layer.h"
 #include "viewer/ui/texture.h"
@@ -25,16 +27,19 @@ struct LegendKey {
 
 // The map in the current window, with pan and zoom. Tools draw on it after Begin.
 // Places are in cells, and thicknesses and marker sizes in pixels at scale 1.
+// Lines and markers on other floors than the one shown are faint, and the rest is left out.
 class Canvas {
  public:
   void Begin(MapCopy& map, Camera& camera);
   bool loading() const { return terrain_.loading(); }
 
   const MapData& map() const { return map_->data(); }
+  const Grid& grid() const { return grid_; }
+  int floor() const { return camera_->floor; }
   double pixels_per_cell() const { return camera_->pixels_per_cell(); }
   Rect visible() const { return visible_; }
   ImVec2 ToScreen(Point point) const;
-  // Brings these cells into view, if there are any.
+  // Brings these cells and their floor into view, if there are any.
   void Frame(Rect cells);
 
   // The cell under the mouse, if that is over the map.
@@ -48,6 +53,7 @@ class Canvas {
   bool right_clicked() const;
 
   void Image(const CellImage& image);
+  // Nothing joins two points on different floors.
   void Line(std::span<const Point> points, Rgba color, float thickness);
   void Arrow(Point from, Point to, Rgba color, float thickness);
   // About a cell wide, but never too small to see.
@@ -56,6 +62,8 @@ class Canvas {
   void Shape(Glyph glyph, Point center, double radius_cells, Rgba color);
   void Fill(Rect cells, Rgba color);
   void Outline(Rect cells, Rgba color);
+  // Of the hexes within `steps` of one.
+  void OutlineHexes(Cell center, int steps, Rgba color);
   // A label above a point.
   void Tag(Point point, const std::string& text);
 
@@ -71,11 +79,17 @@ class Canvas {
     std::optional<Texture> texture;
   };
 
+  CellPainter painter() const { return {grid_, *camera_, origin_}; }
+  Rgba OnFloor(int floor, Rgba color) const;
+  void Polyline(std::span<const Point> points, Rgba color, float thickness);
+  // The edges between the hexes of `box` that are `inside` and those that are not.
+  void HexBorder(Rect box, const std::function<bool(Cell)>& inside, Rgba color);
   void TakeInput();
   bool IsOnScreen(ImVec2 least, ImVec2 most, float margin) const;
 
   MapCopy* map_ = nullptr;
   Camera* camera_ = nullptr;
+  Grid grid_;
   ImVec2 origin_;
   ImVec2 size_;
   Rect visible_;

@@ -35,6 +35,17 @@ void DrawGlyph(ImDrawList& draw, Glyph glyph, ImVec2 center, float radius, Rgba 
       FillShape(draw, glyph, center, radius, WithAlpha(kInk, alpha));
       FillShape(draw, glyph, center, radius - Scaled(1.3F), color);
       break;
+    case Glyph::kUp:
+    case Glyph::kDown: {
+      // Clockwise either way, which smooth edges need.
+      const float reach = glyph == Glyph::kUp ? radius : -radius;
+      const ImVec2 tip{center.x, center.y - reach};
+      const ImVec2 second{center.x + reach, center.y + 0.8F * reach};
+      const ImVec2 third{center.x - reach, center.y + 0.8F * reach};
+      draw.AddTriangleFilled(tip, second, third, color);
+      draw.AddTriangle(tip, second, third, kInk);
+      break;
+    }
     case Glyph::kDot:
       draw.AddCircleFilled(center, radius, color);
       break;

@@ -7,7 +7,20 @@
 
 namespace wayline::viewer {
 
-enum class Glyph { kDisc, kSquare, kDiamond, kDot, kCross, kRing, kLine, kArrow, kCell, kHeat };
+enum class Glyph {
+  kDisc,
+  kSquare,
+  kDiamond,
+  kUp,
+  kDown,
+  kDot,
+  kCross,
+  kRing,
+  kLine,
+  kArrow,
+  kCell,
+  kHeat
+};
 
 void DrawGlyph(ImDrawList& draw, Glyph glyph, ImVec2 center, float radius, Rgba color);
 void DrawArrow(ImDrawList& draw, ImVec2 from, ImVec2 to, Rgba color, float thickness);

@@ -1,6 +1,7 @@
 #include "viewer/ui/grid_overlay.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 
@@ -18,27 +19,46 @@ int GridStep(double pixels_per_cell, float pixels) {
 
 int RoundUp(int value, int step) { return (value + step - 1) / step * step; }
 
+// Three edges of each; its neighbours draw the others.
+void DrawHexEdges(const Canvas& canvas) {
+  const Rect cells = canvas.visible();
+  for (int y = cells.y; y < cells.y + cells.height; ++y) {
+    for (int x = cells.x; x < cells.x + cells.width; ++x) {
+      const std::array<Point, 6> corners = canvas.grid().HexCorners({x, y});
+      std::array<ImVec2, 4> edges;
+      for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = canvas.ToScreen(corners[i]);
+      ImGui::GetWindowDrawList()->AddPolyline(edges.data(), edges.size(), WithAlpha(kGrey, 0.6), 0,
+                                              1);
+    }
+  }
+}
+
 }  // namespace
 
 void DrawGrid(const Canvas& canvas) {
   const Rect cells = canvas.visible();
   if (IsEmpty(cells)) return;
   const auto corner = [&](double x, double y) {
-    const ImVec2 point = canvas.ToScreen({x, y});
+    const ImVec2 point = canvas.ToScreen(canvas.grid().CornerOf(x, y));
     return ImVec2(std::round(point.x), std::round(point.y));
   };
   const ImVec2 least = corner(cells.x, cells.y);
   const ImVec2 most = corner(cells.x + cells.width, cells.y + cells.height);
-  const int line_step = GridStep(canvas.pixels_per_cell(), Scaled(8));
+  const bool hex = canvas.grid().hex();
+  const int line_step = GridStep(canvas.pixels_per_cell(), Scaled(hex ? 14 : 8));
   const int label_step = GridStep(canvas.pixels_per_cell(), Scaled(42));
   const auto shade = [&](int at) { return WithAlpha(kGrey, at % label_step == 0 ? 0.75 : 0.3); };
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  for (int x = RoundUp(cells.x, line_step); x < cells.x + cells.width; x += line_step) {
-    draw.AddRectFilled({corner(x, 0).x, least.y}, {corner(x, 0).x + 1, most.y}, shade(x));
-  }
-  for (int y = RoundUp(cells.y, line_step); y < cells.y + cells.height; y += line_step) {
-    draw.AddRectFilled({least.x, corner(0, y).y}, {most.x, corner(0, y).y + 1}, shade(y));
+  if (hex && line_step == 1) {
+    DrawHexEdges(canvas);
+  } else {
+    for (int x = RoundUp(cells.x, line_step); x < cells.x + cells.width; x += line_step) {
+      draw.AddRectFilled({corner(x, 0).x, least.y}, {corner(x, 0).x + 1, most.y}, shade(x));
+    }
+    for (int y = RoundUp(cells.y, line_step); y < cells.y + cells.height; y += line_step) {
+      draw.AddRectFilled({least.x, corner(0, y).y}, {most.x, corner(0, y).y + 1}, shade(y));
+    }
   }
 
   // The rulers lie beside the map, or at the view's edge once the map passes it.

@@ -18,15 +18,15 @@ Rect TerrainLayer::Place::Cells() const {
   return {column * side, row * side, side, side};
 }
 
-void TerrainLayer::Draw(MapCopy& map, const Camera& camera, ImVec2 origin, Rect visible) {
+void TerrainLayer::Draw(MapCopy& map, const CellPainter& painter, Rect visible) {
   constexpr std::chrono::milliseconds kBudget(8);
   constexpr std::size_t kMaxTiles = 384;  // 96 MiB.
-  NoteChanges(map);
+  NoteChanges(map, visible.floor);
   loading_ = false;
   if (IsEmpty(visible)) return;
 
   const int level =
-      std::clamp<int>(std::floor(-std::log2(camera.pixels_per_cell())), 0, kCoarsestLevel);
+      std::clamp<int>(std::floor(-std::log2(painter.pixels_per_cell())), 0, kCoarsestLevel);
   const int side = kTilePixels << level;
   std::chrono::steady_clock::duration spent{};
   SetBlending(false);
@@ -43,7 +43,7 @@ void TerrainLayer::Draw(MapCopy& map, const Camera& camera, ImVec2 origin, Rect 
           loading_ = true;
         }
       }
-      DrawTile(place, Intersection(place.Cells(), visible), camera, origin);
+      DrawTile(place, Intersection(place.Cells(), visible), painter);
     }
   }
   SetBlending(true);
@@ -55,18 +55,19 @@ void TerrainLayer::Draw(MapCopy& map, const Camera& camera, ImVec2 origin, Rect 
   }
 }
 
-void TerrainLayer::NoteChanges(MapCopy& map) {
+void TerrainLayer::NoteChanges(MapCopy& map, int floor) {
   std::vector<Rect> changes = map.TakeChanges();
-  if (map.revision() != revision_) {
+  const Rect whole{0, 0, map.data().width(), map.data().height(), floor};
+  if (map.revision() != revision_ || whole != whole_) {
     revision_ = map.revision();
     colors_ = ColorsOf(map.info().layout());
-    const Rect whole{0, 0, map.data().width(), map.data().height()};
     // A map of the same size is usually a fork, and its old tiles are better than a blank.
     if (whole != whole_) tiles_.clear();
     whole_ = whole;
     changes = {whole};
   }
   for (const Rect change : changes) {
+    if (change.floor != floor) continue;
     for (auto& [place, tile] : tiles_) {
       tile.stale_cells = BoundingBox(tile.stale_cells, Intersection(change, place.Cells()));
     }
@@ -79,33 +80,21 @@ void TerrainLayer::Refresh(const MapData& map, Place place) {
   const Rect cells = is_new ? place.Cells() : tile.stale_cells;
   const int level = place.level;
   const Rect pixels =
-      BoundingBox({cells.x >> level, cells.y >> level},
+      RectBetween({cells.x >> level, cells.y >> level, whole_.floor},
                   {(cells.x + cells.width - 1) >> level, (cells.y + cells.height - 1) >> level});
   tile.texture.Upload({pixels.x % kTilePixels, pixels.y % kTilePixels, pixels.width, pixels.height},
                       RasterizeTerrain(map, colors_, pixels, level));
   tile.stale_cells = {0, 0, 0, 0};
 }
 
-void TerrainLayer::DrawTile(Place place, Rect cells, const Camera& camera, ImVec2 origin) {
+void TerrainLayer::DrawTile(Place place, Rect cells, const CellPainter& painter) {
   while (!tiles_.contains(place)) {
     if (place.level == kCoarsestLevel) return;
     place = {place.level + 1, place.column / 2, place.row / 2};
   }
   Tile& tile = tiles_.at(place);
   tile.drawn_in_frame = ImGui::GetFrameCount();
-  const Rect covered = place.Cells();
-  const auto on_screen = [&](double x, double y) {
-    const Point pixel = camera.ToPixels({x, y});
-    return ImVec2(origin.x + pixel.x, origin.y + pixel.y);
-  };
-  const auto in_tile = [&](float x, float y) {
-    return ImVec2((x - covered.x) / covered.width, (y - covered.y) / covered.height);
-  };
-  const int right = cells.x + cells.width;
-  const int bottom = cells.y + cells.height;
-  ImGui::GetWindowDrawList()->AddImage(tile.texture.id(), on_screen(cells.x, cells.y),
-                                       on_screen(right, bottom), in_tile(cells.x, cells.y),
-                                       in_tile(right, bottom));
+  painter.Paint(cells, tile.texture.id(), place.Cells());
 }
 
 }  // namespace wayline::viewer

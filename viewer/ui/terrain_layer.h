@@ -6,8 +6,8 @@
 #include <map>
 #include <tuple>
 
-#include "viewer/model/camera.h"
 #include "viewer/model/map_copy.h"
+#include "viewer/ui/cell_painter.h"
 #include "viewer/ui/texture.h"
 
 namespace wayline::viewer {
@@ -16,8 +16,8 @@ namespace wayline::viewer {
 // zoom needs, a few each frame; so a frame costs the same on any size of map.
 class TerrainLayer {
  public:
-  // `origin` is the view's corner on the screen, and `visible` the cells in it.
-  void Draw(MapCopy& map, const Camera& camera, ImVec2 origin, Rect visible);
+  // `visible` are the cells in view, on the floor to draw.
+  void Draw(MapCopy& map, const CellPainter& painter, Rect visible);
 
   // Some tile in view is missing or stale.
   bool loading() const { return loading_; }
@@ -44,13 +44,13 @@ class TerrainLayer {
     int drawn_in_frame = 0;
   };
 
-  void NoteChanges(MapCopy& map);
+  void NoteChanges(MapCopy& map, int floor);
   void Refresh(const MapData& map, Place place);
   // From the tile at `place`, or while that is missing, from a coarser one.
-  void DrawTile(Place place, Rect cells, const Camera& camera, ImVec2 origin);
+  void DrawTile(Place place, Rect cells, const CellPainter& painter);
 
   std::uint64_t revision_ = 0;
-  Rect whole_;
+  Rect whole_;  // The floor that the tiles show.
   TerrainColors colors_{};
   std::map<Place, Tile> tiles_;
   bool loading_ = false;

@@ -20,6 +20,8 @@ inline constexpr int kRightKey = 262;
 inline constexpr int kLeftKey = 263;
 inline constexpr int kDownKey = 264;
 inline constexpr int kUpKey = 265;
+inline constexpr int kPageUpKey = 266;
+inline constexpr int kPageDownKey = 267;
 inline constexpr int kHelpKey = 290;  // F1.
 
 // Whether a key went down in this frame, while no text field has the keyboard.

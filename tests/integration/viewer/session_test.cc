@@ -101,6 +101,7 @@ TEST_F(ViewerSession, PathsFollowTheFormAndOtherClientsEdits) {
   EXPECT_TRUE(UntilCost(6));
   form().goals = {{1, 0}};
   form().show_flow_field = true;
+  map().query.flow().SetView({0, 0, 5, 3});
   ASSERT_TRUE(UntilCost(1));
   EXPECT_EQ(map().query.flow().field()->CostAt({3, 0}), 4);
 }
@@ -159,6 +160,53 @@ TEST_F(ViewerSession, UndoDoesNotTurnADoorIntoAWall) {
   AddObstacleRemoval(open, "door");
   ASSERT_TRUE(game_.EditMap(open).ok());
   EXPECT_EQ(game_.GetMap("room")->blocked_cells(), 0U);
+}
+
+TEST_F(ViewerSession, PlacesAndRemovesLinksWithUndo) {
+  v1::EditMapRequest edit;
+  AddLink(edit, "jump", {0, 0}, {4, 0}, 1.5).set_kind("magic");
+  AddLinkRemoval(edit, "jump");
+  map().editor.Furnish(edit.changes(0));
+  ASSERT_TRUE(UntilCost(1.5));
+  EXPECT_EQ(game_.GetMap("room")->links(), 0U);
+
+  form().without_link_kinds = {"magic"};
+  ASSERT_TRUE(UntilCost(4));
+  form().without_link_kinds = {};
+  map().editor.Furnish(edit.changes(1));
+  ASSERT_TRUE(UntilCost(4));
+  map().editor.Undo();
+  ASSERT_TRUE(UntilCost(1.5));
+  map().editor.Undo();
+  ASSERT_TRUE(UntilCost(4));
+  map().editor.Redo();
+  EXPECT_TRUE(UntilCost(1.5));
+}
+
+TEST_F(ViewerSession, WorksOnFloorsOfHexesWithoutBeingToldOfThem) {
+  v1::PutMapHeader header;
+  header.set_name("keep");
+  *header.mutable_layout() = live()->info().layout();
+  header.mutable_layout()->set_topology(v1::TOPOLOGY_HEX_ODD_R);
+  header.mutable_layout()->set_floors(2);
+  v1::EditMapRequest stairs;
+  v1::Furnishings furnishings;
+  *furnishings.add_links() = AddTwoWayLink(stairs, "stairs", {0, 0, 0}, {0, 0, 1}, 10);
+  const std::uint8_t ground = IdOf(".");
+  ASSERT_TRUE(game_.PutMap(header, std::vector(30, ground), furnishings).ok());
+
+  session_->Open("keep");
+  form().start = Cell{0, 0, 0};
+  form().goals = {{4, 0, 1}};
+  form().show_flow_field = true;
+  map().query.flow().SetView({0, 0, 5, 3, 1});
+  ASSERT_TRUE(UntilCost(14));
+  EXPECT_EQ(map().query.flow().field()->CostAt({0, 0, 1}), 4);
+  EXPECT_EQ(map().query.flow().field()->CostAt({0, 0, 0}), std::nullopt);
+
+  Stroke({2, 0, 1}, {2, 0, 1});
+  ASSERT_TRUE(UntilCost(15));
+  EXPECT_TRUE(map().editor.working_copy()->data().IsOpen({2, 0, 0}));
 }
 
 TEST_F(ViewerSession, SurvivesARestartWithItsStrokes) {

@@ -3,5 +3,11 @@ if(NOT WAYLINE_VIEWER)
 endif()
 
 wayline_test(viewer_test
-  SOURCES background_test.cc brush_test.cc drawing_test.cc query_test.cc watch_test.cc
+  SOURCES
+    background_test.cc
+    brush_test.cc
+    drawing_test.cc
+    grid_test.cc
+    query_test.cc
+    watch_test.cc
   LINK wayline_viewer_model)

@@ -126,9 +126,9 @@ TEST(SeekerView, SpansItsHeatScaleAndBoundsAllItsState) {
   const SeekerView view = SeekerView::From(Proto<v1::GetSeekerResponse>(R"(
       pheromones { xy: [2, 2, 4, 2] values: [0.5, 2] }
       virtual_obstacles { position { x: 9.5 y: 6.5 } } particles { position { x: 1e30 } })"));
-  EXPECT_EQ(view.pheromones.image.At({2, 2}), HeatColor(0));
-  EXPECT_EQ(view.pheromones.image.At({3, 2}), 0U);
-  EXPECT_EQ(view.pheromones.image.At({4, 2}), HeatColor(1));
+  EXPECT_EQ(view.pheromones.images.at(0).At({2, 2}), HeatColor(0));
+  EXPECT_EQ(view.pheromones.images.at(0).At({3, 2}), 0U);
+  EXPECT_EQ(view.pheromones.images.at(0).At({4, 2}), HeatColor(1));
   EXPECT_EQ(view.Bounds(), (Rect{2, 2, 8, 5}));
 }
 
