@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "server/spaces/lines.h"
+#include "server/spaces/square/terrain_run.h"
 
 namespace wayline::server {
 namespace {
@@ -13,6 +14,21 @@ namespace {
 bool CanWalk(const Space& space, Cell from, Cell to, bool any_angle) {
   return (space.lattice().IsRun(from, to) && !FirstIllegalStep(space, from, to)) ||
          (any_angle && InSight(space, from, to));
+}
+
+// Of the cells that it enters. `from` and `step` are in axial coordinates.
+double CostOfRun(const Space& space, Cell from, Cell step, int steps) {
+  const MapView& view = space.view();
+  double sum = 0;
+  if (view.lattice().hex() || view.has_added_costs()) {
+    for (; steps > 0; --steps) sum += space.CostAt(view.lattice().FromAxial(from = from + step));
+    return sum;
+  }
+  ForEachTerrainOnRun(view.cells(), from, step, steps, [&](TerrainId terrain) {
+    sum += view.CostOf(terrain);
+    return true;
+  });
+  return sum;
 }
 
 // Steps along the axes and diagonal ones are summed apart, so that √2 is rounded only once.
@@ -36,7 +52,7 @@ double CostOfRuns(const Space& space, std::span<const Cell> points) {
     const Cell to = lattice.ToAxial(points[i]);
     const Cell step = StepToward(from, to);
     double& sum = step.x != 0 && step.y != 0 ? diagonal : straight;
-    for (Cell at = to; at != from; at = at - step) sum += space.CostAt(lattice.FromAxial(at));
+    sum += CostOfRun(space, from, step, lattice.StepsBetween(points[i - 1], points[i]));
   }
   return straight + diagonal * lattice.Length(1);
 }

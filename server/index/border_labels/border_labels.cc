@@ -25,7 +25,7 @@ class BorderLabels : public Index {
         charge_(MemoryUse::kDerived,
                 TablesOf(labelling_.to_hubs) + TablesOf(labelling_.from_hubs)) {}
 
-  std::size_t bytes() const override { return labelling_.bytes; }
+  std::size_t bytes() const override { return charge_.bytes(); }
 
   bool FindRoute(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context,
                  SearchResult& result) const override {
@@ -42,7 +42,8 @@ class BorderLabels : public Index {
 
  private:
   static std::size_t TablesOf(const SideLabels<Cost>& side) {
-    return BytesOf(side.leaves, side.ways, side.first_hub, side.hubs, side.first_gate, side.gates);
+    return BytesOf(side.ways, side.first_way, side.first_hub, side.hubs, side.first_gate,
+                   side.gates);
   }
 
   LeafLabelling<Cost> labelling_;

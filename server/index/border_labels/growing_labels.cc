@@ -67,13 +67,20 @@ SideLabels<Cost> GrowingLabels<Cost>::Finish() && {
            (address.list == Address::kLinkEnds ? gates : first_of_leaf[address.list]);
   };
 
-  SideLabels<Cost> side = {.leaves = std::move(leaves_)};
+  SideLabels<Cost> side;
+  absl::flat_hash_map<const Leaf<Cost>*, std::uint32_t> copied;
+  for (const std::shared_ptr<const Leaf<Cost>>& leaf : leaves_) {
+    const auto [first, is_new] = copied.try_emplace(leaf.get(), side.ways.size());
+    if (is_new) side.ways.insert(side.ways.end(), leaf->ways().begin(), leaf->ways().end());
+    side.first_way.push_back(first->second);
+  }
+  side.ways.shrink_to_fit();
+  leaves_.clear();
   side.hubs.reserve(groups);
   side.first_gate.reserve(groups + 1);
   side.gates.reserve(gates + link_ends_.size());
   for (std::uint32_t leaf = 0; leaf < labels_.size(); ++leaf) {
     const OfLeaf label = std::move(labels_[leaf]);
-    side.ways.push_back(side.leaves[leaf]->ways().data());
     side.first_hub.push_back(side.hubs.size());
     std::size_t i = 0;
     for (const Group group : label.groups) {

@@ -34,7 +34,7 @@ class GrowingLabels {
     }
   }
 
-  // What the finished labels will take.
+  // About what the finished labels will take.
   std::size_t bytes() const { return bytes_; }
   SideLabels<Cost> Finish() &&;
 

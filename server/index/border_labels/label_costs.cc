@@ -10,9 +10,12 @@ namespace {
 
 // A position's own label: its leaf's, with the ways within the leaf added.
 template <typename Cost>
-void ReadLabel(const SideLabels<Cost>& side, Flow within_leaf, int leaf, Cell position,
+void ReadLabel(const LeafLabelling<Cost>& labelling, Flow within_leaf, Cell position,
                std::vector<HubCost>& label) {
-  const Leaf<Cost>& tile = *side.leaves[leaf];
+  const SideLabels<Cost>& side =
+      within_leaf == Flow::kForward ? labelling.to_hubs : labelling.from_hubs;
+  const int leaf = labelling.LeafNumber(position);
+  const Leaf<Cost>& tile = *labelling.leaves[leaf];
   Field<Cost> field;
   Patch<Cost>::Clear(field);
   field.cells[NumberInPatch(position - LeafOf(position) * kLeafSide)] = 0;
@@ -36,15 +39,14 @@ void LookUpCosts(const LeafLabelling<Cost>& labelling, const MapView& view, Budg
   const std::span<const Cell> goals = table.goals();
   HubMatrix matrix(labelling.hubs, goals.size(), [&](std::size_t j, std::vector<HubCost>& label) {
     if (!view.open().TestAnywhere(goals[j]) || !budget.Work(100)) return;
-    ReadLabel(labelling.from_hubs, Flow::kBackward, labelling.LeafNumber(goals[j]), goals[j],
-              label);
+    ReadLabel(labelling, Flow::kBackward, goals[j], label);
   });
   std::vector<HubCost> label;
   for (std::size_t i = 0; i < table.starts().size() && budget.Work(100 + goals.size()); ++i) {
     const Cell start = table.starts()[i];
     if (!view.open().TestAnywhere(start)) continue;
     label.clear();
-    ReadLabel(labelling.to_hubs, Flow::kForward, labelling.LeafNumber(start), start, label);
+    ReadLabel(labelling, Flow::kForward, start, label);
     const std::span<const std::int64_t> costs = matrix.Row(label);
     for (std::size_t j = 0; j < goals.size(); ++j) {
       if (table.Knows(i, j) || costs[j] >= kInfinite<Cost>) continue;

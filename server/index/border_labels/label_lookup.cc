@@ -31,11 +31,11 @@ class TripEnd {
     const Gate<Cost>* gate = nullptr;
   };
 
-  TripEnd(const SideLabels<Cost>& side, Flow flow, int leaf, Cell cell)
-      : side_(side),
+  TripEnd(const LeafLabelling<Cost>& labelling, Flow flow, Cell cell)
+      : side_(flow == Flow::kForward ? labelling.from_hubs : labelling.to_hubs),
         flow_(flow),
-        number_(leaf),
-        leaf_(*side.leaves[number_]),
+        number_(labelling.LeafNumber(cell)),
+        leaf_(*labelling.leaves[number_]),
         cell_(cell - LeafOf(cell) * kLeafSide),
         cheapest_(leaf_.patch().Cheapest()) {
     std::fill_n(within_.begin(), leaf_.nodes(), kUnknown);
@@ -48,7 +48,7 @@ class TripEnd {
   }
   void PrefetchWays(const KnownHub<Cost>& hub) const {
     for (const Gate<Cost>& gate : side_.GatesOf(hub)) {
-      PrefetchBytes(&side_.ways[number_][gate.lane], sizeof(WaysBack));
+      PrefetchBytes(&side_.WaysTo(number_, gate.lane), sizeof(WaysBack));
     }
   }
 
@@ -79,7 +79,7 @@ class TripEnd {
   }
 
   Cost Walk(int lane) const {
-    const WaysBack& ways = side_.ways[number_][lane];
+    const WaysBack& ways = side_.WaysTo(number_, lane);
     int cell = NumberInPatch(cell_);
     if (!Reaches(ways, cell)) return kInfinite<Cost>;
     const int end = NumberInPatch(leaf_.CellOf(lane));
@@ -111,12 +111,13 @@ struct LookupScratch {
     const KnownHub<Cost>* in;
   };
 
-  std::size_t bytes() const { return BytesOf(place_of_hub, shared, gates); }
+  std::size_t bytes() const { return BytesOf(place_of_hub, shared, gates_out, gates_in); }
 
   // By hub: where it is among the start's. What earlier lookups left is told apart by checking.
   std::vector<std::uint16_t> place_of_hub;
   std::vector<SharedHub> shared;
-  std::vector<const Gate<Cost>*> gates;
+  std::vector<const Gate<Cost>*> gates_out;
+  std::vector<const Gate<Cost>*> gates_in;
 };
 
 template <typename Cost>
@@ -126,8 +127,7 @@ class Lookup {
       : labelling_(labelling),
         problem_(problem),
         scratch_(context.workspace.Get<LookupScratch<Cost>>()),
-        start_(labelling.to_hubs, Flow::kBackward, labelling.LeafNumber(problem.start),
-               problem.start) {}
+        start_(labelling, Flow::kBackward, problem.start) {}
 
   bool Run(std::span<const Cell> arrivals, SearchResult& result) {
     const std::span<const KnownHub<Cost>> hubs = start_.hubs();
@@ -138,12 +138,13 @@ class Lookup {
     for (const Cell arrival : arrivals) Consider(arrival);
     if (best_.out == nullptr) return false;
 
+    ListGates();
     std::vector<Cell>& path = result.path;
     path.assign(1, problem_.start);
-    AppendWayToHub(labelling_.to_hubs, best_.out, path);
+    AppendWayToHub(labelling_.to_hubs, scratch_.gates_out, path);
     const std::size_t at_hub = path.size() - 1;
     path.push_back(best_.arrival);
-    AppendWayToHub(labelling_.from_hubs, best_.in, path);
+    AppendWayToHub(labelling_.from_hubs, scratch_.gates_in, path);
     path.pop_back();
     std::reverse(path.begin() + at_hub + 1, path.end());
     if (problem_.options.max_trace_events > 0) ShowEndsAndHub(path[at_hub], result);
@@ -169,8 +170,7 @@ class Lookup {
   }
 
   void Consider(Cell arrival) {
-    TripEnd<Cost> goal(labelling_.from_hubs, Flow::kForward, labelling_.LeafNumber(arrival),
-                       arrival);
+    TripEnd<Cost> goal(labelling_, Flow::kForward, arrival);
     const std::span<SharedHub> shared = SharedWith(goal);
     if (shared.empty()) return;
     // The likeliest goes first, and then rules out nearly all the rest by their bounds.
@@ -197,28 +197,40 @@ class Lookup {
     if (in.gate != nullptr) best_ = {out.cost + in.cost, out.gate, in.gate, arrival};
   }
 
-  // Appends the cells after the path's last, by way of `first`, up to the hub.
-  void AppendWayToHub(const SideLabels<Cost>& side, const Gate<Cost>* first,
-                      std::vector<Cell>& path) {
-    // All the gates are found before any is walked, so that their ways can load meanwhile.
-    std::vector<const Gate<Cost>*>& gates = scratch_.gates;
-    gates.clear();
-    for (const Gate<Cost>* gate = first;; gate = &side.gates[gate->next]) {
+  // Each gate names the next, and nearly always misses the cache. So the two ends' are followed
+  // side by side, and all before any is walked, which lets their ways load meanwhile.
+  void ListGates() {
+    const auto take = [](const SideLabels<Cost>& side, const Gate<Cost>* gate,
+                         std::vector<const Gate<Cost>*>& gates) -> const Gate<Cost>* {
+      if (gate == nullptr) return nullptr;
       gates.push_back(gate);
-      PrefetchBytes(&side.ways[gate->leaf][gate->lane], sizeof(WaysBack));
-      if (gate->next == Gate<Cost>::kAtHub) break;
+      PrefetchBytes(&side.WaysTo(gate->leaf, gate->lane), sizeof(WaysBack));
+      if (gate->next == Gate<Cost>::kAtHub) return nullptr;
+      __builtin_prefetch(&side.gates[gate->next]);
+      return &side.gates[gate->next];
+    };
+    scratch_.gates_out.clear();
+    scratch_.gates_in.clear();
+    for (const Gate<Cost>*out = best_.out, *in = best_.in; out != nullptr || in != nullptr;) {
+      out = take(labelling_.to_hubs, out, scratch_.gates_out);
+      in = take(labelling_.from_hubs, in, scratch_.gates_in);
     }
+  }
+
+  // Appends the cells after the path's last, by way of the gates, up to the hub.
+  void AppendWayToHub(const SideLabels<Cost>& side, const std::vector<const Gate<Cost>*>& gates,
+                      std::vector<Cell>& path) const {
     const bool turns_only = !problem_.view.lattice().hex();
     bool by_link = false;
     for (const Gate<Cost>* gate : gates) {
-      const Leaf<Cost>& leaf = *side.leaves[gate->leaf];
+      const Leaf<Cost>& leaf = *labelling_.leaves[gate->leaf];
       const int number = gate->leaf;
       const Cell corner = labelling_.CornerOf(number);
       const Cell cell = leaf.CellOf(gate->lane);
       if (std::exchange(by_link, gate->by_link != 0)) {
         path.push_back(corner + cell);
       } else {
-        WalkBack(side.ways[number][gate->lane], cell, path.back() - corner, corner, turns_only,
+        WalkBack(side.WaysTo(number, gate->lane), cell, path.back() - corner, corner, turns_only,
                  path);
       }
     }
@@ -263,8 +275,8 @@ void PrefetchEnds(const LeafLabelling<Cost>& labelling, Cell start, Cell goal) {
   const auto prefetch = [&](const SideLabels<Cost>& side, Cell end) {
     const int leaf = labelling.LeafNumber(end);
     PrefetchBytes(side.HubsOf(leaf).data(),
-                  std::min<std::size_t>(side.HubsOf(leaf).size_bytes(), 512));
-    PrefetchBytes(side.leaves[leaf].get(), sizeof(Leaf<Cost>));
+                  std::min<std::size_t>(side.HubsOf(leaf).size_bytes(), 2048));
+    PrefetchBytes(labelling.leaves[leaf].get(), sizeof(Leaf<Cost>));
   };
   prefetch(labelling.to_hubs, start);
   prefetch(labelling.from_hubs, goal);

@@ -62,13 +62,16 @@ class LeafLabeller : public HubMaker {
 
   std::optional<LeafLabelling<Cost>> Run() && {
     if (!ChooseHubs(nodes_.size(), kSampledForEachNode, *this)) return std::nullopt;
-    const std::size_t total = bytes();
-    return LeafLabelling<Cost>{levels_.scale(),
-                               levels_.leaves().across(),
-                               std::move(to_hubs_).Finish(),
-                               std::move(from_hubs_).Finish(),
-                               hubs_,
-                               total};
+    const SharedGrid<Leaf<Cost>>& leaves = levels_.leaves();
+    LeafLabelling<Cost> labelling = {.scale = levels_.scale(),
+                                     .leaves_across = leaves.across(),
+                                     .to_hubs = std::move(to_hubs_).Finish(),
+                                     .from_hubs = std::move(from_hubs_).Finish(),
+                                     .hubs = hubs_};
+    for (int number = 0; number < leaves.size(); ++number) {
+      labelling.leaves.push_back(leaves[leaves.PlaceOf(number)]);
+    }
+    return labelling;
   }
 
   // The tree of the gates, in each direction by turns.

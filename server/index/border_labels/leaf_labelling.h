@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "server/index/border_labels/side_labels.h"
 #include "server/index/build_budget.h"
@@ -25,10 +27,10 @@ struct LeafLabelling {
 
   CostScale<Cost> scale;
   int leaves_across = 0;
+  std::vector<std::shared_ptr<const Leaf<Cost>>> leaves;  // The overlay's, by number.
   SideLabels<Cost> to_hubs;
   SideLabels<Cost> from_hubs;
   std::size_t hubs = 0;
-  std::size_t bytes = 0;  // With the backward leaves, which book themselves.
 };
 
 }  // namespace wayline::server::overlay

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -40,14 +39,17 @@ struct SideLabels {
   std::span<const KnownHub<Cost>> HubsOf(int leaf) const {
     return {hubs.data() + first_hub[leaf], hubs.data() + first_hub[leaf + 1]};
   }
+  const WaysBack& WaysTo(int leaf, int lane) const { return ways[first_way[leaf] + lane]; }
   // The cheapest first. `known` must be one of `hubs`.
   std::span<const Gate<Cost>> GatesOf(const KnownHub<Cost>& known) const {
     const std::uint32_t* first = &first_gate[&known - hubs.data()];
     return {gates.data() + first[0], gates.data() + first[1]};
   }
 
-  std::vector<std::shared_ptr<const Leaf<Cost>>> leaves;  // Of this flow, by number.
-  std::vector<const WaysBack*> ways;     // Theirs, which spares a load for each leaf of a route.
+  // The leaves' ways back, against this direction. They are copied together so as to lie in huge
+  // pages, since a route reads a little of many.
+  LargeVector<WaysBack> ways;
+  std::vector<std::uint32_t> first_way;  // By leaf.
   std::vector<std::uint32_t> first_hub;  // By leaf, and one more.
   LargeVector<KnownHub<Cost>> hubs;
   LargeVector<std::uint32_t> first_gate;  // Beside `hubs`, and one more.

@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include "server/spaces/square/clear_run.h"
+#include "server/spaces/square/terrain_run.h"
 
 namespace wayline::server {
 namespace {
@@ -18,6 +20,25 @@ struct Run {
   Cell heading;
   int steps = 0;
 };
+
+// A strict diagonal step needs a square of four open cells, so each row of the run needs three in a
+// line, and its first and last rows two.
+bool IsStrictDiagonalClear(const BitGrid& open, Cell from, Cell step, int steps) {
+  const auto* row = reinterpret_cast<const char*>(open.Row(from.y));
+  const std::ptrdiff_t next_row = step.y * open.stride() * std::ptrdiff_t{sizeof(std::uint64_t)};
+  const auto has = [&](int x, unsigned wanted) {
+    std::uint16_t bits = 0;
+    std::memcpy(&bits, row + ((x - 1) >> 3), sizeof bits);
+    return (bits >> ((x - 1) & 7) & wanted) == wanted;
+  };
+  constexpr unsigned kLeftTwo = 0b011;
+  constexpr unsigned kRightTwo = 0b110;
+  if (!has(from.x, step.x > 0 ? kRightTwo : kLeftTwo)) return false;
+  for (row += next_row, from.x += step.x; --steps > 0; row += next_row, from.x += step.x) {
+    if (!has(from.x, kLeftTwo | kRightTwo)) return false;
+  }
+  return has(from.x, step.x > 0 ? kLeftTwo : kRightTwo);
+}
 
 class Walker {
  public:
@@ -35,22 +56,20 @@ class Walker {
   bool IsEven(Cell from, Run run, double cost) const {
     if (lattice_.hex()) return IsEvenOnHexes(from, run, cost);
     const Cell to = from + run.heading * run.steps;
-    if (from.x != to.x && from.y != to.y) {
-      for (; from != to; from = from + run.heading) {
-        if (!CanStep(problem_.rows, view_.diagonal(), from, run.heading)) return false;
-        if (!space_.uniform() && space_.CostAt(from + run.heading) != cost) return false;
-      }
-      return true;
-    }
-    return (from.y == to.y ? IsRunClear(problem_.rows, to.y, from.x, to.x)
-                           : IsRunClear(problem_.columns, to.x, from.y, to.y)) &&
-           CostsAlike(from, run, cost);
+    const bool clear = from.y == to.y   ? IsRunClear(problem_.rows, to.y, from.x, to.x)
+                       : from.x == to.x ? IsRunClear(problem_.columns, to.x, from.y, to.y)
+                                        : IsDiagonalClear(from, run);
+    return clear && CostsAlike(from, run, cost);
   }
 
   // Whether a run that can be walked enters only ground of that cost.
   bool CostsAlike(Cell from, Run run, double cost) const {
     if (space_.uniform()) return true;
     if (lattice_.hex()) return IsEvenOnHexes(from, run, cost);
+    if (!view_.has_added_costs()) {
+      return ForEachTerrainOnRun(view_.cells(), from, run.heading, run.steps,
+                                 [&](TerrainId terrain) { return view_.CostOf(terrain) == cost; });
+    }
     for (int left = run.steps; left > 0; --left) {
       if (space_.CostAt(from = from + run.heading) != cost) return false;
     }
@@ -69,6 +88,16 @@ class Walker {
   }
 
  private:
+  bool IsDiagonalClear(Cell from, Run run) const {
+    if (view_.diagonal() == Diagonal::kStrict) {
+      return IsStrictDiagonalClear(problem_.rows, from, run.heading, run.steps);
+    }
+    for (; run.steps > 0; --run.steps, from = from + run.heading) {
+      if (!CanStep(problem_.rows, view_.diagonal(), from, run.heading)) return false;
+    }
+    return true;
+  }
+
   bool IsEvenOnHexes(Cell from, Run run, double cost) const {
     for (int step = 1; step <= run.steps; ++step) {
       const Cell cell = EndOf(from, {run.heading, step});
@@ -86,6 +115,7 @@ class Walker {
 struct Leg {
   Run run;  // A link's has no steps, and a heading that no other has.
   Cell end;
+  bool even = false;  // Whether it is known to enter only ground that costs what its end does.
 };
 
 struct LegList {
@@ -140,7 +170,14 @@ class Unkinker {
 
  private:
   void Append(Leg leg) {
-    if (leg.run.heading == legs_[last_].run.heading) leg.run.steps += legs_[last_--].run.steps;
+    if (leg.run.heading == legs_[last_].run.heading) {
+      const Leg& before = legs_[last_--];
+      // The new part is checked now, so that a long leg is not checked again whenever it grows.
+      const double cost = before.even ? problem_.space().CostAt(before.end) : 0;
+      leg.even = before.even && (leg.even ? cost == problem_.space().CostAt(leg.end)
+                                          : walker_.CostsAlike(before.end, leg.run, cost));
+      leg.run.steps += before.run.steps;
+    }
     legs_[++last_] = leg;
   }
 
@@ -153,6 +190,7 @@ class Unkinker {
       return false;
     std::swap(legs_[leg].run, legs_[leg + 1].run);
     legs_[leg].end = walker_.EndOf(legs_[leg - 1].end, legs_[leg].run);
+    legs_[leg].even = legs_[leg + 1].even = true;
     const std::size_t third = last_;
     last_ -= 3;
     for (std::size_t again = third - 2; again <= third; ++again) Append(legs_[again]);
@@ -170,8 +208,9 @@ class Unkinker {
     const double cost = space.CostAt(elbow);
     return cost == space.CostAt(legs_[leg].end) && cost == space.CostAt(legs_[leg + 1].end) &&
            (steps_left_ -= before.steps + after.steps) >= 0 && walker_.IsEven(from, after, cost) &&
-           walker_.IsEven(elbow, before, cost) && walker_.CostsAlike(from, before, cost) &&
-           walker_.CostsAlike(legs_[leg].end, after, cost);
+           walker_.IsEven(elbow, before, cost) &&
+           (legs_[leg].even || walker_.CostsAlike(from, before, cost)) &&
+           (legs_[leg + 1].even || walker_.CostsAlike(legs_[leg].end, after, cost));
   }
 
   const Problem& problem_;
