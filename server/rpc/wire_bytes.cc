@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <grpcpp/support/proto_buffer_reader.h>
+#include <malloc.h>
 
 #include <mutex>
 #include <utility>
@@ -64,6 +65,13 @@ google::protobuf::ArenaOptions RequestArenaOptions() {
 }  // namespace
 
 RequestArena::RequestArena() : arena_(RequestArenaOptions()) {}
+
+RequestArena::~RequestArena() {
+  if (charge_.bytes() < kMostParsedBytes / 4) return;
+  // glibc would keep all this for the one thread, and the next such message comes on another.
+  arena_.Reset();
+  malloc_trim(0);
+}
 
 absl::Status RequestArena::Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) {
   static Semaphore long_parses(2);

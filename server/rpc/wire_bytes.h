@@ -24,6 +24,7 @@ class RequestArena {
 
  protected:
   RequestArena();
+  ~RequestArena();
 
   google::protobuf::Arena& arena() { return arena_; }
   absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message);
