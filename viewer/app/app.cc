@@ -23,7 +23,7 @@ void App::StartSession(Client client, const std::string& map) {
   tools_.clear();
   session_ = std::make_unique<Session>(background_, std::move(client), map);
   for (const auto make : {MakeQueryTool, MakeWatchTool, MakeSeekersTool, MakeEditTool,
-                          MakeStudiesTool, MakePlayTool}) {
+                          MakeStudiesTool, MakePlayTool, MakeArmyTool}) {
     tools_.push_back(make(*session_));
   }
 }

@@ -12,7 +12,8 @@
 namespace wayline::viewer {
 
 // In the order of their tabs.
-inline constexpr std::array kToolNames = {"Query", "Watch", "Seekers", "Edit", "Studies", "Play"};
+inline constexpr std::array kToolNames = {"Query",   "Watch", "Seekers", "Edit",
+                                          "Studies", "Play",  "Army"};
 
 // Lays out the window and runs one session's tools in it. A Window must outlive it.
 class App {

@@ -18,7 +18,7 @@ void DrawHelp(bool toggle) {
     Heading(title);
     FactTable(title, rows);
   };
-  section("Everywhere", {{"1 to 6", "Choose a tool"},
+  section("Everywhere", {{"1 to 7", "Choose a tool"},
                          {"Wheel, + -", "Zoom"},
                          {"Right-drag", "Pan; also with the middle button"},
                          {"F", "Fit the map to the window"},
@@ -30,6 +30,7 @@ void DrawHelp(bool toggle) {
                     {"Ctrl-click", "Place the start again"},
                     {"Drag", "Move the start or a goal"},
                     {"Right-click", "Remove the start or a goal"},
+                    {"M", "Place markers, or drag danger zones"},
                     {"Space", "Play or pause the search"},
                     {"Left, Right", "Step through it"}});
   section("Watch", {{"Space", "Pause or resume"},
@@ -37,8 +38,10 @@ void DrawHelp(bool toggle) {
                     {"R, Esc", "Replay it; go back to the list"}});
   section("Edit", {{"Drag", "Paint; with Shift, clear"},
                    {"[ ]", "Brush size"},
-                   {"M", "Terrain or links"},
+                   {"M", "Terrain, links or hazards"},
                    {"Ctrl+Z, Ctrl+Y", "Undo, redo"}});
+  section("Army",
+          {{"Click", "Add a unit; with Shift, a goal"}, {"M", "Nearest goal, or one goal each"}});
   section("Studies and Play", {{"Space", "Start or pause"},
                                {"R", "Start again"},
                                {"I, J, K, L", "Up, left, down, right; also the arrows"}});

@@ -1,6 +1,7 @@
 wayline_library(wayline_viewer_model
   SOURCES
     arcade_model.cc
+    army_model.cc
     background.cc
     brush.cc
     camera.cc
@@ -10,6 +11,7 @@ wayline_library(wayline_viewer_model
     flow_field.cc
     furnishing.cc
     grid.cc
+    hazard_list.cc
     live_map.cc
     live_study.cc
     map_copy.cc
@@ -18,6 +20,7 @@ wayline_library(wayline_viewer_model
     query_form.cc
     query_model.cc
     raster.cc
+    request_cells.cc
     seeker_model.cc
     session.cc
     study_model.cc

@@ -32,6 +32,8 @@ class Connection {
   // It opts into all features that the server knows, as far as its maps have told.
   const Client& client() const { return client_; }
   const Features& features() const { return client_.options().features; }
+  // So it knows of armies, added costs, hazards and interception too.
+  bool past_release_1() const { return !features().empty(); }
 
   State state() const { return state_; }
   bool connected() const { return state_ == State::kConnected; }

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <map>
 
+#include "viewer/model/request_cells.h"
 #include "wayline/results.h"
 
 namespace wayline::viewer {
@@ -19,11 +20,11 @@ std::string InUnits(double number, double step, std::initializer_list<const char
                          : fmt::format("{:.3g}{}", number, *unit);
 }
 
-std::string ListCells(const google::protobuf::RepeatedPtrField<v1::Cell>& cells) {
-  constexpr int kMaxListed = 4;
+std::string ListCells(const std::vector<Cell>& cells) {
+  constexpr std::size_t kMaxListed = 4;
   std::string text;
-  for (int i = 0; i < std::min(cells.size(), kMaxListed); ++i) {
-    text += (i > 0 ? "  " : "") + FormatCell(ToCell(cells[i]));
+  for (std::size_t i = 0; i < std::min(cells.size(), kMaxListed); ++i) {
+    text += (i > 0 ? "  " : "") + FormatCell(cells[i]);
   }
   if (cells.size() > kMaxListed) text += fmt::format(" and {} more", cells.size() - kMaxListed);
   return text;
@@ -55,11 +56,17 @@ void AddProfileFacts(const v1::Profile& profile, std::vector<Fact>& facts) {
     facts.push_back(
         {"Without links", fmt::format("{}", fmt::join(profile.without_link_kinds(), ", "))});
   }
+  if (profile.wall_cost() > 0)
+    facts.push_back({"Wall cost", fmt::format("{:g}", profile.wall_cost())});
+  if (profile.pay_dearest()) facts.push_back({"Pays for", "the dearest cell"});
+  const auto name_of = [](const v1::TerrainRef& terrain) {
+    return "Terrain " + (terrain.has_id() ? std::to_string(terrain.id()) : terrain.symbol());
+  };
+  for (const v1::TerrainRef& terrain : profile.see_through())
+    facts.push_back({name_of(terrain), "see-through"});
   for (const v1::CostOverride& cost : profile.costs()) {
-    const v1::TerrainRef& terrain = cost.terrain();
-    facts.push_back(
-        {"Terrain " + (terrain.has_id() ? std::to_string(terrain.id()) : terrain.symbol()),
-         cost.blocked() ? "blocked" : fmt::format("cost {:g}", cost.cost())});
+    facts.push_back({name_of(cost.terrain()),
+                     cost.blocked() ? "blocked" : fmt::format("cost {:g}", cost.cost())});
   }
 }
 
@@ -74,6 +81,8 @@ void AddOptionFacts(const v1::PathOptions& options, std::vector<Fact>& facts) {
     words.push_back(fmt::format("at most {} nodes", FormatCount(options.max_expansions())));
   }
   if (options.max_steps() > 0) words.push_back(fmt::format("first {} steps", options.max_steps()));
+  if (options.turn_cost() > 0) words.push_back(fmt::format("{:g} a turn", options.turn_cost()));
+  if (options.max_cost() > 0) words.push_back(fmt::format("cost up to {:g}", options.max_cost()));
   if (options.encoding() == v1::ENCODING_NONE) words.emplace_back("cost only");
   if (!words.empty()) facts.push_back({"Options", fmt::format("{}", fmt::join(words, ", "))});
 }
@@ -130,11 +139,17 @@ std::string DescribeLink(const v1::Link& link) {
   return text;
 }
 
+std::string DescribeMeeting(const v1::PathAnswer& path) {
+  return fmt::format("at {} after {:.1f} s", FormatCell(ToCell(path.meet_cell())),
+                     path.meet_seconds());
+}
+
 std::string DescribeOutcome(const v1::Result& result) {
   if (result.has_error()) return result.error().reason();
   if (result.has_sight()) return result.sight().clear() ? "clear" : "blocked";
   if (result.has_reachable()) return result.reachable().reachable() ? "reachable" : "unreachable";
   if (result.has_validate()) return result.validate().valid() ? "valid" : "invalid";
+  if (result.has_matrix()) return result.matrix().assignment().empty() ? "priced" : "assigned";
   if (result.steer().escaping()) return "escaping";
   if (result.steer().brake()) return "braking";
   if (!result.has_path()) return "answered";
@@ -170,6 +185,8 @@ std::string ExplainOutcome(const v1::Result& result) {
       return "The search ran out of its budget of nodes.";
     case v1::REASON_GAVE_UP:
       return "The method gave up; a path may still exist.";
+    case v1::REASON_MAX_COST:
+      return "The path costs more than the most allowed.";
     default:
       return {};
   }
@@ -183,24 +200,40 @@ std::vector<Fact> RequestFacts(const v1::Group& request) {
   if (query.has_path()) {
     const v1::PathQuery& path = query.path();
     facts.push_back({"Start", FormatCell(ToCell(path.start()))});
-    facts.push_back({path.goals_size() == 1 ? "Goal" : "Goals", ListCells(path.goals())});
+    facts.push_back({path.goals().empty()     ? "Shared goals"
+                     : path.goals_size() == 1 ? "Goal"
+                                              : "Goals",
+                     ListCells(GoalsOf(request))});
     if (path.range_cells() > 0) {
       facts.push_back({"Range", fmt::format("{:g}{}", path.range_cells(),
                                             path.require_sight() ? ", in sight" : "")});
     }
     if (path.seed() != 0) facts.push_back({"Seed", std::to_string(path.seed())});
     facts.push_back({"Algorithm", request.algorithm().empty() ? "auto" : request.algorithm()});
+  } else if (query.has_intercept()) {
+    const v1::InterceptQuery& chase = query.intercept();
+    facts.push_back({"Start", FormatCell(ToCell(chase.start()))});
+    facts.push_back(
+        {"Target's route", ListCells(UnpackCells(chase.route_xy(), chase.route_floors()))});
+    facts.push_back({"Speeds", fmt::format("{:g}, the target {:g}", chase.speed_cost_per_second(),
+                                           chase.target_speed_cost_per_second())});
+  } else if (query.has_matrix()) {
+    facts.push_back({"Starts", ListCells(StartsOf(request))});
+    facts.push_back({"Goals", ListCells(GoalsOf(request))});
   } else {
     facts.push_back(KindFact(query));
   }
+  if (!request.colony().empty()) facts.push_back({"Colony", request.colony()});
   const std::map<std::string, std::string> params(request.params().begin(), request.params().end());
   for (const auto& [name, value] : params) {
     facts.push_back({name, value});
   }
   AddProfileFacts(request.profile(), facts);
-  if (query.avoid_xy_size() > 0) {
-    facts.push_back({"Avoided cells", FormatCount(query.avoid_xy_size() / 2)});
+  if (const int avoided = (query.avoid_xy_size() + request.avoid_xy_size()) / 2; avoided > 0) {
+    facts.push_back({"Avoided cells", FormatCount(avoided)});
   }
+  if (!request.extra_costs().empty())
+    facts.push_back({"Extra costs", FormatCount(request.extra_costs_size())});
   AddOptionFacts(request.options(), facts);
   return facts;
 }
@@ -217,6 +250,15 @@ std::vector<Fact> ResultFacts(const v1::Result& result) {
         {"Search", fmt::format("{}, {} nodes{}", path.algorithm(), FormatCount(path.expanded()),
                                path.resumed() ? ", resumed" : "")});
     if (!path.links().empty()) facts.push_back({"Links taken", FormatCount(path.links_size())});
+    if (path.has_meet_cell()) facts.push_back({"Meeting", DescribeMeeting(path)});
+  } else if (result.has_matrix()) {
+    const v1::MatrixAnswer& matrix = result.matrix();
+    if (!matrix.costs().empty()) facts.push_back({"Costs", FormatCount(matrix.costs_size())});
+    if (!matrix.assignment().empty()) {
+      const auto left_out = std::count(matrix.assignment().begin(), matrix.assignment().end(), -1);
+      facts.push_back({"With a goal", fmt::format("{} of {}", matrix.assignment_size() - left_out,
+                                                  matrix.assignment_size())});
+    }
   } else if (!result.has_error()) {
     facts.push_back(KindFact(result));
   }

@@ -25,6 +25,8 @@ std::string TerrainCost(const v1::Terrain& terrain);
 std::string LinkLabel(const v1::Link& link, int floor);
 // With its ends, cost, kind and size limit.
 std::string DescribeLink(const v1::Link& link);
+// Of an intercept query: "at 3,4 after 2.5 s".
+std::string DescribeMeeting(const v1::PathAnswer& path);
 // A word or two: "found", "unreachable", "partial", "deadline", "clear".
 std::string DescribeOutcome(const v1::Result& result);
 // The method that answered a path query, or the kind of any other.

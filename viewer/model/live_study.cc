@@ -32,9 +32,17 @@ class ChaseStudy : public LiveStudy {
     if (!courses.ok()) return courses.status();
     std::vector<studies::Variant> variants;
     variants.reserve(settings.chasers.size());
-    for (const std::string& algorithm : settings.chasers) variants.push_back({algorithm});
-    return std::make_unique<ChaseStudy>(std::make_unique<studies::ChaseSimulation>(
-        client, *board, std::move(variants), *std::move(courses), studies::ChaseRules{}, seed));
+    for (const std::string& algorithm : settings.chasers) {
+      studies::Variant& variant = variants.emplace_back(studies::Variant{algorithm});
+      const bool can_lead = algorithm == "auto" || algorithm == "aco" || algorithm == "pso";
+      if (settings.lead && can_lead) variant.params["lead"] = "1";
+    }
+    auto simulation = std::make_unique<studies::ChaseSimulation>(
+        client, *board, std::move(variants), *std::move(courses), studies::ChaseRules{}, seed);
+    for (std::size_t i = 0; i < settings.chasers.size(); ++i) {
+      if (settings.chasers[i] == "aco") simulation->SetColony(i, settings.colony);
+    }
+    return std::make_unique<ChaseStudy>(std::move(simulation));
   }
 
   explicit ChaseStudy(std::unique_ptr<studies::ChaseSimulation> simulation)

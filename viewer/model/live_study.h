@@ -18,6 +18,8 @@ struct StudySettings {
   Kind kind = Kind::kChase;
   int seed = 1;
   std::vector<std::string> chasers = {"astar", "aco", "pso"};
+  bool lead = false;   // For those of the chasers that can.
+  std::string colony;  // For those that are "aco".
   std::string arena = "traps";
   std::string tour_algorithm = "astar";
   std::string coins = ".";

@@ -2,13 +2,25 @@
 
 #include <utility>
 
+#include "viewer/model/describe.h"
+
 namespace wayline::viewer {
 
 void QueryModel::Update(const v1::MapInfo& map) {
   // A quick search is left to finish, so that paths follow a drag.
   constexpr double kPatienceSeconds = 0.5;
   flow_.Update(form, map);
-  if (auto results = job_.Take()) Hear(*std::move(results));
+  if (auto results = job_.Take()) {
+    if (routing_) {
+      HearRoute(*results, map);
+    } else {
+      Hear(*std::move(results));
+    }
+  }
+  if (!form.intercept || !form.complete()) {
+    route_.Clear();
+    route_problem_.clear();
+  }
   if (job_.running() && form != asked_.form &&
       (!form.complete() || connection_.now() - asked_at_ > kPatienceSeconds)) {
     batch_.Cancel();
@@ -23,23 +35,45 @@ void QueryModel::Update(const v1::MapInfo& map) {
   Question question{form, map.uid(), map.version(), connection_.epoch()};
   if (job_.running() || !connection_.connected() || question == asked_) return;
   asked_ = std::move(question);
+  asked_at_ = connection_.now();
+  routing_ = form.intercept;
+  if (!routing_) return Ask(map);
+  v1::Batch batch;
+  *batch.add_groups() = form.ToRouteGroup(map);
+  Send(std::move(batch));
+}
+
+void QueryModel::HearRoute(const Results& legs, const v1::MapInfo& map) {
+  routing_ = false;
+  route_.Clear();
+  route_problem_.clear();
+  for (const v1::Result& leg : legs) {
+    if (leg.path().outcome() == v1::OUTCOME_FOUND) continue;
+    route_problem_ = "The target cannot walk its route. " + ExplainOutcome(leg);
+    return Hear({});
+  }
+  route_ = JoinLegs(legs);
   Ask(map);
 }
 
 void QueryModel::Ask(const v1::MapInfo& map) {
+  const QueryForm& asked = asked_.form;
   v1::Batch batch;
-  for (const Contender& contender : form.contenders) {
-    *batch.add_groups() = form.ToGroup(map, contender);
+  for (const Contender& contender : asked.contenders) {
+    *batch.add_groups() = asked.ToGroup(map, contender, route_);
   }
   // Recording slows a search, so the trace comes from a run of its own.
-  const Contender& selected = form.contenders[form.selected];
-  if (form.show_search && connection_.CanTrace(selected.algorithm)) {
-    v1::Group& traced = *batch.add_groups() = form.ToGroup(map, selected);
+  const Contender& selected = asked.contenders[asked.selected];
+  if (asked.show_search && connection_.CanTrace(selected.algorithm)) {
+    v1::Group& traced = *batch.add_groups() = asked.ToGroup(map, selected, route_);
     traced.mutable_options()->set_max_trace_events(kMaxTraceEvents);
   }
-  asked_at_ = connection_.now();
+  Send(std::move(batch));
+}
+
+void QueryModel::Send(v1::Batch batch) {
   batch_ = connection_.client().Submit(std::move(batch));
-  job_.Start(connection_.background(), [batch = batch_]() mutable { return batch.Take(); });
+  job_.Start(connection_.background(), [pending = batch_]() mutable { return pending.Take(); });
 }
 
 void QueryModel::Hear(Results results) {

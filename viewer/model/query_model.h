@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "viewer/model/connection.h"
@@ -24,6 +25,10 @@ class QueryModel {
   bool busy() const { return job_.running() || flow_.busy(); }
   // The latest result of a contender, timed without a trace. Null if it has none yet.
   const v1::Result* ResultOf(int contender) const;
+  // The way of the target to intercept. It has no points if there is none, and then the problem
+  // says why.
+  const v1::PathAnswer& route() const { return route_; }
+  const std::string& route_problem() const { return route_problem_; }
   TracePlayer& trace() { return trace_; }
   FlowFieldModel& flow() { return flow_; }
   const FlowFieldModel& flow() const { return flow_; }
@@ -41,6 +46,8 @@ class QueryModel {
   };
 
   void Ask(const v1::MapInfo& map);
+  void Send(v1::Batch batch);
+  void HearRoute(const Results& legs, const v1::MapInfo& map);
   void Hear(Results results);
 
   const Connection& connection_;
@@ -48,6 +55,9 @@ class QueryModel {
   double asked_at_ = 0;
   PendingBatch batch_;
   Job<Results> job_;
+  bool routing_ = false;  // The job finds the route, and the question follows.
+  v1::PathAnswer route_;
+  std::string route_problem_;
 
   std::vector<Contender> answered_;
   Results results_;

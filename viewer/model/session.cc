@@ -13,8 +13,10 @@ void Session::Update(double now, Interests interests) {
   if (map_->live.name().empty()) OpenFirstMap();
   map_->live.Update();
   map_->editor.Update();
-  if (const MapCopy* copy = map_->editor.working_copy(); copy != nullptr && interests.query) {
-    map_->query.Update(copy->info());
+  if (const MapCopy* copy = map_->editor.working_copy(); copy != nullptr) {
+    if (interests.query) map_->query.Update(copy->info());
+    if (interests.army) map_->army.Update(map_->query.form, copy->info());
+    if (interests.hazards) map_->hazards.Update(copy->info());
   }
   map_->watch.Update(interests.traffic);
   map_->seekers.Update(interests.seekers);

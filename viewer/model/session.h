@@ -5,8 +5,10 @@
 #include <string>
 
 #include "viewer/model/arcade_model.h"
+#include "viewer/model/army_model.h"
 #include "viewer/model/connection.h"
 #include "viewer/model/editor.h"
+#include "viewer/model/hazard_list.h"
 #include "viewer/model/live_map.h"
 #include "viewer/model/query_model.h"
 #include "viewer/model/seeker_model.h"
@@ -20,14 +22,18 @@ struct OpenMap {
   OpenMap(const Connection& connection, const std::string& name)
       : live(connection, name),
         editor(connection, live),
+        hazards(connection),
         query(connection),
+        army(connection),
         watch(connection, name),
         seekers(connection, name),
         study(connection, name) {}
 
   LiveMap live;
   Editor editor;
+  HazardList hazards;
   QueryModel query;
+  ArmyModel army;
   WatchModel watch;
   SeekerModel seekers;
   StudyModel study;
@@ -40,6 +46,8 @@ struct Interests {
   bool seekers = false;
   bool study = false;
   bool arcade = false;
+  bool army = false;
+  bool hazards = false;
 };
 
 class Session {

@@ -1,5 +1,7 @@
 wayline_library(wayline_viewer_tools
   SOURCES
+    areas.cc
+    army_tool.cc
     controls.cc
     edit_tool.cc
     link_overlay.cc

@@ -68,7 +68,7 @@ void CostSlider(const char* id, double& cost, double most, const char* at_zero) 
 }
 
 bool AlgorithmCombo(const char* id, const Connection& connection, std::string& algorithm,
-                    const char* any) {
+                    const char* any, const char* extra) {
   const char* shown = algorithm.empty() && any != nullptr ? any : algorithm.c_str();
   if (!ImGui::BeginCombo(id, shown, ImGuiComboFlags_HeightLargest)) return false;
   bool picked = any != nullptr && ImGui::Selectable(any, algorithm.empty());
@@ -79,6 +79,10 @@ bool AlgorithmCombo(const char* id, const Connection& connection, std::string& a
       picked = true;
     }
     Tooltip(choice.summary());
+  }
+  if (extra != nullptr && ImGui::Selectable(extra, algorithm == extra)) {
+    algorithm = extra;
+    picked = true;
   }
   ImGui::EndCombo();
   return picked;

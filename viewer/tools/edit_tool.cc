@@ -1,4 +1,4 @@
-// Edit: paint terrain and place links, with undo, and see the Query tool's paths follow.
+// Edit: paint terrain, place links and hazards, undo, and see the Query tool's paths follow.
 
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "viewer/tools/areas.h"
 #include "viewer/tools/controls.h"
 #include "viewer/tools/link_placer.h"
 #include "viewer/tools/overlays.h"
@@ -19,10 +20,13 @@ class EditTool : public Tool {
  public:
   using Tool::Tool;
 
-  Interests interests() const override { return {.query = true}; }
+  Interests interests() const override {
+    return {.query = true, .hazards = mode_ == Mode::kHazards};
+  }
   void Leave() override {
     last_dab_.reset();
     links_.Cancel();
+    drag_.Cancel();
   }
   MapCopy* map() override { return editor().working_copy(); }
   bool loading() const override { return editor().busy() || session().map().query.busy(); }
@@ -30,6 +34,8 @@ class EditTool : public Tool {
   std::string Hints() const override {
     if (mode_ == Mode::kLinks)
       return "Click twice: place a link · Right-click: remove one · Ctrl+Z: undo";
+    if (mode_ == Mode::kHazards)
+      return "Drag: place a hazard · Right-click: remove one · Ctrl+Z: undo";
     return "Drag: paint · Shift-drag: clear · [ ]: brush size · Ctrl+Z: undo · Ctrl+Y: redo";
   }
 
@@ -38,8 +44,16 @@ class EditTool : public Tool {
     DrawModes();
     if (mode_ == Mode::kLinks) {
       links_.DrawPanel();
+    } else if (mode_ == Mode::kHazards) {
+      Heading("The next hazard");
+      Paragraph(
+          "It gives this terrain to the open cells under it until it is removed, and never opens a "
+          "wall.");
+      Warning(session().map().hazards.status());
+      DrawTerrains();
     } else {
       DrawBrush();
+      DrawTerrains();
     }
     DrawHistory();
     Heading("Paths");
@@ -60,11 +74,14 @@ class EditTool : public Tool {
     if (const FlowField* field = query.flow().field()) DrawFlowField(canvas, *field);
     DrawQuery(canvas, query, /*paths=*/true);
     if (mode_ == Mode::kLinks) return links_.TakeMouse(canvas, editor());
-    Brush(canvas);
+    if (mode_ == Mode::kTerrain) return Brush(canvas);
+    const v1::Layout& layout = canvas.map().info.layout();
+    EditHazards(canvas, drag_, layout.legend(IdOf(layout, symbol_)).symbol(),
+                session().map().hazards, editor());
   }
 
  private:
-  enum class Mode { kTerrain, kLinks };
+  enum class Mode { kTerrain, kLinks, kHazards };
 
   static constexpr int kMaxBrushSize = 64;
 
@@ -99,13 +116,12 @@ class EditTool : public Tool {
   }
 
   void DrawModes() {
-    static constexpr std::array kModes = {"Terrain", "Links"};
-    // A server of release 1 has only terrain.
-    if (session().connection().features().empty()) {
+    static constexpr std::array kModes = {"Terrain", "Links", "Hazards"};
+    if (!session().connection().past_release_1()) {
       mode_ = Mode::kTerrain;
       return;
     }
-    Label("Edit", "M goes to the next.");
+    Label("Mouse (M)");
     int mode = static_cast<int>(mode_);
     Segments(kModes, mode);
     if (Shortcut('M')) mode = (mode + 1) % static_cast<int>(kModes.size());
@@ -153,6 +169,9 @@ class EditTool : public Tool {
     Label("Size");
     ImGui::SliderInt("##size", &brush_size_, 1, kMaxBrushSize, "%d",
                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
+  }
+
+  void DrawTerrains() {
     const MapCopy* copy = map();
     if (copy == nullptr) return;
     const v1::Layout& layout = copy->info().layout();
@@ -199,6 +218,7 @@ class EditTool : public Tool {
 
   Mode mode_ = Mode::kTerrain;
   LinkPlacer links_;
+  AreaDrag drag_;
   std::string symbol_ = "#";
   int brush_size_ = 1;
   std::uint8_t stroke_terrain_ = 0;

@@ -96,6 +96,33 @@ void DrawGoal(Canvas& canvas, Cell cell, int unit_size, double range) {
   canvas.Key(Glyph::kSquare, kPurple, "goal");
 }
 
+void DrawDanger(Canvas& canvas, std::span<const DangerZone> zones) {
+  constexpr std::size_t kMaxTags = 24;
+  constexpr Rgba kDangerColor = WithAlpha(kVermilion, 0.28);
+  for (const auto& [area, cost] : zones) {
+    canvas.Fill(area, kDangerColor);
+    canvas.Key(Glyph::kCell, kDangerColor, "danger");
+    if (zones.size() > kMaxTags) continue;
+    canvas.Outline(area, WithAlpha(kVermilion, 0.7));
+    const Cell middle{area.x + area.width / 2, area.y + area.height / 2, area.floor};
+    if (cost > 0) canvas.Tag(canvas.grid().CenterOf(middle), fmt::format("+{:g}", cost));
+  }
+}
+
+void DrawTargetRoute(Canvas& canvas, const PathShape& route) {
+  if (route.walks.empty()) return;
+  DrawPath(canvas, route, kPurple, 2);
+  canvas.Key(Glyph::kLine, kPurple, "target's route");
+  canvas.Tag(route.walks.front().front(), "target");
+}
+
+void DrawMeeting(Canvas& canvas, const v1::PathAnswer& path, int unit_size) {
+  if (!path.has_meet_cell()) return;
+  canvas.Marker(Glyph::kDiamond, canvas.grid().CenterOf(ToCell(path.meet_cell()), unit_size),
+                kYellow);
+  canvas.Key(Glyph::kDiamond, kYellow, "meeting");
+}
+
 void DrawTrace(Canvas& canvas, TracePlayer& trace) {
   if (trace.size() == 0) return;
   canvas.Image(trace.Image(canvas.floor()));
@@ -149,9 +176,13 @@ void DrawFlowField(Canvas& canvas, const FlowField& field, bool shaded) {
 
 void DrawQuery(Canvas& canvas, const QueryModel& query, bool paths) {
   const QueryForm& form = query.form;
+  DrawDanger(canvas, form.danger);
+  DrawTargetRoute(canvas, PathShape::Of(canvas.grid(), query.route(), form.unit_size));
   if (paths) DrawContenders(canvas, query);
   if (form.start) DrawStart(canvas, *form.start, form.unit_size);
-  for (const Cell goal : form.goals) DrawGoal(canvas, goal, form.unit_size, form.range);
+  for (const Cell goal : form.goals) DrawGoal(canvas, goal, form.unit_size, form.goal_range());
+  if (const v1::Result* result = query.ResultOf(form.selected))
+    DrawMeeting(canvas, result->path(), form.unit_size);
 }
 
 void DrawSeeker(Canvas& canvas, const SeekerView& seeker, const SeekerLayers& layers) {

@@ -18,6 +18,12 @@ void DrawPath(Canvas& canvas, const PathShape& path, Rgba color, float thickness
 void DrawStart(Canvas& canvas, Cell cell, int unit_size = 1);
 void DrawGoal(Canvas& canvas, Cell cell, int unit_size = 1, double range = 0);
 
+// A zone whose cost is 0 has none written on it.
+void DrawDanger(Canvas& canvas, std::span<const DangerZone> zones);
+// For an intercept query. Each draws nothing if there is nothing.
+void DrawTargetRoute(Canvas& canvas, const PathShape& route);
+void DrawMeeting(Canvas& canvas, const v1::PathAnswer& path, int unit_size);
+
 void DrawTrace(Canvas& canvas, TracePlayer& trace);
 // Arrows, over shades of cost if `shaded`.
 void DrawFlowField(Canvas& canvas, const FlowField& field, bool shaded = true);

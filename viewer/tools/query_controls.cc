@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "viewer/tools/controls.h"
 #include "viewer/ui/widgets.h"
 #include "wayline/hexes.h"
 
@@ -82,6 +83,18 @@ void TerrainControl(QueryForm& form, const v1::Terrain& terrain) {
   }
 }
 
+void MemberCheckbox(const std::string& label, const std::string& member,
+                    std::set<std::string>& set) {
+  ImGui::PushID(&set);
+  ImGui::PushID(member.c_str());
+  bool ticked = set.contains(member);
+  if (ImGui::Checkbox("##member", &ticked) && set.erase(member) == 0) set.insert(member);
+  ImGui::SameLine();
+  Text(label);
+  ImGui::PopID();
+  ImGui::PopID();
+}
+
 void LinkKindControls(QueryForm& form, const MapData& map) {
   constexpr std::size_t kMaxListedKinds = 32;
   std::set<std::string> kinds = form.without_link_kinds;
@@ -89,15 +102,9 @@ void LinkKindControls(QueryForm& form, const MapData& map) {
     if (!link.kind().empty() && kinds.size() < kMaxListedKinds) kinds.insert(link.kind());
   }
   for (const std::string& kind : kinds) {
-    ImGui::PushID(kind.c_str());
-    Label(kind == *kinds.begin() ? "Takes links" : "");
-    bool taken = !form.without_link_kinds.contains(kind);
-    if (ImGui::Checkbox("##taken", &taken) && form.without_link_kinds.erase(kind) == 0) {
-      form.without_link_kinds.insert(kind);
-    }
-    ImGui::SameLine();
-    Text(kind);
-    ImGui::PopID();
+    Label(kind == *kinds.begin() ? "Without links" : "",
+          "The unit takes no link of a ticked kind.");
+    MemberCheckbox(kind, kind, form.without_link_kinds);
   }
 }
 
@@ -179,6 +186,10 @@ void OptionControls(QueryForm& form, const v1::Algorithm* algorithm) {
   };
   Label("Range", "The unit arrives within this many cells of a goal.");
   ImGui::SliderFloat("##range", &form.range, 0, 100, "%.1f", ImGuiSliderFlags_AlwaysClamp);
+  if (form.range > 0) {
+    Label("");
+    ImGui::Checkbox("Only in sight of it", &form.require_sight);
+  }
   note_unless_supported("range");
   Label("Node budget", "The search stops after expanding this many nodes.");
   ImGui::SliderInt("##budget", &form.max_expansions, 0, 10'000'000,
@@ -188,6 +199,56 @@ void OptionControls(QueryForm& form, const v1::Algorithm* algorithm) {
   ImGui::Checkbox("Partial path if no goal can be reached", &form.partial);
   note_unless_supported("partial");
   ImGui::Checkbox("Smooth into any-angle legs", &form.smooth);
+}
+
+void InterceptControls(QueryForm& form) {
+  Label("Intercept",
+        "A target walks from the first goal through the others. The unit meets it as soon as it "
+        "can.");
+  ImGui::Checkbox("##intercept", &form.intercept);
+  if (!form.intercept) return;
+  constexpr double kSlowest = 0.05;
+  constexpr double kFastest = 10;
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  ImGui::SliderScalar("##speed", ImGuiDataType_Double, &form.target_speed, &kSlowest, &kFastest,
+                      "the target is %.2f× as fast", kWideRange);
+  if (form.goals.size() == 1) Paragraph("Shift-click where the target is going.", kSky);
+}
+
+void AddedCostControls(QueryForm& form, const v1::Layout& layout) {
+  constexpr double kMost = 10'000;
+  Label("Wall cost", "Added to each position near a wall.");
+  CostSlider("##wall", form.wall_cost, kMost, "none");
+  if (form.wall_cost > 0) {
+    Label("");
+    ImGui::SliderFloat("##near", &form.wall_distance, 1, 16, "within %.1f cells",
+                       ImGuiSliderFlags_AlwaysClamp);
+  }
+  Label("Turn cost", "Added to each step that changes direction.");
+  CostSlider("##turn", form.turn_cost, kMost, "none");
+  Label("Max cost", "A dearer path is no path.");
+  CostSlider("##max", form.max_cost, 1e6, "no limit");
+  Label("Large units");
+  ImGui::Checkbox("pay for the dearest cell", &form.pay_dearest);
+  bool first = true;
+  for (const v1::Terrain& terrain : layout.legend()) {
+    const auto cost = form.costs.find(terrain.symbol());
+    if (cost != form.costs.end() ? cost->second != QueryForm::kBlocked : !terrain.blocked())
+      continue;
+    Label(std::exchange(first, false) ? "See through" : "",
+          "For a range that must be in sight, under Options.");
+    MemberCheckbox(TerrainName(terrain), terrain.symbol(), form.see_through);
+  }
+}
+
+void SeekerControls(QueryForm& form) {
+  Label(
+      "As seeker",
+      "Ask with a copy of what the server remembers for it, such as the goals that lead goes by.");
+  NameInput("##seeker", "none", form.seeker);
+  Label("Colony", "aco smells this colony's pheromone, and lays none.");
+  NameInput("##colony", "none", form.colony);
 }
 
 }  // namespace wayline::viewer

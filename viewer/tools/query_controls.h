@@ -13,4 +13,9 @@ void ProfileControls(QueryForm& form, const MapData& map);
 // Notes the options that `algorithm` cannot honour. It may be null.
 void OptionControls(QueryForm& form, const v1::Algorithm* algorithm);
 
+// The rest need a server past release 1.
+void InterceptControls(QueryForm& form);
+void AddedCostControls(QueryForm& form, const v1::Layout& layout);
+void SeekerControls(QueryForm& form);
+
 }  // namespace wayline::viewer

@@ -1,7 +1,9 @@
 // Query: place a start and goals, compare algorithms, and step through a search.
 
+#include <array>
 #include <optional>
 
+#include "viewer/tools/areas.h"
 #include "viewer/tools/controls.h"
 #include "viewer/tools/overlays.h"
 #include "viewer/tools/query_controls.h"
@@ -17,11 +19,13 @@ class QueryTool : public Tool {
 
   Interests interests() const override { return {.query = true}; }
   void Update() override { query().trace().Advance(ImGui::GetIO().DeltaTime); }
+  void Leave() override { drag_.Cancel(); }
   MapCopy* map() override { return session().map().editor.working_copy(); }
   bool animating() const override { return query().trace().playing(); }
   bool loading() const override { return query().busy(); }
 
   std::string Hints() const override {
+    if (draws_danger_) return "Drag: add a danger zone · Right-click: remove one · M: markers";
     if (!query().form.start) return "Click: place the start";
     return "Click: goal · Shift-click: add a goal · Drag: move · Right-click: remove";
   }
@@ -33,6 +37,11 @@ class QueryTool : public Tool {
     }
     const MapCopy* copy = map();
     EndpointControls(form, copy != nullptr ? copy->data().floors() : 1);
+    const bool recent = session().connection().past_release_1();
+    if (recent) {
+      DrawInterception();
+      DrawMouseMode();
+    }
     DrawComparison();
     DrawSearch();
     DrawSelected();
@@ -40,17 +49,23 @@ class QueryTool : public Tool {
     if (Section("Unit profile") && copy != nullptr) {
       ProfileControls(form, copy->data());
     }
-    if (Section("Options")) OptionControls(form, SelectedAlgorithm());
+    if (recent && Section("Added costs") && copy != nullptr)
+      AddedCostControls(form, copy->info().layout());
+    if (Section("Options")) {
+      OptionControls(form, SelectedAlgorithm());
+      if (recent) SeekerControls(form);
+    }
   }
 
   void DrawOnMap(Canvas& canvas) override {
-    TakeMouse(canvas);
+    if (!draws_danger_) TakeMouse(canvas);
     query().flow().SetView(canvas.visible());
     // Two layers of colour would muddy each other, so a search takes the place of the costs.
     const FlowField* field = query().flow().field();
     DrawTrace(canvas, query().trace());
     if (field != nullptr) DrawFlowField(canvas, *field, /*shaded=*/query().trace().size() == 0);
     DrawQuery(canvas, query(), /*paths=*/query().trace().at_end());
+    if (draws_danger_) EditDanger(canvas, drag_, danger_cost_, query().form.danger);
   }
 
  private:
@@ -60,6 +75,29 @@ class QueryTool : public Tool {
   Contender& selected() const { return query().form.contenders[query().form.selected]; }
   const v1::Algorithm* SelectedAlgorithm() const {
     return session().connection().FindAlgorithm(selected().algorithm);
+  }
+
+  void DrawInterception() {
+    InterceptControls(query().form);
+    Warning(query().route_problem());
+    const v1::Result* result = query().ResultOf(query().form.selected);
+    if (result == nullptr || !result->path().has_meet_cell()) return;
+    Label("They meet", "The unit walks a cost of 1 a second.");
+    Text(DescribeMeeting(result->path()));
+  }
+
+  void DrawMouseMode() {
+    static constexpr std::array kModes = {"Markers", "Danger zones"};
+    Label("Mouse (M)", "Danger raises costs for this viewer's queries alone.");
+    int mode = draws_danger_ ? 1 : 0;
+    Segments(kModes, mode);
+    draws_danger_ = (mode == 1) != Shortcut('M');
+    if (!draws_danger_) return drag_.Cancel();
+    Label("The next adds");
+    ImGui::SetNextItemWidth(-Scaled(84));
+    CostSlider("##danger", danger_cost_, 10'000, "nothing");
+    ImGui::SameLine();
+    if (Button("Clear all", !query().form.danger.empty())) query().form.danger.clear();
   }
 
   void DrawComparison() {
@@ -123,7 +161,7 @@ class QueryTool : public Tool {
   std::optional<int> MarkerUnderMouse(const Canvas& canvas) const {
     const QueryForm& form = query().form;
     for (int goal = 0; goal < std::ssize(form.goals); ++goal) {
-      const int size = form.range > 0 ? 1 : form.unit_size;
+      const int size = form.goal_range() > 0 ? 1 : form.unit_size;
       if (canvas.IsMouseNear(canvas.grid().CenterOf(form.goals[goal], size))) return goal;
     }
     if (form.start && canvas.IsMouseNear(canvas.grid().CenterOf(*form.start, form.unit_size)))
@@ -166,6 +204,9 @@ class QueryTool : public Tool {
     }
   }
 
+  bool draws_danger_ = false;
+  double danger_cost_ = 5;
+  AreaDrag drag_;
   std::optional<int> dragged_;
   Cell grip_;  // From the mouse to the dragged marker.
 };

@@ -3,37 +3,57 @@
 #include <algorithm>
 #include <array>
 
+#include "viewer/model/request_cells.h"
 #include "viewer/tools/overlays.h"
 #include "viewer/ui/theme.h"
 
 namespace wayline::viewer {
 namespace {
 
-const v1::Query& QueryOf(const v1::QueryRecord& record) {
-  return record.request().queries_size() > 0 ? record.request().queries(0)
-                                             : v1::Query::default_instance();
+constexpr int kMaxCellsShown = 4096;  // Of one list.
+
+void DrawCrosses(Canvas& canvas, const PackedCells& xy, const PackedCells& floors) {
+  for (int i = 0; i < std::min(xy.size() / 2, kMaxCellsShown); ++i) {
+    canvas.Marker(Glyph::kCross, canvas.grid().CenterOf(CellOfList(xy, floors, i)), kGrey, 3);
+    canvas.Key(Glyph::kCross, kGrey, "avoided");
+  }
 }
 
-std::optional<Cell> StartOf(const v1::Query& query) {
-  if (query.has_path()) return ToCell(query.path().start());
-  if (query.has_flee()) return ToCell(query.flee().start());
-  if (query.has_sight()) return ToCell(query.sight().from());
-  if (query.has_reachable()) return ToCell(query.reachable().start());
-  if (query.has_area()) return ToCell(query.area().start());
-  if (query.has_random_cell()) return ToCell(query.random_cell().start());
-  return std::nullopt;
+// A raster is shown by its rectangle alone.
+std::vector<DangerZone> DangerOf(const v1::Group& request, const MapData& map) {
+  std::vector<DangerZone> zones;
+  const auto add = [&](Rect area, double cost) {
+    // What lies absurdly far could overflow a sum.
+    constexpr int kFar = 1 << 20;
+    area = {std::clamp(area.x, -kFar, kFar), std::clamp(area.y, -kFar, kFar),
+            std::min(area.width, 2 * kFar), std::min(area.height, 2 * kFar), area.floor};
+    area = Intersection(area, {0, 0, map.width(), map.height()});
+    if (!IsEmpty(area) && zones.size() < kMaxCellsShown) zones.push_back({area, cost});
+  };
+  for (const v1::ExtraCost& extra : request.extra_costs()) {
+    for (const v1::Rect& rect : extra.rects()) add(ToRect(rect), extra.cost());
+    for (const Cell cell : UnpackCells(extra.xy(), extra.floors())) {
+      add({cell.x, cell.y, 1, 1, cell.floor}, extra.cost());
+    }
+    if (extra.has_raster()) add(ToRect(extra.raster().rect()), 0);
+  }
+  return zones;
 }
 
-std::vector<Cell> GoalsOf(const v1::Query& query) {
-  if (query.has_sight()) return {ToCell(query.sight().to())};
-  if (query.has_reachable()) return {ToCell(query.reachable().goal())};
-  std::vector<Cell> goals;
-  for (const v1::Cell& goal : query.path().goals()) goals.push_back(ToCell(goal));
-  return goals;
+void DrawAssignment(Canvas& canvas, const v1::QueryRecord& record) {
+  const std::vector<Cell> starts = StartsOf(record.request());
+  const std::vector<Cell> goals = GoalsOf(record.request());
+  const auto& assignment = record.result().matrix().assignment();
+  for (int i = 0; i < std::min<int>(assignment.size(), starts.size()); ++i) {
+    if (assignment[i] < 0 || assignment[i] >= std::ssize(goals)) continue;
+    canvas.Arrow(canvas.grid().CenterOf(starts[i]), canvas.grid().CenterOf(goals[assignment[i]]),
+                 kBlue, 2);
+    canvas.Key(Glyph::kArrow, kBlue, "assigned");
+  }
 }
 
 PathShape LineOf(const v1::QueryRecord& record, const Grid& grid) {
-  const v1::Query& query = QueryOf(record);
+  const v1::Query& query = QueryOf(record.request());
   if (query.has_sight()) {
     const std::array ends = {ToCell(query.sight().from()), ToCell(query.sight().to())};
     return {.walks = {grid.CentersOf(ends)}};
@@ -48,8 +68,8 @@ PathShape LineOf(const v1::QueryRecord& record, const Grid& grid) {
 
 void DrawHeading(Canvas& canvas, const v1::QueryRecord& record, Rgba color) {
   if (!record.result().has_steer()) return;
-  const Point unit =
-      ToPoint(QueryOf(record).steer().unit().position(), QueryOf(record).steer().floor());
+  const Point unit = ToPoint(QueryOf(record.request()).steer().unit().position(),
+                             QueryOf(record.request()).steer().floor());
   const Point heading = ToPoint(record.result().steer().heading());
   const double length = Scaled(26) / canvas.pixels_per_cell();
   canvas.Arrow(unit, {unit.x + heading.x * length, unit.y + heading.y * length}, color, 2);
@@ -67,10 +87,11 @@ int UnitSizeOf(const v1::QueryRecord& record) {
 }
 
 std::optional<Point> UnitOf(const v1::QueryRecord& record, const Grid& grid) {
-  const v1::Query& query = QueryOf(record);
+  const v1::Query& query = QueryOf(record.request());
   if (query.has_steer()) return ToPoint(query.steer().unit().position(), query.steer().floor());
-  if (const auto start = StartOf(query)) return grid.CenterOf(*start, UnitSizeOf(record));
-  return std::nullopt;
+  const std::vector<Cell> starts = StartsOf(record.request());
+  if (starts.empty()) return std::nullopt;
+  return grid.CenterOf(starts.front(), UnitSizeOf(record));
 }
 
 Rect BoundsOf(const v1::QueryRecord& record, const MapData& map) {
@@ -84,7 +105,8 @@ Rect BoundsOf(const v1::QueryRecord& record, const MapData& map) {
   for (const std::vector<Point>& walk : line.walks) {
     for (const Point point : walk) add(grid.CellAt(point));
   }
-  for (const Cell goal : GoalsOf(QueryOf(record))) add(goal);
+  for (const Cell start : StartsOf(record.request())) add(start);
+  for (const Cell goal : GoalsOf(record.request())) add(goal);
   return box;
 }
 
@@ -102,14 +124,15 @@ void DrawRecordBriefly(Canvas& canvas, const v1::QueryRecord& record, double opa
 }
 
 void DrawRecordInFull(Canvas& canvas, const v1::QueryRecord& record) {
-  constexpr int kMaxAvoidedShown = 4096;
-  const v1::Query& query = QueryOf(record);
-  for (int i = 0; i < std::min(query.avoid_xy_size() / 2, kMaxAvoidedShown); ++i) {
-    canvas.Marker(Glyph::kCross,
-                  canvas.grid().CenterOf(CellOfList(query.avoid_xy(), query.avoid_floors(), i)),
-                  kGrey, 3);
-    canvas.Key(Glyph::kCross, kGrey, "avoided");
-  }
+  const v1::Query& query = QueryOf(record.request());
+  DrawDanger(canvas, DangerOf(record.request(), canvas.map()));
+  DrawCrosses(canvas, query.avoid_xy(), query.avoid_floors());
+  DrawCrosses(canvas, record.request().avoid_xy(), record.request().avoid_floors());
+  DrawAssignment(canvas, record);
+  const v1::InterceptQuery& chase = query.intercept();
+  DrawTargetRoute(canvas,
+                  PathShape::Of(canvas.grid(), UnpackCells(chase.route_xy(), chase.route_floors()),
+                                chase.route_links(), UnitSizeOf(record)));
   for (const v1::Cell& threat : query.flee().threats()) {
     canvas.Marker(Glyph::kDiamond, canvas.grid().CenterOf(ToCell(threat)), kVermilion);
     canvas.Key(Glyph::kDiamond, kVermilion, "threat");
@@ -132,8 +155,9 @@ void DrawRecordInFull(Canvas& canvas, const v1::QueryRecord& record) {
     canvas.Key(Glyph::kDisc, kGreen, "unit");
     canvas.Key(Glyph::kSquare, kPurple, "goal");
   }
-  if (const auto start = StartOf(query)) DrawStart(canvas, *start, UnitSizeOf(record));
-  for (const Cell goal : GoalsOf(query)) {
+  DrawMeeting(canvas, record.result().path(), UnitSizeOf(record));
+  for (const Cell start : StartsOf(record.request())) DrawStart(canvas, start, UnitSizeOf(record));
+  for (const Cell goal : GoalsOf(record.request())) {
     DrawGoal(canvas, goal, UnitSizeOf(record), query.path().range_cells());
   }
 }

@@ -76,13 +76,23 @@ class StudiesTool : public Tool {
 
   void DrawSettings() {
     StudySettings& settings = study().settings;
+    const bool recent = session().connection().past_release_1();
     if (Is(Kind::kChase)) {
       Paragraph("Each seeker chases a patrolling target on this map, replanning twice a second.");
       for (int i = 0; i < std::ssize(settings.chasers); ++i) {
         ImGui::PushID(i);
         Label(fmt::format("Seeker {}", i + 1));
-        AlgorithmCombo("##chaser", session().connection(), settings.chasers[i]);
+        AlgorithmCombo("##chaser", session().connection(), settings.chasers[i], nullptr,
+                       recent ? "intercept" : nullptr);
         ImGui::PopID();
+      }
+      if (recent) {
+        Label("Lead",
+              "auto, aco and pso aim ahead of the target, by the way that it has been going.");
+        ImGui::Checkbox("##lead", &settings.lead);
+        Label("Colony",
+              "aco shares the pheromone of the colony of this name, which outlasts the chase.");
+        NameInput("##colony", "none", settings.colony);
       }
     } else if (Is(Kind::kSteer)) {
       Paragraph("A car visits its goals by potential-field steering, among moving obstacles.");

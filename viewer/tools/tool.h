@@ -51,5 +51,6 @@ std::unique_ptr<Tool> MakeSeekersTool(Session& session);
 std::unique_ptr<Tool> MakeEditTool(Session& session);
 std::unique_ptr<Tool> MakeStudiesTool(Session& session);
 std::unique_ptr<Tool> MakePlayTool(Session& session);
+std::unique_ptr<Tool> MakeArmyTool(Session& session);
 
 }  // namespace wayline::viewer

@@ -3,7 +3,6 @@
 #include <fmt/chrono.h>
 #include <fmt/core.h>
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <array>
@@ -79,10 +78,7 @@ class WatchTool : public Tool {
   void DrawFilter() {
     WatchFilter& filter = watch().filter;
     Label("Seeker");
-    if (!typing_) typed_seeker_ = filter.seeker;
-    ImGui::InputTextWithHint("##seeker", "any; type an id and press Enter", &typed_seeker_);
-    typing_ = ImGui::IsItemActive();
-    if (ImGui::IsItemDeactivatedAfterEdit()) filter.seeker = typed_seeker_;
+    NameInput("##seeker", "any; type an id and press Enter", filter.seeker);
     Label("Algorithm");
     AlgorithmCombo("##algorithm", session().connection(), filter.algorithm, "any");
     static constexpr std::array kOutcomes = {"any", "found", "partial", "none", "error"};
@@ -253,8 +249,6 @@ class WatchTool : public Tool {
     if (canvas.pressed()) watch().Pick(under_mouse->record);
   }
 
-  std::string typed_seeker_;
-  bool typing_ = false;
   bool frame_picked_ = false;
   double shown_at_ = 0;  // Stands still while paused.
 };

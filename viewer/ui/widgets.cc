@@ -1,5 +1,8 @@
 #include "viewer/ui/widgets.h"
 
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
@@ -86,6 +89,21 @@ void Label(std::string_view label, std::string_view help) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + Scaled(kLabelWidth)));
   ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void NameInput(const char* id, const char* hint, std::string& text) {
+  // Only one field is typed in at a time.
+  static ImGuiID typed_in = 0;
+  static std::string typed;
+  const ImGuiID field = ImGui::GetID(id);
+  std::string shown = typed_in == field ? typed : text;
+  if (ImGui::InputTextWithHint(id, hint, &shown)) {
+    typed_in = field;
+    typed = shown;
+  }
+  if (typed_in != field || ImGui::IsItemActive()) return;
+  text = typed;
+  typed_in = 0;
 }
 
 bool Button(const char* label, bool enabled, float width) {

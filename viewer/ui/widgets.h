@@ -44,6 +44,8 @@ void Tooltip(std::string_view text);
 
 // Puts a label before the next control, which takes the rest of the line.
 void Label(std::string_view label, std::string_view help = {});
+// A text field that changes `text` only once the typing ends.
+void NameInput(const char* id, const char* hint, std::string& text);
 bool Button(const char* label, bool enabled = true, float width = 0);
 // A button in the accent colour if `accent`.
 bool AccentButton(const char* label, bool accent = true, float width = 0);

@@ -209,6 +209,74 @@ TEST_F(ViewerSession, WorksOnFloorsOfHexesWithoutBeingToldOfThem) {
   EXPECT_TRUE(map().editor.working_copy()->data().IsOpen({2, 0, 0}));
 }
 
+TEST_F(ViewerSession, AddedCostsReachThePathAndTheField) {
+  form().danger = {{{2, 0, 1, 3}, 5}};
+  form().show_flow_field = true;
+  map().query.flow().SetView({0, 0, 5, 3});
+  ASSERT_TRUE(UntilCost(9));
+  EXPECT_EQ(map().query.flow().field()->CostAt({0, 0}), 9);
+  form().goals = {{4, 2}};
+  form().turn_cost = 0.5;
+  ASSERT_TRUE(UntilCost(11.5));
+  form().max_cost = 10;
+  EXPECT_TRUE(
+      Until([&] { return map().query.ResultOf(0)->path().reason() == v1::REASON_MAX_COST; }));
+}
+
+TEST_F(ViewerSession, InterceptsATargetThatWalksThroughTheGoals) {
+  form().goals = {{4, 2}, {4, 0}, {0, 0}};
+  form().intercept = true;
+  form().target_speed = 1;
+  ASSERT_TRUE(UntilCost(3));
+  EXPECT_EQ(Waypoints(map().query.route()), form().goals);
+  EXPECT_EQ(ToCell(map().query.ResultOf(0)->path().meet_cell()), (Cell{3, 0}));
+
+  GameBlocks({4, 0});
+  ASSERT_TRUE(Until([&] { return !map().query.route_problem().empty(); }));
+  EXPECT_EQ(map().query.ResultOf(0), nullptr);
+}
+
+TEST_F(ViewerSession, SendsAnArmyToItsNearestGoalsOrToOneEach) {
+  interests_ = {.army = true};
+  ArmyModel& army = map().army;
+  const auto planned = [&] { return army.plan() != nullptr && army.plan()->form == army.form; };
+  army.form = {.units = {{0, 0}, {1, 1}, {0, 2}}, .goals = {{4, 1}, {1, 0}}};
+  ASSERT_TRUE(Until(planned));
+  EXPECT_EQ(army.plan()->costs, (std::vector<double>{5, 1, 3, 1, 5, 3}));
+  EXPECT_EQ(army.plan()->total_cost, 5);
+  EXPECT_EQ(army.plan()->marches[2].goal, 1);
+
+  army.form.order = ArmyForm::Order::kAssign;
+  ASSERT_TRUE(Until(planned));
+  EXPECT_EQ(army.plan()->total_cost, 4);
+  EXPECT_EQ(army.plan()->marches[1].goal, 0);
+  EXPECT_EQ(army.plan()->marches[2].goal, std::nullopt);
+}
+
+TEST_F(ViewerSession, PlacesAHazardAndTakesItBack) {
+  interests_.hazards = true;
+  v1::EditMapRequest edit;
+  AddHazard(edit, "fire", {2, 0, 1, 2}, "#");
+  map().editor.Furnish(edit.changes(0));
+  ASSERT_TRUE(UntilCost(8));
+  ASSERT_TRUE(Until([&] { return map().hazards.At({2, 1}) != nullptr; }));
+  map().editor.Undo();
+  ASSERT_TRUE(UntilCost(4));
+  EXPECT_TRUE(Until([&] { return map().hazards.hazards().empty(); }));
+}
+
+TEST_F(ViewerSession, AChaseCanLeadInterceptAndKeepAColony) {
+  interests_ = {.study = true};
+  StudyModel& study = map().study;
+  study.settings = {.chasers = {"intercept", "aco", "auto"}, .lead = true, .colony = "nest"};
+  study.speed = 200;
+  study.running = true;
+  ASSERT_TRUE(Until([&] { return !study.running; }));
+  ASSERT_EQ(study.status(), absl::OkStatus());
+  EXPECT_THAT(study.frame()->runners.at(1).name, HasSubstr("lead"));
+  EXPECT_TRUE(game_.GetSeeker("room", "nest").ok());
+}
+
 TEST_F(ViewerSession, SurvivesARestartWithItsStrokes) {
   Stroke({2, 0}, {2, 1});
   ASSERT_TRUE(UntilCost(8));

@@ -137,6 +137,34 @@ class WindowTest(unittest.TestCase):
         self.server.process.send_signal(signal.SIGCONT)
         self.expect("the path", (10, 4), OWN_PATH)
 
+    def test_a_link_is_placed_between_two_floors(self) -> None:
+        room = self.folder / "room.txt"
+        self.server.run("map", "put", "room", room, room, "--replace")
+        self.open_room()
+        self.click((3, 4))
+        self.desktop.do("key", "Prior")
+        self.click((17, 8))
+
+        self.desktop.do("key", "4", "key", "m")
+        self.click((9, 8))
+        self.desktop.do("key", "Next")
+        self.click((9, 4))
+        self.expect("the path to the link", (6, 4), OWN_PATH)
+        self.assertFalse(self.shows((13, 8), OWN_PATH))
+        self.desktop.do("key", "Prior")
+        self.expect("the path on the upper floor", (13, 8), OWN_PATH)
+
+    def test_an_army_marches(self) -> None:
+        self.open_room()
+        self.desktop.do("key", "7")
+        self.click((3, 4))
+        self.click((17, 10))
+        self.desktop.do("keydown", "shift")
+        self.click((17, 4))
+        self.desktop.do("keyup", "shift")
+        self.expect("one unit's path", (10, 4), OTHERS_PATH)
+        self.expect("the other's", (17, 7), OTHERS_PATH)
+
     def test_keys_move_pac_man(self) -> None:
         def pac_man() -> Box | None:
             return self.desktop.picture().bounds(PAC_MAN, run=3, within=CANVAS)

@@ -1,6 +1,7 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "tests/unit/viewer/fixtures.h"
+#include "viewer/model/describe.h"
 #include "viewer/model/flow_field.h"
 #include "viewer/model/query_form.h"
 #include "viewer/model/trace_player.h"
@@ -26,6 +27,28 @@ TEST(QueryForm, BecomesAReadOnlyGroupWithTheMapsOwnSymbols) {
                 queries { path { start { x: 1 y: 2 } goals { x: 3 y: 4 } goals { x: 5 y: 6 }
                                  range_cells: 1.5 } })")
                 .DebugString());
+}
+
+TEST(QueryForm, JoinedLegsKeepTheirLinksInPlace) {
+  const std::vector legs = {
+      Proto<v1::Result>("path { xy: [0, 0, 3, 0] }"),
+      Proto<v1::Result>(R"(path { xy: [3, 0, 3, 0] floors: [0, 1] links { name: "up" } })")};
+  EXPECT_EQ(JoinLegs(legs).DebugString(),
+            Proto<v1::PathAnswer>(R"(xy: [0, 0, 3, 0, 3, 0] floors: [0, 0, 1]
+                                     links { name: "up" index: 1 })")
+                .DebugString());
+}
+
+TEST(Describe, AnArmysQueriesShowWhatTheirGroupShares) {
+  auto request = Proto<v1::Group>(R"(goals_xy: [1, 2, 3, 4] goals_floors: [0, 1] avoid_xy: [0, 0]
+                                     queries { path { start {} } })");
+  EXPECT_THAT(RequestFacts(request), testing::IsSupersetOf({Fact{"Shared goals", "1,2  3,4@1"},
+                                                            Fact{"Avoided cells", "1"}}));
+  *request.mutable_queries(0) = Proto<v1::Query>("matrix { starts_xy: [5, 6] }");
+  EXPECT_THAT(RequestFacts(request),
+              testing::IsSupersetOf({Fact{"Starts", "5,6"}, Fact{"Goals", "1,2  3,4@1"}}));
+  EXPECT_THAT(ResultFacts(Proto<v1::Result>("matrix { assignment: [1, -1] }")),
+              testing::Contains(Fact{"With a goal", "1 of 2"}));
 }
 
 v1::Trace ShortSearch() {
