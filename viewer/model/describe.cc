@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <initializer_list>
 #include <map>
 
@@ -30,6 +31,16 @@ std::string ListCells(const std::vector<Cell>& cells) {
   return text;
 }
 
+std::string ListCosts(const v1::MatrixAnswer& matrix) {
+  constexpr int kMaxListed = 8;
+  std::string text;
+  for (int i = 0; i < std::min(matrix.costs_size(), kMaxListed); ++i) {
+    text +=
+        (i > 0 ? "  " : "") + (std::isfinite(matrix.costs(i)) ? FormatCost(matrix.costs(i)) : "-");
+  }
+  return matrix.costs_size() > kMaxListed ? text + " …" : text;
+}
+
 // The field of `message` that holds its kind, such as "sight".
 const google::protobuf::FieldDescriptor* KindField(const google::protobuf::Message& message) {
   return message.GetReflection()->GetOneofFieldDescriptor(
@@ -50,7 +61,7 @@ void AddProfileFacts(const v1::Profile& profile, std::vector<Fact>& facts) {
   if (profile.diagonal() == v1::DIAGONAL_ONE_SIDE) facts.push_back({"Diagonals", "one-side"});
   if (profile.diagonal() == v1::DIAGONAL_ALWAYS) facts.push_back({"Diagonals", "always"});
   if (profile.size_cells() > 1) {
-    facts.push_back({"Unit size", fmt::format("{0} × {0}", profile.size_cells())});
+    facts.push_back({"Unit size", std::to_string(profile.size_cells())});
   }
   if (!profile.without_link_kinds().empty()) {
     facts.push_back(
@@ -253,7 +264,7 @@ std::vector<Fact> ResultFacts(const v1::Result& result) {
     if (path.has_meet_cell()) facts.push_back({"Meeting", DescribeMeeting(path)});
   } else if (result.has_matrix()) {
     const v1::MatrixAnswer& matrix = result.matrix();
-    if (!matrix.costs().empty()) facts.push_back({"Costs", FormatCount(matrix.costs_size())});
+    if (!matrix.costs().empty()) facts.push_back({"Costs", ListCosts(matrix)});
     if (!matrix.assignment().empty()) {
       const auto left_out = std::count(matrix.assignment().begin(), matrix.assignment().end(), -1);
       facts.push_back({"With a goal", fmt::format("{} of {}", matrix.assignment_size() - left_out,

@@ -47,8 +47,8 @@ TEST(Describe, AnArmysQueriesShowWhatTheirGroupShares) {
   *request.mutable_queries(0) = Proto<v1::Query>("matrix { starts_xy: [5, 6] }");
   EXPECT_THAT(RequestFacts(request),
               testing::IsSupersetOf({Fact{"Starts", "5,6"}, Fact{"Goals", "1,2  3,4@1"}}));
-  EXPECT_THAT(ResultFacts(Proto<v1::Result>("matrix { assignment: [1, -1] }")),
-              testing::Contains(Fact{"With a goal", "1 of 2"}));
+  EXPECT_THAT(ResultFacts(Proto<v1::Result>("matrix { costs: [2, inf] assignment: [0, -1] }")),
+              testing::IsSupersetOf({Fact{"Costs", "2.00  -"}, Fact{"With a goal", "1 of 2"}}));
 }
 
 v1::Trace ShortSearch() {

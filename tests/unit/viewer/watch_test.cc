@@ -108,7 +108,7 @@ TEST(Describe, ARequestListsWhatIsNotTheDefault) {
                                {"Start", "1,0"},
                                {"Goal", "0,2"},
                                {"Algorithm", "auto"},
-                               {"Unit size", "2 × 2"},
+                               {"Unit size", "2"},
                                {"Options", "partial"}}));
   EXPECT_EQ(DescribeMethod(Proto<v1::QueryRecord>("request { queries { sight {} } }")), "sight");
   EXPECT_EQ(DescribeMethod(Proto<v1::QueryRecord>("request { queries {} }")), "unknown");
