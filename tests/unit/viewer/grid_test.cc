@@ -1,10 +1,10 @@
 #include "viewer/model/grid.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <vector>
 
 #include "tests/unit/viewer/fixtures.h"
 #include "viewer/model/brush.h"
@@ -57,14 +57,16 @@ TEST_P(HexGrid, ABrushSweepsAnUnbrokenLineOfDiscsWithEachHexOnce) {
     const std::vector<Cell> line = BrushCells(GetParam(), {0, 0, 1}, end, 1);
     ASSERT_EQ(std::ssize(line), HexDistance(GetParam(), {}, end) + 1);
     ASSERT_EQ(line.back(), end);
-    std::set<Cell> discs(line.begin(), line.end());
+    std::vector<Cell> discs;
     for (std::size_t at = 0; at < line.size(); ++at) {
       ASSERT_TRUE(at == 0 || HexDistance(GetParam(), line[at - 1], line[at]) == 1);
-      for (const Cell cell : HexNeighbours(GetParam(), line[at])) discs.insert(cell);
+      for (const Cell cell : HexNeighbours(GetParam(), line[at])) {
+        if (std::ranges::count(discs, cell) == 0) discs.push_back(cell);
+      }
+      if (std::ranges::count(discs, line[at]) == 0) discs.push_back(line[at]);
     }
-    const std::vector<Cell> wide = BrushCells(GetParam(), {0, 0, 1}, end, 3);
-    EXPECT_EQ(std::set(wide.begin(), wide.end()), discs);
-    EXPECT_EQ(wide.size(), discs.size());
+    EXPECT_THAT(BrushCells(GetParam(), {0, 0, 1}, end, 3),
+                testing::UnorderedElementsAreArray(discs));
   }
 }
 
