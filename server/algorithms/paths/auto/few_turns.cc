@@ -76,13 +76,17 @@ class Walker {
     return true;
   }
 
+  // Whether the one run and then the other can be walked, and enter only ground of that cost.
+  bool TurnsOnEvenGround(Cell from, Run first, Run second, double cost) const {
+    const Cell elbow = EndOf(from, first);
+    return problem_.rows.TestAnywhere(elbow) && IsEven(from, first, cost) &&
+           IsEven(elbow, second, cost);
+  }
+
   // Where the two runs, in one order or the other, turn on even ground.
   std::optional<Cell> ElbowOf(Cell from, Run first, Run second, double cost) const {
     for (int order = 0; order < 2; ++order, std::swap(first, second)) {
-      const Cell elbow = EndOf(from, first);
-      if (view_.Contains(elbow) && IsEven(from, first, cost) && IsEven(elbow, second, cost)) {
-        return elbow;
-      }
+      if (TurnsOnEvenGround(from, first, second, cost)) return EndOf(from, first);
     }
     return std::nullopt;
   }
@@ -115,7 +119,6 @@ class Walker {
 struct Leg {
   Run run;  // A link's has no steps, and a heading that no other has.
   Cell end;
-  bool even = false;  // Whether it is known to enter only ground that costs what its end does.
 };
 
 struct LegList {
@@ -159,7 +162,11 @@ class Unkinker {
   // Rewrites the legs in place. Returns how many are left.
   std::size_t Rewrite(std::size_t count) {
     steps_left_ = 4096 + 64 * count;
-    for (std::size_t next = 1; next < count; ++next) {
+    for (std::size_t next = 1, tried_until = 0; next < count; ++next) {
+      if (next >= tried_until) {
+        tried_until = EndOfStaircase(next, count);
+        next = TryOneElbow(next, tried_until);
+      }
       Append(legs_[next]);
       while (last_ >= 3 && legs_[last_].run.heading == legs_[last_ - 2].run.heading &&
              FoldLastThree()) {
@@ -169,15 +176,36 @@ class Unkinker {
   }
 
  private:
-  void Append(Leg leg) {
-    if (leg.run.heading == legs_[last_].run.heading) {
-      const Leg& before = legs_[last_--];
-      // The new part is checked now, so that a long leg is not checked again whenever it grows.
-      const double cost = before.even ? problem_.space().CostAt(before.end) : 0;
-      leg.even = before.even && (leg.even ? cost == problem_.space().CostAt(leg.end)
-                                          : walker_.CostsAlike(before.end, leg.run, cost));
-      leg.run.steps += before.run.steps;
+  static constexpr std::size_t kLeastStairs = 4;
+
+  // Past the legs from `first` on that go in two directions by turns.
+  std::size_t EndOfStaircase(std::size_t first, std::size_t count) const {
+    std::size_t end = first + 2;
+    while (end < count && legs_[end].run.heading == legs_[end - 2].run.heading) ++end;
+    return end - first >= kLeastStairs ? end : first + 1;
+  }
+
+  // Most staircases cross open ground, where one look at a single elbow is far quicker than folding
+  // them a leg at a time. Returns the position of the staircase's first leg from then on.
+  std::size_t TryOneElbow(std::size_t first, std::size_t end) {
+    if (end - first < kLeastStairs) return first;
+    Run runs[2] = {{legs_[first].run.heading}, {legs_[first + 1].run.heading}};
+    for (std::size_t leg = first; leg < end; ++leg)
+      runs[(leg - first) % 2].steps += legs_[leg].run.steps;
+    const Cell from = legs_[last_].end;
+    for (int order = 0; order < 2; ++order, std::swap(runs[0], runs[1])) {
+      const Cell elbow = walker_.EndOf(from, runs[0]);
+      if (!walker_.TurnsOnEvenGround(from, runs[0], runs[1], problem_.view.cheapest_cost()))
+        continue;
+      legs_[end - 2] = {runs[0], elbow};
+      legs_[end - 1].run = runs[1];
+      return end - 2;
     }
+    return first;
+  }
+
+  void Append(Leg leg) {
+    if (leg.run.heading == legs_[last_].run.heading) leg.run.steps += legs_[last_--].run.steps;
     legs_[++last_] = leg;
   }
 
@@ -190,7 +218,6 @@ class Unkinker {
       return false;
     std::swap(legs_[leg].run, legs_[leg + 1].run);
     legs_[leg].end = walker_.EndOf(legs_[leg - 1].end, legs_[leg].run);
-    legs_[leg].even = legs_[leg + 1].even = true;
     const std::size_t third = last_;
     last_ -= 3;
     for (std::size_t again = third - 2; again <= third; ++again) Append(legs_[again]);
@@ -206,11 +233,15 @@ class Unkinker {
     const Cell elbow = walker_.EndOf(from, after);
     if (!space.open().TestAnywhere(elbow)) return false;
     const double cost = space.CostAt(elbow);
-    return cost == space.CostAt(legs_[leg].end) && cost == space.CostAt(legs_[leg + 1].end) &&
-           (steps_left_ -= before.steps + after.steps) >= 0 && walker_.IsEven(from, after, cost) &&
-           walker_.IsEven(elbow, before, cost) &&
-           (legs_[leg].even || walker_.CostsAlike(from, before, cost)) &&
-           (legs_[leg + 1].even || walker_.CostsAlike(legs_[leg].end, after, cost));
+    if (cost != space.CostAt(legs_[leg].end) || cost != space.CostAt(legs_[leg + 1].end) ||
+        (steps_left_ -= before.steps + after.steps) < 0 ||
+        !walker_.TurnsOnEvenGround(from, after, before, cost)) {
+      return false;
+    }
+    // On the cheapest ground they cannot cost more than they did.
+    return cost == problem_.view.cheapest_cost() ||
+           (walker_.CostsAlike(from, before, cost) &&
+            walker_.CostsAlike(legs_[leg].end, after, cost));
   }
 
   const Problem& problem_;
