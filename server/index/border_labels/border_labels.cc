@@ -42,8 +42,7 @@ class BorderLabels : public Index {
 
  private:
   static std::size_t TablesOf(const SideLabels<Cost>& side) {
-    return BytesOf(side.ways, side.first_way, side.first_hub, side.hubs, side.first_gate,
-                   side.gates);
+    return BytesOf(side.ways, side.first_way, side.first_hub, side.hubs, side.gates);
   }
 
   LeafLabelling<Cost> labelling_;

@@ -35,7 +35,7 @@ void GrowingLabels<Cost>::Add(std::uint32_t hub, std::span<const Gate<Cost>> gat
     OfLeaf& label = labels_[gate.leaf];
     if (label.groups.empty() || label.groups.back().hub != hub) {
       label.groups.push_back({hub, 0});
-      bytes_ += sizeof(KnownHub<Cost>) + sizeof(std::uint32_t);
+      bytes_ += sizeof(KnownHub<Cost>);
     }
     ++label.groups.back().gates;
     addresses_.push_back({gate.leaf, static_cast<std::uint32_t>(label.gates.size())});
@@ -76,16 +76,15 @@ SideLabels<Cost> GrowingLabels<Cost>::Finish() && {
   }
   side.ways.shrink_to_fit();
   leaves_.clear();
-  side.hubs.reserve(groups);
-  side.first_gate.reserve(groups + 1);
+  side.hubs.reserve(groups + 1);
   side.gates.reserve(gates + link_ends_.size());
   for (std::uint32_t leaf = 0; leaf < labels_.size(); ++leaf) {
     const OfLeaf label = std::move(labels_[leaf]);
     side.first_hub.push_back(side.hubs.size());
     std::size_t i = 0;
     for (const Group group : label.groups) {
-      side.hubs.push_back({group.hub, label.gates[i].cost});
-      side.first_gate.push_back(side.gates.size());
+      side.hubs.push_back(
+          {group.hub, static_cast<std::uint32_t>(side.gates.size()), label.gates[i].cost});
       for (const std::size_t end = i + group.gates; i < end; ++i) {
         side.gates.push_back({label.gates[i].cost, position_of(label.next[i]), leaf,
                               static_cast<std::uint32_t>(label.gates[i].lane),
@@ -94,7 +93,7 @@ SideLabels<Cost> GrowingLabels<Cost>::Finish() && {
     }
   }
   side.first_hub.push_back(side.hubs.size());
-  side.first_gate.push_back(side.gates.size());
+  side.hubs.push_back({.first_gate = gates});
   for (const LinkEnd& end : link_ends_) {
     side.gates.push_back(end.gate);
     side.gates.back().next = position_of(end.next);

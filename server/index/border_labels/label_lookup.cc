@@ -15,10 +15,16 @@ namespace {
 constexpr std::size_t kMostArrivals = 12;
 constexpr int kMostLeafLanes = Ring{}.lanes() + kLeafSide * kLeafSide;
 
+// The empty statement stops g++ from dropping calls of functions that seem to do nothing.
+void StartLoading(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
 void PrefetchBytes(const void* first, std::size_t bytes) {
   const char* begin = static_cast<const char*>(first);
-  for (std::size_t at = 0; at < bytes; at += 64) __builtin_prefetch(begin + at);
-  __builtin_prefetch(begin + bytes);
+  for (std::size_t at = 0; at < bytes; at += 64) StartLoading(begin + at);
+  StartLoading(begin + bytes);
 }
 
 // One end of a trip, and the labels of its leaf. Sums are wide, so none overflows.
@@ -43,9 +49,7 @@ class TripEnd {
 
   std::span<const KnownHub<Cost>> hubs() const { return side_.HubsOf(number_); }
 
-  void PrefetchGates(const KnownHub<Cost>& hub) const {
-    __builtin_prefetch(side_.GatesOf(hub).data());
-  }
+  void PrefetchGates(const KnownHub<Cost>& hub) const { StartLoading(side_.GatesOf(hub).data()); }
   void PrefetchWays(const KnownHub<Cost>& hub) const {
     for (const Gate<Cost>& gate : side_.GatesOf(hub)) {
       PrefetchBytes(&side_.WaysTo(number_, gate.lane), sizeof(WaysBack));
@@ -206,7 +210,7 @@ class Lookup {
       gates.push_back(gate);
       PrefetchBytes(&side.WaysTo(gate->leaf, gate->lane), sizeof(WaysBack));
       if (gate->next == Gate<Cost>::kAtHub) return nullptr;
-      __builtin_prefetch(&side.gates[gate->next]);
+      StartLoading(&side.gates[gate->next]);
       return &side.gates[gate->next];
     };
     scratch_.gates_out.clear();
@@ -277,6 +281,10 @@ void PrefetchEnds(const LeafLabelling<Cost>& labelling, Cell start, Cell goal) {
     PrefetchBytes(side.HubsOf(leaf).data(),
                   std::min<std::size_t>(side.HubsOf(leaf).size_bytes(), 2048));
     PrefetchBytes(labelling.leaves[leaf].get(), sizeof(Leaf<Cost>));
+    const int word = NumberInPatch(end - LeafOf(end) * kLeafSide) / 8;
+    for (int lane = 0; lane < Ring{}.lanes(); ++lane) {
+      StartLoading(&side.WaysTo(leaf, lane).words[word]);
+    }
   };
   prefetch(labelling.to_hubs, start);
   prefetch(labelling.from_hubs, goal);

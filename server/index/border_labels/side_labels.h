@@ -28,6 +28,7 @@ struct Gate {
 template <typename Cost>
 struct KnownHub {
   std::uint32_t hub;
+  std::uint32_t first_gate;
   Cost least;  // Of its gates' costs.
 };
 
@@ -42,8 +43,7 @@ struct SideLabels {
   const WaysBack& WaysTo(int leaf, int lane) const { return ways[first_way[leaf] + lane]; }
   // The cheapest first. `known` must be one of `hubs`.
   std::span<const Gate<Cost>> GatesOf(const KnownHub<Cost>& known) const {
-    const std::uint32_t* first = &first_gate[&known - hubs.data()];
-    return {gates.data() + first[0], gates.data() + first[1]};
+    return {gates.data() + known.first_gate, gates.data() + (&known + 1)->first_gate};
   }
 
   // The leaves' ways back, against this direction. They are copied together so as to lie in huge
@@ -51,9 +51,8 @@ struct SideLabels {
   LargeVector<WaysBack> ways;
   std::vector<std::uint32_t> first_way;  // By leaf.
   std::vector<std::uint32_t> first_hub;  // By leaf, and one more.
-  LargeVector<KnownHub<Cost>> hubs;
-  LargeVector<std::uint32_t> first_gate;  // Beside `hubs`, and one more.
-  LargeVector<Gate<Cost>> gates;          // Then the far ends of links, which no hub lists.
+  LargeVector<KnownHub<Cost>> hubs;      // And one more, to end the last one's gates.
+  LargeVector<Gate<Cost>> gates;         // Then the far ends of links, which no hub lists.
 };
 
 }  // namespace wayline::server::overlay
