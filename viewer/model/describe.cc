@@ -102,7 +102,7 @@ void AddOptionFacts(const v1::PathOptions& options, std::vector<Fact>& facts) {
 
 std::string FormatCount(std::uint64_t count) {
   std::string text = std::to_string(count);
-  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(at, ",");
+  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(text.begin() + at, ',');
   return text;
 }
 
