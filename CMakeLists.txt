@@ -19,8 +19,9 @@ add_subdirectory(client/sdk)
 
 if(WAYLINE_PROGRAMS)
   find_package(fmt CONFIG REQUIRED)
-  foreach(folder maps server/world server/spaces server/search server/index server/agents
-                 server/algorithms server/storage server/catalog server/runtime server/rpc server
+  foreach(folder maps server/world server/spaces server/spaces/mesh server/search server/index
+                 server/agents server/agents/squads server/agents/crowds server/algorithms
+                 server/algorithms/mesh server/storage server/catalog server/runtime server/rpc server
                  client/common client/studies client/cli client/bench viewer deploy)
     add_subdirectory(${folder})
   endforeach()

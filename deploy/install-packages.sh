@@ -5,7 +5,7 @@ set -euo pipefail
 declare -A sets=(
   [build]="g++ cmake ninja-build ccache mold pkg-config libgrpc++-dev protobuf-compiler-grpc
     libprotobuf-dev protobuf-compiler libabsl-dev libspdlog-dev libfmt-dev libcli11-dev libssl-dev
-    libtomlplusplus-dev
+    libtomlplusplus-dev librecast-dev libtinyobjloader-dev libtinygltf-dev
     libsqlite3-dev libsqlitecpp-dev libpq-dev libpugixml-dev nlohmann-json3-dev
     libyaml-cpp-dev zlib1g-dev libzstd-dev libpng-dev prometheus-cpp-dev libcivetweb-dev"
   [viewer]="libimgui-dev libglfw3-dev libstb-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core"
@@ -18,6 +18,10 @@ declare -A sets=(
   [clients]="git openssl clang-tidy mypy python3-grpcio python3-protobuf python3-pip python3-venv
     python3-setuptools python3-wheel"
   [node]="nodejs npm"
+  [go]="golang-go golang-google-grpc-dev golang-google-protobuf-dev protoc-gen-go protoc-gen-go-grpc
+    golang-github-golang-protobuf-1-5-dev"
+  [java]="default-jdk-headless libgrpc-java protobuf-compiler-grpc-java-plugin libprotobuf-java
+    libnetty-java libperfmark-java libguava-java libgeronimo-annotation-1.3-spec-java"
 )
 
 usage() {
