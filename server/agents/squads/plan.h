@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/agents/squads/unit.h"
+#include "server/search/context.h"
+#include "server/search/result.h"
+
+namespace wayline::server {
+
+struct PlanQuery {
+  std::vector<GridUnit> units;
+  // Time on the clock, from the call. Without one the planner searches until it has a plan or a
+  // proof that there is none, improves the plan by a fixed amount of work, and so gives one answer
+  // for one seed.
+  std::optional<std::chrono::milliseconds> budget;
+  std::uint64_t seed = 0;
+};
+
+struct PlanAnswer {
+  Outcome outcome = Outcome::kNone;  // kFound or kNone.
+  // Of kNone: kUnreachable if it is proved that there is no plan, or kBudget if time, the budget's
+  // expansions or the search's own room ran out first.
+  Reason reason = Reason::kNone;
+  // By unit, if found: its cell at each tick from 0 until it arrives for good. Two cells in a row
+  // that no step joins are the ends of a link. An idle unit ends where it began.
+  std::vector<std::vector<Cell>> paths;
+  std::vector<UnitProblem> problems;  // By unit, whatever the outcome.
+  std::uint64_t sum_of_ticks = 0;
+  std::uint64_t lower_bound = 0;  // The sum if each unit were alone.
+  bool optimal = false;           // Whether it is proved that no plan has a smaller sum.
+};
+
+// Routes on which all units reach their goals and none collide. Fails with kInvalidArgument past
+// the limits of unit.h, or with the budget's interruption.
+absl::StatusOr<PlanAnswer> PlanRoutes(UnitKinds kinds, const PlanQuery& query,
+                                      SearchContext& context);
+
+}  // namespace wayline::server
