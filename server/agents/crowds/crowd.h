@@ -1,0 +1,20 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "server/agents/crowds/crowd_query.h"
+#include "server/search/context.h"
+#include "server/spaces/map_view.h"
+
+namespace wayline::server {
+
+// One tick of a crowd on squares or hexes. Routes are kept in the context's seeker; without one
+// they are found again on every tick. They come from `auto`, which uses the context's indexes of
+// `view`. `avoid` holds cells of the sheet, which are walls for this tick.
+//
+// Fails with kInvalidArgument for too many units, for `seconds` out of range, and for a profile
+// whose size is not 1, since radii say how large the units are. Fails with the budget's
+// interruption if there was one; the routes found until then are kept.
+absl::StatusOr<CrowdAnswer> MoveCrowd(const MapView& view, const CrowdQuery& query, Avoid avoid,
+                                      SearchContext& context);
+
+}  // namespace wayline::server
