@@ -7,6 +7,7 @@ find_package(zstd CONFIG REQUIRED)
 
 wayline_library(wayline_formats
   SOURCES
+    formats/color.cc
     formats/files.cc
     formats/floors.cc
     formats/folder.cc

@@ -19,21 +19,6 @@ absl::Status Invalid(fmt::format_string<Args...> cause, Args&&... args) {
   return absl::InvalidArgumentError(fmt::format(cause, std::forward<Args>(args)...));
 }
 
-absl::Status ValidateLegend(const std::vector<Terrain>& legend) {
-  if (legend.size() > kMaxTerrains) return Invalid("the legend has more than 256 terrains");
-  std::set<std::string_view> seen;
-  for (const Terrain& terrain : legend) {
-    const std::string symbol = Quoted(terrain.symbol);
-    if (!IsSymbol(terrain.symbol)) return Invalid("{} is not one printable character", symbol);
-    if (!seen.insert(terrain.symbol).second) return Invalid("{} is in the legend twice", symbol);
-    if (terrain.symbol == "#" && !terrain.blocked) return Invalid("\"#\" must be blocked");
-    if (!IsValidCost(terrain.cost) && !(terrain.blocked && terrain.cost == 0)) {
-      return absl::InvalidArgumentError(CostRangeComplaint("the cost of " + symbol, terrain.cost));
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status ValidatePlacement(const Placement& placement) {
   if (!std::isfinite(placement.cell_size) || placement.cell_size <= 0) {
     return Invalid("the cell size is {}, but must be above 0", placement.cell_size);
@@ -84,6 +69,21 @@ absl::Status ValidateObstacles(const GridMap& map) {
 }
 
 }  // namespace
+
+absl::Status ValidateLegend(const std::vector<Terrain>& legend) {
+  if (legend.size() > kMaxTerrains) return Invalid("the legend has more than 256 terrains");
+  std::set<std::string_view> seen;
+  for (const Terrain& terrain : legend) {
+    const std::string symbol = Quoted(terrain.symbol);
+    if (!IsSymbol(terrain.symbol)) return Invalid("{} is not one printable character", symbol);
+    if (!seen.insert(terrain.symbol).second) return Invalid("{} is in the legend twice", symbol);
+    if (terrain.symbol == "#" && !terrain.blocked) return Invalid("\"#\" must be blocked");
+    if (!IsValidCost(terrain.cost) && !(terrain.blocked && terrain.cost == 0)) {
+      return absl::InvalidArgumentError(CostRangeComplaint("the cost of " + symbol, terrain.cost));
+    }
+  }
+  return absl::OkStatus();
+}
 
 absl::Status ValidateLinks(const GridMap& map) {
   if (map.links.size() > kMaxLinks) return Invalid("past the limit of {} links", kMaxLinks);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "maps/formats/cell.h"
+#include "maps/formats/color.h"
 #include "maps/formats/topology.h"
 
 namespace wayline::maps {
@@ -18,7 +20,8 @@ struct Terrain {
   std::string symbol;  // One Unicode character, in UTF-8.
   double cost = 1;     // Of entering a cell; kept while `blocked`, but not used.
   bool blocked = false;
-  std::string name;  // Optional, for people.
+  std::string name;            // Optional, for people.
+  std::optional<Color> color;  // For pictures and the viewer, which else choose one.
 
   bool operator==(const Terrain&) const = default;
 };
@@ -86,6 +89,7 @@ struct GridMap {
 
 // Whether the map keeps the contract above.
 absl::Status Validate(const GridMap& map);
+absl::Status ValidateLegend(const std::vector<Terrain>& legend);
 absl::Status ValidateLinks(const GridMap& map);
 
 // The cells as they show: `map.cells` with the obstacles painted in.

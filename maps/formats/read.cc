@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "maps/formats/files.h"
 #include "maps/formats/floors.h"
 #include "maps/formats/image/image.h"
@@ -141,14 +139,14 @@ absl::Status ReadOptions::AddCost(std::string_view assignment) {
 
 absl::Status ReadOptions::AddColor(std::string_view assignment) {
   const std::string_view text = assignment.substr(assignment.starts_with('#') ? 1 : 0);
-  std::uint32_t color = 0;
-  if (text.size() < 8 || text[6] != '=' || !IsSymbol(text.substr(7)) ||
-      std::from_chars(text.data(), text.data() + 6, color, 16).ptr != text.data() + 6) {
+  const std::optional<Color> color = ParseColor(text.substr(0, 6));
+  if (text.size() < 8 || text[6] != '=' || !IsSymbol(text.substr(7)) || !color) {
     return absl::InvalidArgumentError("--color takes RRGGBB=SYMBOL, such as '0000ff=~', not " +
                                       Quoted(assignment));
   }
-  if (colors.emplace(color, text.substr(7)).first->second != text.substr(7)) {
-    return absl::InvalidArgumentError(fmt::format("--color gives two symbols for {:06x}", color));
+  if (colors.emplace(color->Pack(), text.substr(7)).first->second != text.substr(7)) {
+    return absl::InvalidArgumentError(
+        fmt::format("--color gives two symbols for {:06x}", color->Pack()));
   }
   return absl::OkStatus();
 }

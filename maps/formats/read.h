@@ -9,11 +9,14 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "maps/formats/grid_map.h"
+#include "maps/formats/mesh/mesh_options.h"
+#include "maps/formats/mesh/nav_mesh.h"
 
 namespace wayline::maps {
 
@@ -58,6 +61,7 @@ struct ReadOptions {
   // --link-field, repeatable: only the references of these names are links. --no-links: none is.
   std::vector<std::string> link_fields;
   bool no_links = false;
+  MeshOptions mesh;
 
   // Parse a flag's value, `SYMBOL=COST` or `RRGGBB=SYMBOL`, into `costs` or `colors`.
   absl::Status AddCost(std::string_view assignment);
@@ -70,7 +74,15 @@ struct ImportedMap {
   std::string rule;    // For people: what made cells blocked, and anything that was left out.
 };
 
-// Reads a map in any format of docs/map-formats.md, recognised by content. An error's message
+struct ImportedMesh {
+  NavMesh mesh;        // Its legend begins with "." and a blocked "#".
+  std::string format;  // These two as in ImportedMap.
+  std::string rule;
+};
+
+using Imported = std::variant<ImportedMap, ImportedMesh>;
+
+// Reads a grid in any format of docs/map-formats.md, recognised by content. An error's message
 // gives the file, the line where there is one, the cause and the way out.
 absl::StatusOr<ImportedMap> ReadMapFile(const std::filesystem::path& path,
                                         const ReadOptions& options = {});
@@ -79,13 +91,20 @@ absl::StatusOr<ImportedMap> ReadMapFile(const std::filesystem::path& path,
 absl::StatusOr<ImportedMap> ReadMapFiles(std::span<const std::filesystem::path> paths,
                                          const ReadOptions& options = {});
 
+// The same, or a mesh if there is one file and it holds one.
+absl::StatusOr<Imported> ReadGridOrMeshFiles(std::span<const std::filesystem::path> paths,
+                                             const ReadOptions& options = {});
+
 // Gives the bytes of a file that a map refers to, such as a tileset, by its path from the map.
 using CompanionReader = std::function<absl::StatusOr<std::string>(const std::string& path)>;
 
-// The same from memory; `name` is for messages. Touches no file.
+// These two read from memory; `name` is for messages. They touch no file.
 absl::StatusOr<ImportedMap> ReadMap(std::string_view bytes, std::string_view name,
                                     const ReadOptions& options = {},
                                     const CompanionReader& companions = nullptr);
+absl::StatusOr<ImportedMesh> ReadMesh(std::string_view bytes, std::string_view name,
+                                      const ReadOptions& options = {},
+                                      const CompanionReader& companions = nullptr);
 
 struct MapFile {
   std::string name;  // A valid map name, unique in its folder: normally the file's stem.

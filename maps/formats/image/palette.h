@@ -1,24 +1,13 @@
 #pragma once
 
-#include <cstdint>
-
+#include "maps/formats/color.h"
 #include "maps/formats/grid_map.h"
 
 namespace wayline::maps {
 
-struct Color {
-  std::uint8_t red = 0;
-  std::uint8_t green = 0;
-  std::uint8_t blue = 0;
-
-  bool operator==(const Color&) const = default;
-};
-
-// `share` of the way from one colour to the other.
-Color Blend(Color from, Color to, double share);
-
-// Blocked terrain is dark and passable terrain light: near white at cost 1, a deeper blue the
-// dearer, sand when cheaper. Nothing rests on telling red from green.
+// The legend's colour, if it gives one. Else blocked terrain is dark and passable terrain light. A
+// familiar name, such as water, mud or danger, sets the hue. Other ground is near white at cost 1
+// and sand when cheaper, and runs through green, ochre and plum as it gets dearer.
 Color TerrainColor(const Terrain& terrain);
 
 }  // namespace wayline::maps
