@@ -1,4 +1,4 @@
-set(messages common maps queries paths seekers watch admin)
+set(messages common meshes maps units queries paths seekers watch admin)
 set(services maps paths seekers watch admin)
 list(TRANSFORM messages REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/wayline/v1/\\0.proto"
      OUTPUT_VARIABLE protos)

@@ -110,7 +110,7 @@ decltype(Query::question) ReadQuestion(const v1::Query& query, const Group& grou
       return ReadSteer(query.steer(), read);
     case v1::Query::kMatrix:
       return ReadMatrix(query.matrix(), group, read);
-    case v1::Query::KIND_NOT_SET:
+    default:
       break;
   }
   read.Refuse("the query asks nothing: set one of its kinds, such as `path`");
