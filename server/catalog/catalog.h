@@ -17,6 +17,7 @@
 namespace wayline::server {
 
 class MapWatch;
+struct MeshSource;
 
 // The named maps. Each change is validated, stored, published and only then acknowledged.
 // Thread-safe; changes to one map are serialised, and readers never wait for them.
@@ -47,7 +48,7 @@ class Catalog {
   absl::StatusOr<MapInfo> Describe(std::string_view name, std::uint64_t min_version = 0);
   // Up to `limit` maps whose names follow `after`, in order. Loads none.
   absl::StatusOr<std::vector<MapInfo>> List(std::string_view after, std::size_t limit);
-  // Likewise.
+  // Likewise, of a grid. A mesh's are in its snapshot, which Describe gives.
   absl::StatusOr<std::vector<Obstacle>> ListObstacles(std::string_view name, std::string_view after,
                                                       std::size_t limit,
                                                       const Features& features = Features::All());
@@ -59,6 +60,10 @@ class Catalog {
   // The same for a grid, whose size it checks.
   absl::StatusOr<MapInfo> Put(std::string_view name, ContentPtr content,
                               const PutOptions& options = {});
+  // The same for a mesh, which it checks and joins. A link with an end off the mesh is left out,
+  // with a note.
+  absl::StatusOr<MapInfo> PutMesh(std::string_view name, MeshSource source,
+                                  PutOptions options = {});
   absl::StatusOr<MapInfo> Fork(std::string_view name, std::string_view new_name,
                                const Lifetime& lifetime = {}, std::uint64_t min_version = 0);
   // Applies all of the edit or nothing. kAborted means that a condition was not met, and kNotFound

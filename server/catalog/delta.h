@@ -33,6 +33,18 @@ struct Delta {
     bytes += sizeof(std::string) + removal.name.size();
     removed_links.push_back(std::move(removal.name));
   }
+  void Add(MeshLink link) {
+    bytes += sizeof(MeshLink) + link.heap_bytes();
+    placed_mesh_links.push_back(std::move(link));
+  }
+  void Add(MeshObstacle obstacle) {
+    bytes += sizeof(MeshObstacle) + obstacle.name.size();
+    placed_mesh_obstacles.push_back(std::move(obstacle));
+  }
+  void Add(RemoveObstacle removal) {
+    bytes += sizeof(std::string) + removal.name.size();
+    removed_mesh_obstacles.push_back(std::move(removal.name));
+  }
 
   std::uint64_t version = 0;
   std::uint64_t digest = 0;
@@ -40,6 +52,10 @@ struct Delta {
   std::vector<Patch> patches;
   std::vector<PlacedLink> placed_links;  // New or altered. No name is in both lists.
   std::vector<std::string> removed_links;
+  // A mesh has these in place of `patches` and `placed_links`.
+  std::vector<MeshObstacle> placed_mesh_obstacles;
+  std::vector<std::string> removed_mesh_obstacles;
+  std::vector<MeshLink> placed_mesh_links;
   std::size_t bytes = sizeof(Delta) + 2 * kAllocationBytes;
 };
 using DeltaPtr = std::shared_ptr<const Delta>;

@@ -45,7 +45,12 @@ absl::Status CheckChange(const Obstacle& obstacle) {
                   obstacle.rects.size(), kMaxObstacleRects));
 }
 
-absl::Status CheckChange(const PlacedLink& link) {
+absl::Status CheckChange(const MeshObstacle& obstacle) {
+  return CheckLabel("an obstacle's", obstacle.name);
+}
+
+template <typename Position>
+absl::Status CheckChange(const BasicLink<Position>& link) {
   if (absl::Status status = CheckLabel("a link's", link.name); !status.ok()) return status;
   if (!(link.cost >= 0 && link.cost <= kMaxLinkCost)) {
     return absl::InvalidArgumentError(
@@ -215,6 +220,8 @@ absl::StatusOr<BodyPtr> Furnish(BodyPtr body, std::span<const Change> furnishing
   absl::Status status = CheckChanges(furnishings, options);
   if (status.ok()) status = CheckNamesDiffer<Obstacle>(furnishings, "obstacles");
   if (status.ok()) status = CheckNamesDiffer<PlacedLink>(furnishings, "links");
+  if (status.ok()) status = CheckNamesDiffer<MeshObstacle>(furnishings, "obstacles");
+  if (status.ok()) status = CheckNamesDiffer<MeshLink>(furnishings, "links");
   if (!status.ok()) return status;
   const absl::StatusOr<EditedBody> edited =
       ApplyWithinLimits(*body, furnishings, IfMissing::kRefuse, options);

@@ -16,6 +16,8 @@ absl::StatusOr<const MapKind*> KindOf(std::string_view layout_record) {
     case Topology::kHexOddQ:
     case Topology::kHexEvenQ:
       return &GridKind();
+    case Topology::kMesh:
+      break;
   }
   in.FailAsNewer("has an unknown topology");
   return in.status();

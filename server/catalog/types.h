@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,6 +67,8 @@ struct Connection {
   Place from;
   Place to;
   Profile profile;
+  // On a mesh, in place of `from` and `to`. They are placed as the ends of a link are.
+  std::optional<std::array<Point3, 2>> on_mesh;
 };
 
 // Conditions and the request id are unset when 0 or empty.
@@ -85,14 +89,25 @@ struct EditResult {
   bool repeated_request = false;
 };
 
+// How much a mesh holds as it was put.
+struct MeshLayout {
+  std::size_t vertices = 0;
+  std::size_t polygons = 0;
+  std::size_t corners = 0;
+  std::size_t detail_triangles = 0;
+  double join_height = 0;
+  Box3 bounds;
+};
+
 // What no edit changes.
 struct MapLayout {
   Topology topology = Topology::kSquareGrid;
-  int width = 0;  // Of one floor.
+  int width = 0;  // Of one floor. 0 for a mesh.
   int height = 0;
   int floors = 1;
   Placement placement;
   std::vector<Terrain> legend;
+  MeshLayout mesh;
 };
 
 // All that is known of a map without its cells.
@@ -100,7 +115,7 @@ struct MapInfo {
   std::string name;
   std::uint64_t uid = 0;
   std::uint64_t version = 0;
-  MapLayout layout;  // Its width is 0 if it cannot be read.
+  MapLayout layout;  // Its legend is empty if it cannot be read.
   std::int64_t blocked_cells = 0;
   std::size_t links = 0;
   Lifetime lifetime;
@@ -108,7 +123,8 @@ struct MapInfo {
   // Both are null in a listing, for a map that is not in memory.
   SnapshotPtr snapshot;
   BodyPtr body;
-  absl::Status damage;  // Why the stored map cannot be read.
+  absl::Status damage;             // Why the stored map cannot be read.
+  std::vector<std::string> notes;  // From a put: what it left out or had to decide.
 };
 
 // What a watcher holds.

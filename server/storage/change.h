@@ -7,6 +7,7 @@
 #include "server/world/floors.h"
 #include "server/world/legend.h"
 #include "server/world/links.h"
+#include "server/world/mesh_parts.h"
 
 namespace wayline::server {
 
@@ -44,7 +45,9 @@ struct RemoveLink {
   bool operator==(const RemoveLink&) const = default;
 };
 
-using Change = std::variant<Paint, Obstacle, RemoveObstacle, PlacedLink, RemoveLink>;
+// The last two are for meshes, which share only the removals with grids.
+using Change =
+    std::variant<Paint, Obstacle, RemoveObstacle, PlacedLink, RemoveLink, MeshObstacle, MeshLink>;
 
 inline bool IsRemoval(const Change& change) {
   return std::holds_alternative<RemoveObstacle>(change) ||

@@ -12,7 +12,9 @@ using StoreFormat = std::uint64_t;
 inline constexpr StoreFormat kFirstFormat = 1;
 // Adds floors, hexes, links and hazards.
 inline constexpr StoreFormat kLinksFormat = 2;
+// Adds meshes, and terrains' colours.
+inline constexpr StoreFormat kMeshFormat = 3;
 // This release opens this one and every earlier one.
-inline constexpr StoreFormat kNewestFormat = kLinksFormat;
+inline constexpr StoreFormat kNewestFormat = kMeshFormat;
 
 }  // namespace wayline::server

@@ -36,7 +36,7 @@ struct Migration {
   StoreFormat to;
   std::span<const char* const> statements;
 };
-constexpr Migration kMigrations[] = {{kLinksFormat, kLinksTables}};
+constexpr Migration kMigrations[] = {{kLinksFormat, kLinksTables}, {kMeshFormat, {}}};
 
 void RunInDialect(Sql& sql, const Database::Dialect& dialect,
                   std::span<const char* const> statements) {

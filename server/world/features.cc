@@ -11,6 +11,7 @@ absl::Status Features::Check(std::string_view map, Topology topology, int floor_
         map, what, feature));
   };
   if (IsHex(topology) && !hexes) return refuse("hexes", "FEATURE_HEXES");
+  if (topology == Topology::kMesh && !meshes) return refuse("a mesh", "FEATURE_MESHES");
   if (floor_count > 1 && !floors) return refuse("several floors", "FEATURE_FLOORS");
   return absl::OkStatus();
 }

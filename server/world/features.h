@@ -12,8 +12,9 @@ struct Features {
   bool links = false;
   bool floors = false;
   bool hexes = false;
+  bool meshes = false;
 
-  static constexpr Features All() { return {true, true, true}; }
+  static constexpr Features All() { return {true, true, true, true}; }
 
   // kUnimplemented if the client would misread such a map. Links need no check: a client that does
   // not know of them is answered as if there were none.

@@ -50,6 +50,10 @@ absl::StatusOr<Legend> Legend::Create(std::vector<Terrain> terrains) {
       return absl::InvalidArgumentError(fmt::format("the name of '{}' is longer than {} bytes",
                                                     terrain.symbol, kMaxTerrainNameBytes));
     }
+    if (terrain.color > 0xffffffU) {
+      return absl::InvalidArgumentError(
+          fmt::format("the colour of '{}' has more than 24 bits", terrain.symbol));
+    }
     if (terrain.symbol == "#" && !terrain.blocked) {
       return absl::InvalidArgumentError("'#' must be blocked in every legend");
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -20,6 +21,7 @@ struct Terrain {
   double cost = 1;     // Of entering a cell.
   bool blocked = false;
   std::string name;
+  std::optional<std::uint32_t> color;  // 0xRRGGBB. The server only keeps it for its clients.
 
   bool operator==(const Terrain&) const = default;
 };

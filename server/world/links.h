@@ -3,10 +3,9 @@
 #include <cstddef>
 #include <memory>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "server/world/cell.h"
+#include "server/world/named_set.h"
 
 namespace wayline::server {
 
@@ -29,87 +28,14 @@ struct BasicLink {
   BasicLink<Other> Between(Other new_from, Other new_to) const {
     return {name, new_from, new_to, cost, kind, max_size, two_way};
   }
+  std::size_t heap_bytes() const { return name.size() + kind.size(); }
   bool operator==(const BasicLink&) const = default;
 };
 
 // As a map holds it: its ends are cells of the sheet (floors.h).
 using Link = BasicLink<Cell>;
-// Versions and forks share each link that they have in common, so its address identifies it.
 using LinkPtr = std::shared_ptr<const Link>;
-
-// Each list is in order of name. A link that was moved or altered is in both.
-struct LinkChanges {
-  std::vector<LinkPtr> removed;
-  std::vector<LinkPtr> added;
-
-  bool empty() const { return removed.empty() && added.empty(); }
-};
-
-// A map's links, in order of name, in copy-on-write pages. Immutable; a copy shares everything.
-class Links {
- public:
-  class Editor;
-
-  std::size_t size() const { return table_ ? table_->size : 0; }
-  bool empty() const { return size() == 0; }
-
-  // Null if there is none.
-  LinkPtr Find(std::string_view name) const;
-  // Up to `limit` links whose names follow `name`.
-  std::vector<LinkPtr> After(std::string_view name, std::size_t limit) const;
-  // Calls `visit` with each LinkPtr.
-  template <typename Visit>
-  void ForEach(Visit visit) const {
-    for (const PagePtr& page : pages()) {
-      for (const LinkPtr& link : page->links) visit(link);
-    }
-  }
-
-  // Right for any two sets, and takes time only for the pages that they do not share.
-  LinkChanges ChangesSince(const Links& earlier) const;
-
- private:
-  // Never empty, and in order of name both within and across pages.
-  struct Page {
-    std::vector<LinkPtr> links;
-  };
-  using PagePtr = std::shared_ptr<const Page>;
-  struct Table {
-    std::vector<PagePtr> pages;
-    std::size_t size = 0;
-  };
-
-  const std::vector<PagePtr>& pages() const;
-
-  std::shared_ptr<const Table> table_;  // Null for no links.
-};
-
-// Makes a changed copy, which shares the pages that it did not change.
-class Links::Editor {
- public:
-  explicit Editor(const Links& original = {});
-
-  // Adds the link, or replaces the one of its name. Checks nothing.
-  void Put(Link link);
-  // Whether there was such a link.
-  bool Remove(std::string_view name);
-
-  Links Finish() &&;
-
- private:
-  // A page of the original, until it is first changed.
-  struct OpenPage {
-    PagePtr original;
-    std::vector<LinkPtr> changed;
-
-    const std::vector<LinkPtr>& links() const { return original ? original->links : changed; }
-    std::vector<LinkPtr>& Change();
-  };
-
-  // The one that holds the name, or would. There must be one.
-  std::vector<OpenPage>::iterator PageOf(std::string_view name);
-
-  std::vector<OpenPage> pages_;
-};
+using Links = NamedSet<Link>;
+using LinkChanges = Links::Changes;
 
 }  // namespace wayline::server

@@ -25,6 +25,9 @@ struct Placement {
   bool operator==(const Placement&) const = default;
 };
 
+class MeshContent;  // In spaces/mesh.
+using MeshPtr = std::shared_ptr<const MeshContent>;
+
 class MapContent;
 using ContentPtr = std::shared_ptr<const MapContent>;
 
@@ -94,10 +97,11 @@ struct MapSnapshot {
   std::string name;
   std::uint64_t uid = 0;
   std::uint64_t version = 0;
-  ContentPtr content;
+  ContentPtr content;  // Null for a mesh.
   bool fork = false;
   // Tells apart the two maps that one version can name after a failover. 0 if it is ephemeral.
   std::uint64_t digest = 0;
+  MeshPtr mesh;  // Null for a grid.
 };
 using SnapshotPtr = std::shared_ptr<const MapSnapshot>;
 

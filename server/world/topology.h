@@ -14,6 +14,7 @@ enum class Topology : std::uint8_t {
   kHexEvenR = 3,
   kHexOddQ = 4,
   kHexEvenQ = 5,
+  kMesh = 6,  // Polygons in place of cells.
 };
 
 constexpr bool IsHex(Topology topology) {

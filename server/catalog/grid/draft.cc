@@ -65,7 +65,7 @@ Draft::Draft(const MapContent& before, std::shared_ptr<const Obstacles> obstacle
       if_missing_(if_missing) {}
 
 absl::Status Draft::ApplyOne(const Change& change) {
-  return std::visit([this](const auto& each) { return ApplyOne(each); }, change);
+  return std::visit([this](const auto& each) { return this->ApplyOne(each); }, change);
 }
 
 absl::Status Draft::ApplyOne(const Paint& paint) {
@@ -107,6 +107,17 @@ absl::Status Draft::ApplyOne(const PlacedLink& link) {
 
 absl::Status Draft::ApplyOne(const RemoveLink& removal) {
   return EditLinks().Remove(removal.name) ? absl::OkStatus() : NoteMissing("link", removal.name);
+}
+
+absl::Status Draft::ApplyOne(const MeshObstacle& obstacle) {
+  return absl::InvalidArgumentError(
+      fmt::format("the obstacle '{}' is a box or a cylinder, but the map is a grid; give it cells",
+                  obstacle.name));
+}
+
+absl::Status Draft::ApplyOne(const MeshLink& link) {
+  return absl::InvalidArgumentError(fmt::format(
+      "the link '{}' joins points of a mesh, but the map is a grid; give it cells", link.name));
 }
 
 void Draft::ShareGround(int number, std::shared_ptr<const CellTiles::Tile> tile) {

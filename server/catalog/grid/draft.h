@@ -61,6 +61,8 @@ class Draft {
   absl::Status ApplyOne(const RemoveObstacle& removal);
   absl::Status ApplyOne(const PlacedLink& link);
   absl::Status ApplyOne(const RemoveLink& removal);
+  static absl::Status ApplyOne(const MeshObstacle& obstacle);
+  static absl::Status ApplyOne(const MeshLink& link);
 
   absl::StatusOr<TerrainId> Check(const TerrainRef& terrain,
                                   const std::vector<FloorRect>& rects) const;

@@ -119,6 +119,10 @@ std::string GridBody::EncodeCheckpoint() const {
 void GridBody::PrepareForForks() const { DeriveDefaultView(content_); }
 
 absl::Status GridBody::CheckConnected(const Connection& connection) const {
+  if (connection.on_mesh) {
+    return absl::InvalidArgumentError(
+        "the map is a grid, so the pairs to keep connected must be cells");
+  }
   const Floors& floors = content_->floors();
   const absl::StatusOr<MapView> view = ViewOfContent(content_, connection.profile);
   if (!view.ok()) return view.status();

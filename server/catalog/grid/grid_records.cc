@@ -16,22 +16,17 @@ absl::Status InvalidBase(const absl::Status& status) {
 
 std::string EncodeGridLayout(const MapLayout& layout) {
   const bool flat = layout.topology == Topology::kSquareGrid && layout.floors == 1;
-  RecordWriter out(RecordKind::kLayout, flat ? kFirstFormat : kLinksFormat);
+  RecordWriter out(RecordKind::kLayout,
+                   std::max(flat ? kFirstFormat : kLinksFormat, FormatOf(layout.legend)));
   out.Number(static_cast<std::uint64_t>(layout.topology));
   out.Number(layout.width);
   out.Number(layout.height);
-  if (!flat) out.Number(layout.floors);
+  if (out.format() >= kLinksFormat) out.Number(layout.floors);
   out.Real(layout.placement.cell_size);
   out.Real(layout.placement.origin_x);
   out.Real(layout.placement.origin_y);
   out.Flag(layout.placement.y_up);
-  out.Number(layout.legend.size());
-  for (const Terrain& terrain : layout.legend) {
-    out.Text(terrain.symbol);
-    out.Real(terrain.cost);
-    out.Flag(terrain.blocked);
-    out.Text(terrain.name);
-  }
+  WriteLegend(layout.legend, out);
   return out.Seal();
 }
 
@@ -70,7 +65,7 @@ absl::StatusOr<MapLayout> DecodeGridLayout(std::string_view record) {
   MapLayout layout{static_cast<Topology>(in.Number()), in.Int(), in.Int()};
   if (in.format() >= kLinksFormat) layout.floors = in.Int();
   layout.placement = {in.Real(), in.Real(), in.Real(), in.Flag()};
-  ReadEach(in, [&] { layout.legend.push_back({in.Text(), in.Real(), in.Flag(), in.Text()}); });
+  layout.legend = ReadLegend(in);
   return in.Finish(std::move(layout));
 }
 

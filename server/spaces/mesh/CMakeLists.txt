@@ -1,0 +1,4 @@
+wayline_library(wayline_mesh
+  SOURCES
+    geometry.cc
+  PUBLIC wayline_spaces)
