@@ -12,6 +12,7 @@
 
 namespace wayline::server {
 
+class MeshView;
 struct Accelerator;
 struct Indexes;
 
@@ -42,7 +43,7 @@ class IndexBuilder {
   };
 
   explicit IndexBuilder(const Options& options);
-  // With other accelerators than the product's, which must outlive this and its maps.
+  // With other accelerators for grids than the product's, which must outlive this and its maps.
   IndexBuilder(const Options& options, std::span<const Accelerator> accelerators);
   ~IndexBuilder();  // Cancels the builds in progress.
 
@@ -57,6 +58,7 @@ class IndexBuilder {
   // earlier one's. Called once for each group of `auto` queries, whose number tells which maps and
   // profiles are busy enough to deserve an index.
   std::shared_ptr<const Indexes> Use(const MapView& view, std::size_t queries);
+  std::shared_ptr<const Indexes> Use(const MeshView& view, std::size_t queries);
   // Of the default profile.
   IndexStatus StatusOf(const SnapshotPtr& snapshot) const;
 
