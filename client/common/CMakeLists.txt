@@ -18,10 +18,14 @@ wayline_library(wayline_client_common
     cost_flags.cc
     flags.cc
     input_lines.cc
+    json_reader.cc
+    legend.cc
     open_map.cc
+    points.cc
     positions.cc
     query_flags.cc
     query_lines.cc
+    query_records.cc
   PUBLIC wayline_client wayline_formats wayline_output
   PRIVATE absl::cord absl::strings absl::synchronization absl::time fmt::fmt)
 # CLI11 runs once for each process, and optimising it takes longer than that will ever save.

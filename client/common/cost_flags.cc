@@ -32,21 +32,26 @@ void AddCostFlags(Command& command, v1::Group* group) {
   command
       .AddParsed("--extra-cost CELLS=COST", "Add to the cost of the cells X,Y or X,Y,WxH",
                  [group](std::string_view text) { return AddExtraCostFlag(text, *group); })
-      .Repeatable();
+      .Repeatable()
+      .OnlyFor(MapKind::kGrid);
   AddField(command, "--wall-cost COST", profile, &v1::Profile::set_wall_cost,
-           "Add to the cost of each position near a wall");
+           "Add to the cost of each position near a wall")
+      .OnlyFor(MapKind::kGrid);
   AddField(command, "--wall-distance R", profile, &v1::Profile::set_wall_distance_cells,
            "How near, for --wall-cost")
       .Range(1, 16)
-      .Default("1.5");
+      .Default("1.5")
+      .OnlyFor(MapKind::kGrid);
   AddField(command, "--pay-dearest", profile, &v1::Profile::set_pay_dearest,
-           "A large unit pays for the dearest cell that it covers");
+           "A large unit pays for the dearest cell that it covers")
+      .OnlyFor(MapKind::kGrid);
 }
 
 void AddPathCostFlags(Command& command, v1::PathOptions* options) {
   AddField(command, "--turn-cost COST", options, &v1::PathOptions::set_turn_cost,
            "What each change of direction costs")
-      .Default("0");
+      .Default("0")
+      .OnlyFor(MapKind::kGrid);
   AddField(command, "--max-cost COST", options, &v1::PathOptions::set_max_cost,
            "A dearer path is no path; with --partial, it is cut there")
       .Range(0.001, 1e15);
@@ -60,7 +65,9 @@ void AddSeeThroughFlag(Command& command, v1::Profile* profile) {
     }
     return symbols.empty() ? UsageError("name at least one symbol") : absl::OkStatus();
   };
-  command.AddParsed("--see-through SYMBOLS", "Terrains that do not block sight", add).Repeatable();
+  command.AddParsed("--see-through SYMBOLS", "Terrains that do not block sight", add)
+      .Repeatable()
+      .OnlyFor(MapKind::kGrid);
 }
 
 }  // namespace wayline::cli

@@ -147,6 +147,25 @@ Flag& Flag::Default(std::string text) {
   return *this;
 }
 
+Flag& Flag::OnlyFor(MapKind kind) {
+  only_for = kind;
+  help += kind == MapKind::kGrid ? " [grids]" : " [meshes]";
+  return Guard(*this, [this](std::string_view /*text*/) {
+    given = true;
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Command::CheckFlagsSuit(MapKind kind, std::string_view map) const {
+  for (const Flag& flag : flags_) {
+    if (!flag.given || flag.only_for == kind) continue;
+    const bool grid = kind == MapKind::kGrid;
+    return UsageError(fmt::format("{} is for {}, and '{}' is a {}", flag.name,
+                                  grid ? "meshes" : "grids", map, grid ? "grid" : "mesh"));
+  }
+  return absl::OkStatus();
+}
+
 Command& Command::AddCommand(std::string name, std::string summary) {
   return commands_.emplace_back(std::move(name), std::move(summary));
 }

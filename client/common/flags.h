@@ -50,6 +50,8 @@ absl::Status TakeFloor(std::string_view& text, int& floor);
 
 std::string FormatNumber(double value);
 
+enum class MapKind { kGrid, kMesh };
+
 struct Flag {
   using Parser = std::function<absl::Status(std::string_view)>;
 
@@ -61,6 +63,8 @@ struct Flag {
   Flag& Range(double min, double max);
   // The default that --help shows, in place of the variable's first value. "" shows none.
   Flag& Default(std::string text);
+  // Command::CheckFlagsSuit refuses it for the other kind of map.
+  Flag& OnlyFor(MapKind kind);
 
   std::string name;                      // "--runs", or "MAP" for a positional argument.
   std::vector<std::string> value_names;  // None for a switch or a positional argument.
@@ -70,6 +74,8 @@ struct Flag {
   Parser parse;
   bool required = false;
   bool repeatable = false;
+  std::optional<MapKind> only_for = {};
+  bool given = false;  // Known only with `only_for`.
 };
 
 // A program, or one of its commands.
@@ -119,6 +125,9 @@ class Command {
   void Note(std::string text) { notes_.push_back(std::move(text)); }
   void Example(std::string line) { examples_.push_back(std::move(line)); }
   void OnRun(std::function<absl::Status()> run) { run_ = std::move(run); }
+
+  // Refuses the first flag given that is only for the other kind of map.
+  absl::Status CheckFlagsSuit(MapKind kind, std::string_view map) const;
 
   // Parses, runs the chosen command, reports a failure on stderr, and returns the exit status.
   int Main(int argc, const char* const* argv, std::string_view version) const;

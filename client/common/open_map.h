@@ -5,9 +5,14 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "client/common/flags.h"
 #include "wayline/client.h"
 
 namespace wayline::cli {
+
+inline MapKind KindOf(const v1::MapInfo& map) {
+  return IsMesh(map.layout()) ? MapKind::kMesh : MapKind::kGrid;
+}
 
 struct MapUse {
   std::uint64_t min_version = 0;

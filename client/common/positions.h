@@ -24,6 +24,9 @@ class Positions {
       : layout_(std::move(layout)), unit_(unit) {}
 
   const v1::Layout& layout() const { return layout_; }
+  // Then the functions below do not apply, but those of points.h.
+  bool on_mesh() const { return layout_.topology() == v1::TOPOLOGY_MESH; }
+  bool in_world() const { return unit_ == Unit::kWorld; }
 
   // X,Y or X,Y@FLOOR.
   absl::StatusOr<Cell> Parse(std::string_view text) const;

@@ -9,12 +9,6 @@
 namespace wayline::cli {
 namespace {
 
-v1::Diagonal DiagonalNamed(std::string_view name) {
-  if (name == "none") return v1::DIAGONAL_NONE;
-  if (name == "one-side") return v1::DIAGONAL_ONE_SIDE;
-  return name == "always" ? v1::DIAGONAL_ALWAYS : v1::DIAGONAL_STRICT;
-}
-
 v1::Encoding EncodingNamed(std::string_view name) {
   if (name == "cells") return v1::ENCODING_CELLS;
   return name == "none" ? v1::ENCODING_NONE : v1::ENCODING_TURNS;
@@ -39,25 +33,55 @@ absl::Status AddCost(std::string_view text, v1::Profile& profile) {
       fmt::format("'{}' is not SYMBOL=COST, with a cost from 0.01 to 10000 or 'blocked'", text));
 }
 
+void AddTerrainCostFlag(Command& command, v1::Profile* profile) {
+  command
+      .AddParsed("--cost SYMBOL=COST",
+                 "What a terrain, by symbol or name, costs this unit; or 'blocked'",
+                 [profile](std::string_view text) { return AddCost(text, *profile); })
+      .Repeatable();
+}
+
+// A grid snaps by whole cells, and only for a path.
+absl::Status SetSnap(const std::string& radius, MapKind kind, v1::Group& group) {
+  double length = 0;
+  std::uint32_t cells = 0;
+  const absl::Status status =
+      kind == MapKind::kMesh ? ParseValue(radius, length) : ParseValue(radius, cells);
+  if (!status.ok()) return UsageError("--snap: " + std::string(status.message()));
+  if (kind == MapKind::kMesh) {
+    group.mutable_mesh_options()->set_snap_radius(length);
+  } else {
+    group.mutable_options()->set_snap_radius_cells(cells);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+std::optional<v1::Diagonal> DiagonalNamed(std::string_view name) {
+  if (name == "none") return v1::DIAGONAL_NONE;
+  if (name == "strict") return v1::DIAGONAL_STRICT;
+  if (name == "one-side") return v1::DIAGONAL_ONE_SIDE;
+  if (name == "always") return v1::DIAGONAL_ALWAYS;
+  return std::nullopt;
+}
 
 void AddProfileFlags(Command& command, v1::Profile* profile) {
   command
       .AddParsed("--diagonal RULE", "When a diagonal step is allowed",
                  [profile](std::string_view name) {
-                   profile->set_diagonal(DiagonalNamed(name));
+                   profile->set_diagonal(*DiagonalNamed(name));
                    return absl::OkStatus();
                  })
       .Choices({"none", "strict", "one-side", "always"})
-      .Default("strict");
+      .Default("strict")
+      .OnlyFor(MapKind::kGrid);
   AddField(command, "--size N", profile, &v1::Profile::set_size_cells,
            "The unit covers N x N cells from its position, or the hexes within N - 1 of it")
       .Range(1, 32)
-      .Default("1");
-  command
-      .AddParsed("--cost SYMBOL=COST", "What a terrain costs this unit, or 'blocked'",
-                 [profile](std::string_view text) { return AddCost(text, *profile); })
-      .Repeatable();
+      .Default("1")
+      .OnlyFor(MapKind::kGrid);
+  AddTerrainCostFlag(command, profile);
 }
 
 void AddLinkFlags(Command& command, v1::Profile* profile, bool* no_links) {
@@ -108,14 +132,30 @@ void TargetFlags::AddMapArgument(Command& command) {
 }
 
 void TargetFlags::AddTo(Command& command) {
+  declared_in = &command;
   command.Section("The unit");
-  AddProfileFlags(command, group.mutable_profile());
+  if (on_grids) {
+    AddProfileFlags(command, group.mutable_profile());
+  } else {
+    AddTerrainCostFlag(command, group.mutable_profile());
+  }
   AddLinkFlags(command, group.mutable_profile(), &no_links);
-  if (prices_steps) AddCostFlags(command, &group);
-  command.Add("--avoid X,Y", &avoid, "A cell that is blocked for this request only");
+  if (on_grids && prices_steps) AddCostFlags(command, &group);
+  if (on_grids) {
+    command.Add("--avoid X,Y", &avoid, "A cell that is blocked for this request only")
+        .OnlyFor(MapKind::kGrid);
+  }
   command.Section("The map");
-  command.Add("--world", &world,
-              "Positions, given and printed, are in world units; distances stay in cells");
+  if (snaps_on_grids) {
+    command.Add("--snap RADIUS", &snap,
+                "Move a blocked start or goal to the nearest open position within RADIUS; by "
+                "default 0 on a grid and 2 on a mesh");
+  } else if (on_meshes) {
+    command.Add("--snap RADIUS", &snap, "Move a position onto the mesh from this far")
+        .Default("2")
+        .OnlyFor(MapKind::kMesh);
+  }
+  if (on_grids) command.Add("--world", &world, world_help);
   AddField(command, "--min-version N", &group, &v1::Group::set_min_version,
            "Wait briefly for this version");
   AddField(command, "--map-uid N", &group, &v1::Group::set_map_uid,
@@ -126,11 +166,19 @@ void TargetFlags::AddTo(Command& command) {
 absl::StatusOr<Target> TargetFlags::Open(const Client& client, bool lasting) const {
   MAPS_ASSIGN_OR_RETURN(const OpenedMap map,
                         OpenMap(client, group.map(), {group.min_version(), lasting, no_links}));
+  const MapKind kind = KindOf(map.info);
+  if (!(kind == MapKind::kMesh ? on_meshes : on_grids)) {
+    return absl::UnimplementedError(fmt::format(
+        "this command is not for a {}, which '{}' is{}", kind == MapKind::kMesh ? "mesh" : "grid",
+        group.map(), instead.empty() ? "" : fmt::format("; try 'wayline {}'", instead)));
+  }
+  if (declared_in != nullptr) MAPS_RETURN_IF_ERROR(declared_in->CheckFlagsSuit(kind, group.map()));
   const Positions::Unit unit = world ? Positions::Unit::kWorld : Positions::Unit::kCells;
   Target target{map.client, map.info, Positions(map.info.layout(), unit), group};
   // The placement is that map's.
   if (world && group.map_uid() == 0) target.group.set_map_uid(map.info.uid());
   FitProfile(map.client.options().features, *target.group.mutable_profile());
+  if (snap) MAPS_RETURN_IF_ERROR(SetSnap(*snap, kind, target.group));
   MAPS_ASSIGN_OR_RETURN(target.avoid, target.positions.ParseAll(avoid));
   return target;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,9 @@ Flag& AddField(Command& command, std::string_view usage, Message* message,
   });
 }
 
+// By a word that --diagonal takes.
+std::optional<v1::Diagonal> DiagonalNamed(std::string_view name);
+
 // --diagonal, --size and --cost.
 void AddProfileFlags(Command& command, v1::Profile* profile);
 // --without-link and --no-links.
@@ -57,14 +61,25 @@ struct TargetFlags {
   void AddMapArgument(Command& command);
   void AddTo(Command& command);
 
-  // `lasting` is as in MapUse.
+  // Refuses a kind of map that the command or a flag is not for. `lasting` is as in MapUse.
   absl::StatusOr<Target> Open(const Client& client, bool lasting = false) const;
 
   v1::Group group;
   std::vector<std::string> avoid;
+  std::optional<std::string> snap;
   bool world = false;
   bool no_links = false;
-  bool prices_steps = true;  // Whether the flags that raise costs mean anything to the command.
+
+  // The command sets these before AddTo.
+  bool prices_steps = true;  // Whether the flags that raise costs mean anything to it.
+  bool on_grids = true;
+  bool on_meshes = false;
+  bool snaps_on_grids = false;
+  std::string instead;  // The like of this command for the other kind of map, if there is one.
+  std::string world_help =
+      "Positions, given and printed, are in world units; a grid's distances stay in cells";
+
+  const Command* declared_in = nullptr;
 };
 
 }  // namespace wayline::cli

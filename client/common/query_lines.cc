@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "client/common/flags.h"
+#include "client/common/points.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 
@@ -33,20 +34,23 @@ absl::StatusOr<QueryLine> ParseQueryWords(std::span<const std::string> words,
   bool after_position = false;
   for (const std::string& word : words) {
     const bool is_link = syntax.names_links && word.starts_with(kLinkPrefix);
-    if (!is_link) {
+    if (!is_link && positions.on_mesh()) {
+      MAPS_ASSIGN_OR_RETURN(query.points.emplace_back(), ParseMeshPoint(word));
+    } else if (!is_link) {
       MAPS_ASSIGN_OR_RETURN(query.cells.emplace_back(), positions.Parse(word));
     } else if (after_position && &word != &words.back()) {
       v1::LinkUse& link = query.links.emplace_back();
       link.set_name(word.substr(kLinkPrefix.size()));
-      link.set_index(query.cells.size() - 1);
+      link.set_index(query.size() - 1);
     } else {
       return UsageError(fmt::format("'{}' must stand between two positions", word));
     }
     after_position = !is_link;
   }
-  if (query.cells.size() >= syntax.fewest && query.cells.size() <= syntax.most) return query;
-  return UsageError(fmt::format("expected {}, each as X,Y, but got {}", syntax.positions,
-                                Count(query.cells.size(), "position")));
+  if (query.size() >= syntax.fewest && query.size() <= syntax.most) return query;
+  return UsageError(fmt::format("expected {}, each as {}, but got {}", syntax.positions,
+                                positions.on_mesh() ? "X,Y,Z" : "X,Y",
+                                Count(query.size(), "position")));
 }
 
 absl::StatusOr<std::optional<QueryLine>> ParseQueryLine(std::string_view line,
@@ -63,7 +67,7 @@ absl::StatusOr<std::optional<QueryLine>> ParseQueryLine(std::string_view line,
   }
   absl::StatusOr<QueryLine> query = ParseQueryWords(words, syntax, positions);
   if (query.ok()) return *std::move(query);
-  if (syntax.fewest > 2 || syntax.most < 2) return query.status();
+  if (positions.on_mesh() || syntax.fewest > 2 || syntax.most < 2) return query.status();
   absl::StatusOr<std::optional<QueryLine>> trip = ParseTrip(line, positions);
   // A line that begins as a position does gets the complaint about its words.
   if (trip.ok() || words.empty() || words.front().find(',') == std::string::npos) return trip;

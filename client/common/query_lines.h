@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "client/common/positions.h"
 #include "maps/formats/scenario.h"
+#include "wayline/vectors.h"
 
 namespace wayline::cli {
 
@@ -29,7 +30,10 @@ struct QuerySyntax {
 };
 
 struct QueryLine {
+  std::size_t size() const { return cells.size() + points.size(); }
+
   std::vector<Cell> cells;
+  std::vector<Vector3> points;  // On a mesh, in place of cells.
   std::vector<v1::LinkUse> links;
   std::optional<maps::Trip::Scenario> scenario;
 };
@@ -38,7 +42,7 @@ struct QueryLine {
 absl::StatusOr<QueryLine> ParseQueryWords(std::span<const std::string> words,
                                           const QuerySyntax& syntax, const Positions& positions);
 
-// A line that ForEachLine gave: such words and perhaps a `# comment`, or where two positions will
+// A line that ForEachLine gave: such words and perhaps a `# comment`, or where two cells will
 // do, what maps::ParseTripLine reads. Gives nullopt for a line that holds no query.
 absl::StatusOr<std::optional<QueryLine>> ParseQueryLine(std::string_view line,
                                                         const QuerySyntax& syntax,

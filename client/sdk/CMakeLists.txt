@@ -6,16 +6,25 @@ add_library(wayline_client STATIC
   cells.cc
   channel.cc
   client.cc
+  crowds.cc
+  explanations.cc
   features.cc
   fields.cc
   hexes.cc
   map_calls.cc
   map_data.cc
+  mesh_calls.cc
+  mesh_chunks.cc
+  mesh_data.cc
+  mesh_requests.cc
   network_thread.cc
   options.cc
   requests.cc
   results.cc
   retry.cc
+  squads.cc
+  upload.cc
+  vectors.cc
   watch.cc
   world_positions.cc)
 add_library(wayline::client ALIAS wayline_client)

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/sdk/ask.h"
+#include "client/sdk/upload.h"
 #include "wayline/client.h"
 
 namespace wayline {
@@ -13,9 +14,8 @@ namespace {
 using internal::Ask;
 using internal::AskAllPages;
 using internal::Call;
+using internal::kChunkBytes;
 using internal::Repeat;
-
-constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 
 template <typename Response>
 absl::StatusOr<v1::MapInfo> MapOf(absl::StatusOr<Response> response) {
@@ -33,27 +33,6 @@ std::string NewRequestId() {
 std::size_t CellCount(const v1::Layout& layout) {
   return static_cast<std::size_t>(std::max(layout.width(), 0)) * std::max(layout.height(), 0) *
          FloorCount(layout);
-}
-
-// Sends them in messages of about a chunk. False once the call has ended.
-bool WriteFurnishings(Call& call, const v1::Furnishings& furnishings) {
-  v1::PutMapRequest request;
-  std::size_t bytes = 0;
-  const auto flush = [&] {
-    const bool open = !request.has_furnishings() || call.Write(request);
-    request.Clear();
-    bytes = 0;
-    return open;
-  };
-  for (const v1::Obstacle& obstacle : furnishings.obstacles()) {
-    bytes += (*request.mutable_furnishings()->add_obstacles() = obstacle).ByteSizeLong();
-    if (bytes >= kChunkBytes && !flush()) return false;
-  }
-  for (const v1::Link& link : furnishings.links()) {
-    bytes += (*request.mutable_furnishings()->add_links() = link).ByteSizeLong();
-    if (bytes >= kChunkBytes && !flush()) return false;
-  }
-  return flush();
 }
 
 absl::StatusOr<MapParts> Download(const internal::Route& route, std::string_view name,
@@ -74,6 +53,10 @@ absl::StatusOr<MapParts> Download(const internal::Route& route, std::string_view
     }
   });
   if (!status.ok()) return status;
+  if (IsMesh(map.info.layout())) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("map '", request.name(), "' is a mesh, which has no cells"));
+  }
   if (map.cells.empty() || map.cells.size() != CellCount(map.info.layout()) ||
       std::ranges::max(map.cells) >= map.info.layout().legend_size()) {
     return absl::InternalError("the cells that the server sent do not match the map's layout");
@@ -171,6 +154,9 @@ absl::StatusOr<std::vector<v1::Obstacle>> Client::ListObstacles(std::string_view
   v1::ListObstaclesRequest request;
   request.set_name(std::string(map));
   route_->OptIn(request);
+  // A mesh must be refused, and not taken for a grid without obstacles.
+  auto& features = *request.mutable_features();
+  features.erase(std::remove(features.begin(), features.end(), v1::FEATURE_MESHES), features.end());
   return AskAllPages(*route_, "MapService/ListObstacles", request,
                      &v1::ListObstaclesResponse::mutable_obstacles);
 }

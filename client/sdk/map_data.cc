@@ -28,6 +28,9 @@ absl::Status MapData::Apply(const v1::WatchMapResponse& update) {
     return absl::FailedPreconditionError("this update is for another map than the one held");
   }
   const v1::Layout& layout = update.has_snapshot() ? update.snapshot().layout() : info.layout();
+  if (layout.topology() == v1::TOPOLOGY_MESH) {
+    return absl::InvalidArgumentError("this update is of a mesh, which MeshData takes");
+  }
   if (layout.width() <= 0 || layout.height() <= 0 || layout.legend().empty()) {
     return absl::InvalidArgumentError("a map update has no layout");
   }

@@ -1,5 +1,6 @@
 #include "wayline/results.h"
 
+#include <span>
 #include <string>
 
 namespace wayline {
@@ -37,6 +38,11 @@ const char* ErrorReason(absl::StatusCode code) {
     default:
       return "internal";
   }
+}
+
+// `names` has one for each of an enum's values, from 0.
+std::string_view NameAt(std::span<const std::string_view> names, int value) {
+  return value >= 0 && value < std::ssize(names) ? names[value] : "unknown";
 }
 
 }  // namespace
@@ -107,6 +113,8 @@ std::string_view NameOf(v1::Topology topology) {
       return "hex-odd-q";
     case v1::TOPOLOGY_HEX_EVEN_Q:
       return "hex-even-q";
+    case v1::TOPOLOGY_MESH:
+      return "mesh";
     default:
       return "unknown";
   }
@@ -126,6 +134,38 @@ std::string_view NameOf(v1::IndexState state) {
     default:
       return "unknown";
   }
+}
+
+std::string_view NameOf(v1::UnitReason reason) {
+  constexpr std::string_view kNames[] = {"",
+                                         "out_of_bounds",
+                                         "start_blocked",
+                                         "overlaps",
+                                         "repeated_id",
+                                         "goal_out_of_bounds",
+                                         "goal_blocked",
+                                         "unreachable",
+                                         "goal_taken",
+                                         "bad_number"};
+  return NameAt(kNames, reason);
+}
+
+std::string_view NameOf(v1::PlanOutcome outcome) {
+  constexpr std::string_view kNames[] = {"unknown", "found", "impossible", "out_of_budget"};
+  return NameAt(kNames, outcome);
+}
+
+std::string_view NameOf(v1::DiscState state) {
+  constexpr std::string_view kNames[] = {"unknown", "moving", "arrived", "idle", "at_link"};
+  return NameAt(kNames, state);
+}
+
+std::string_view NameOf(v1::Cause cause) {
+  constexpr std::string_view kNames[] = {"",          "off_the_map",     "avoided_cells",
+                                         "obstacles", "links_ruled_out", "one_way_links",
+                                         "unit_size", "diagonal_rule",   "blocked_terrain",
+                                         "walls"};
+  return NameAt(kNames, cause);
 }
 
 }  // namespace wayline

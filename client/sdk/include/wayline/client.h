@@ -19,13 +19,17 @@
 #include "absl/status/statusor.h"
 #include "wayline/cells.h"
 #include "wayline/compact_field.h"
+#include "wayline/explanations.h"
 #include "wayline/features.h"
 #include "wayline/hexes.h"
 #include "wayline/map_data.h"
+#include "wayline/mesh_data.h"
+#include "wayline/mesh_requests.h"
 #include "wayline/options.h"
 #include "wayline/pending_batch.h"
 #include "wayline/requests.h"
 #include "wayline/results.h"
+#include "wayline/units.h"
 #include "wayline/v1/admin.pb.h"
 #include "wayline/v1/maps.pb.h"
 #include "wayline/v1/paths.pb.h"
@@ -100,6 +104,17 @@ class Client {
                                       std::uint64_t min_version = 0) const;
   absl::StatusOr<std::vector<v1::Obstacle>> ListObstacles(std::string_view map) const;
   absl::StatusOr<std::vector<v1::Link>> ListLinks(std::string_view map) const;
+
+  // Meshes, which need MeshFeatures(). The calls above that do not deal in cells take them too.
+
+  // Of the header's layout it takes the legend and the join height, and fills in the rest.
+  absl::StatusOr<v1::MapInfo> PutMesh(const v1::PutMapHeader& header, const Mesh& mesh,
+                                      const v1::Furnishings& furnishings = {}) const;
+  absl::StatusOr<MeshData> ReadMesh(std::string_view name, std::uint64_t min_version = 0) const;
+  absl::StatusOr<std::vector<v1::MeshObstacle>> ListMeshObstacles(std::string_view map) const;
+  absl::StatusOr<std::vector<v1::MeshLink>> ListMeshLinks(std::string_view map) const;
+  absl::StatusOr<v1::PathAnswer> FindMeshPath(std::string_view map, Vector3 start,
+                                              Vector3 goal) const;
 
   // Seekers. An empty `map` means those that steer without one.
 

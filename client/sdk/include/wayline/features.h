@@ -12,6 +12,9 @@ using Features = std::vector<v1::Feature>;
 
 // Links, floors and hexes. The list will not grow, so no later release opts a program into more.
 Features GridFeatures();
+// Meshes and links, and both lists together. These will not grow either.
+Features MeshFeatures();
+Features GridAndMeshFeatures();
 
 // What it takes to use all that the map has now. None for one flat square grid without links.
 Features FeaturesNeededBy(const v1::MapInfo& map);

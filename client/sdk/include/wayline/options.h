@@ -45,8 +45,8 @@ struct ClientOptions {
   std::size_t max_batch_bytes = std::size_t{4} << 20;
 
   // What the program understands, sent with each request that lists no features of its own. With
-  // none, units take no links, and maps of hexes or of several floors are `unsupported`. No
-  // environment variable sets it, since only the program can know.
+  // none, units take no links, and meshes and maps of hexes or of several floors are `unsupported`.
+  // No environment variable sets it, since only the program can know.
   Features features;
 };
 

@@ -21,7 +21,15 @@ std::string_view NameOf(v1::Outcome outcome);
 std::string_view NameOf(v1::Reason reason);
 // "none", "building", "ready" or "over_budget".
 std::string_view NameOf(v1::IndexState state);
-// "square-grid", "hex-odd-r", "hex-even-r", "hex-odd-q" or "hex-even-q".
+// "square-grid", "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q" or "mesh".
 std::string_view NameOf(v1::Topology topology);
+// "overlaps", "repeated_id" and so on.
+std::string_view NameOf(v1::UnitReason reason);
+// "found", "impossible" or "out_of_budget".
+std::string_view NameOf(v1::PlanOutcome outcome);
+// "moving", "arrived", "idle" or "at_link".
+std::string_view NameOf(v1::DiscState state);
+// "obstacles", "unit_size" and so on; empty for CAUSE_UNSPECIFIED.
+std::string_view NameOf(v1::Cause cause);
 
 }  // namespace wayline

@@ -37,7 +37,7 @@ class Watch {
   std::shared_ptr<internal::WatchSource<Update>> source_;
 };
 
-// Each update is one whole version, never `continued`. MapData::Apply takes it.
+// Each update is one whole version, never `continued`. MapData or MeshData applies it.
 using MapWatch = Watch<v1::WatchMapResponse>;
 using QueryWatch = Watch<v1::WatchQueriesResponse>;
 
