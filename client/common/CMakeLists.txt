@@ -16,6 +16,7 @@ wayline_library(wayline_client_common
     command_line.cc
     connection_flags.cc
     cost_flags.cc
+    explanation_text.cc
     flags.cc
     input_lines.cc
     json_reader.cc

@@ -3,15 +3,33 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "wayline/mesh_requests.h"
 #include "wayline/requests.h"
 
 namespace wayline {
+namespace {
+
+v1::Query& TurnIntoExplain(v1::Query& query) {
+  v1::ExplainQuery explain;
+  if (query.has_path()) explain.mutable_path()->Swap(query.mutable_path());
+  if (query.has_mesh_path()) explain.mutable_mesh_path()->Swap(query.mutable_mesh_path());
+  query.mutable_explain()->Swap(&explain);
+  query.clear_seeker();
+  return query;
+}
+
+}  // namespace
 
 v1::Query& AddExplain(v1::Group& group, Cell start, std::span<const Cell> goals) {
-  v1::Query& query = AddPathToNearest(group, start, goals);
-  v1::PathQuery path = std::move(*query.mutable_path());
-  *query.mutable_explain()->mutable_path() = std::move(path);
-  return query;
+  return TurnIntoExplain(AddPathToNearest(group, start, goals));
+}
+
+v1::Query& AddMeshExplain(v1::Group& group, Vector3 start, std::span<const Vector3> goals) {
+  return TurnIntoExplain(AddMeshPathToNearest(group, start, goals));
+}
+
+v1::Query& AddExplainOf(v1::Group& group, const v1::Query& path_query) {
+  return TurnIntoExplain(*group.add_queries() = path_query);
 }
 
 std::vector<Cell> RegionOf(const v1::ExplainAnswer& explanation) {
@@ -27,6 +45,18 @@ std::vector<Cell> RegionOf(const v1::ExplainAnswer& explanation) {
     }
   }
   return cells;
+}
+
+std::vector<std::vector<Vector3>> MeshRegionOf(const v1::ExplainAnswer& explanation) {
+  const std::vector<Vector3> corners = UnpackPoints(explanation.region_xyz());
+  std::span rest = corners;
+  std::vector<std::vector<Vector3>> polygons;
+  for (const std::size_t count : explanation.region_corner_counts()) {
+    if (count > rest.size()) break;  // A watch has cut the answer short.
+    polygons.emplace_back(rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(count));
+    rest = rest.subspan(count);
+  }
+  return polygons;
 }
 
 }  // namespace wayline

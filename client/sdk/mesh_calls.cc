@@ -18,8 +18,8 @@ absl::StatusOr<v1::PathAnswer> Client::FindMeshPath(std::string_view map, Vector
   return std::move(*results.front().mutable_path());
 }
 
-absl::StatusOr<v1::MapInfo> Client::PutMesh(const v1::PutMapHeader& header, const Mesh& mesh,
-                                            const v1::Furnishings& furnishings) const {
+absl::StatusOr<v1::PutMapResponse> Client::PutMesh(const v1::PutMapHeader& header, const Mesh& mesh,
+                                                   const v1::Furnishings& furnishings) const {
   v1::PutMapRequest first;
   v1::Layout& layout = *(*first.mutable_header() = header).mutable_layout();
   layout.set_topology(v1::TOPOLOGY_MESH);
@@ -46,7 +46,7 @@ absl::StatusOr<v1::MapInfo> Client::PutMesh(const v1::PutMapHeader& header, cons
   };
   absl::Status status = RunCall(*route_, "MapService/PutMap", internal::Repeat::kUnsafe, exchange);
   if (!status.ok()) return status;
-  return std::move(*response.mutable_map());
+  return response;
 }
 
 absl::StatusOr<MeshData> Client::ReadMesh(std::string_view name, std::uint64_t min_version) const {

@@ -161,9 +161,15 @@ std::string_view NameOf(v1::DiscState state) {
 }
 
 std::string_view NameOf(v1::Cause cause) {
-  constexpr std::string_view kNames[] = {"",          "off_the_map",     "avoided_cells",
-                                         "obstacles", "links_ruled_out", "one_way_links",
-                                         "unit_size", "diagonal_rule",   "blocked_terrain",
+  constexpr std::string_view kNames[] = {"",
+                                         "off_the_map",
+                                         "obstacles",
+                                         "avoided_cells",
+                                         "links_ruled_out",
+                                         "one_way_links",
+                                         "unit_size",
+                                         "diagonal_rule",
+                                         "blocked_terrain",
                                          "walls"};
   return NameAt(kNames, cause);
 }

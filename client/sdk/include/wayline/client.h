@@ -108,8 +108,9 @@ class Client {
   // Meshes, which need MeshFeatures(). The calls above that do not deal in cells take them too.
 
   // Of the header's layout it takes the legend and the join height, and fills in the rest.
-  absl::StatusOr<v1::MapInfo> PutMesh(const v1::PutMapHeader& header, const Mesh& mesh,
-                                      const v1::Furnishings& furnishings = {}) const;
+  // The reply has the map, and notes on what was left out.
+  absl::StatusOr<v1::PutMapResponse> PutMesh(const v1::PutMapHeader& header, const Mesh& mesh,
+                                             const v1::Furnishings& furnishings = {}) const;
   absl::StatusOr<MeshData> ReadMesh(std::string_view name, std::uint64_t min_version = 0) const;
   absl::StatusOr<std::vector<v1::MeshObstacle>> ListMeshObstacles(std::string_view map) const;
   absl::StatusOr<std::vector<v1::MeshLink>> ListMeshLinks(std::string_view map) const;
