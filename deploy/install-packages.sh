@@ -15,7 +15,7 @@ declare -A sets=(
     xvfb xauth xdotool imagemagick python3 python3-grpcio python3-protobuf"
   [lint]="git clang clang-tidy clang-format libclang-rt-14-dev shellcheck mypy flake8 python3-pip
     python3-venv python3-setuptools python3-wheel"
-  [clients]="git openssl clang-tidy mypy python3-grpcio python3-protobuf python3-pip python3-venv
+  [clients]="git openssl clang-tidy mypy python3-grpc-tools python3-grpcio python3-protobuf python3-pip python3-venv
     python3-setuptools python3-wheel"
   [node]="nodejs npm"
   [go]="golang-go golang-google-grpc-dev golang-google-protobuf-dev protoc-gen-go protoc-gen-go-grpc

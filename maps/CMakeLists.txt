@@ -1,9 +1,13 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
+find_package(TinyGLTF CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
+# These two have no CMake package that works; the second must be the build that reads doubles.
+find_library(RECAST_LIBRARY Recast REQUIRED)
+find_library(TINYOBJ_LIBRARY tinyobjloader_double REQUIRED)
 
 wayline_library(wayline_formats
   SOURCES
@@ -28,6 +32,19 @@ wayline_library(wayline_formats
     formats/ldtk/levels.cc
     formats/legend.cc
     formats/link_fields.cc
+    formats/mesh/bake.cc
+    formats/mesh/bake_tile.cc
+    formats/mesh/convex.cc
+    formats/mesh/gltf.cc
+    formats/mesh/gltf_document.cc
+    formats/mesh/mesh_draft.cc
+    formats/mesh/mesh_json.cc
+    formats/mesh/nav_mesh.cc
+    formats/mesh/obj.cc
+    formats/mesh/off_mesh.cc
+    formats/mesh/read_mesh.cc
+    formats/mesh/tile_set.cc
+    formats/mesh/write_mesh.cc
     formats/read.cc
     formats/remarks.cc
     formats/scenario.cc
@@ -59,10 +76,13 @@ wayline_library(wayline_formats
     generate/indoor.cc
     generate/outdoor.cc
     render/canvas.cc
+    render/mesh_picture.cc
     render/panels.cc
     render/picture.cc
   PUBLIC absl::status absl::statusor
-  PRIVATE absl::strings fmt::fmt nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml yaml-cpp
-          ZLIB::ZLIB zstd::libzstd_shared)
+  PRIVATE absl::flat_hash_map absl::strings fmt::fmt nlohmann_json::nlohmann_json PNG::PNG
+          pugixml::pugixml TinyGLTF::TinyGLTF yaml-cpp ZLIB::ZLIB zstd::libzstd_shared
+          ${RECAST_LIBRARY} ${TINYOBJ_LIBRARY})
+target_compile_definitions(wayline_formats PRIVATE TINYOBJLOADER_USE_DOUBLE)
 
 install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DATADIR}/wayline)

@@ -26,7 +26,7 @@ bool IsCompanionByName(const fs::path& path) {
   return name.starts_with('.') || name.ends_with('~') || name == "thumbs.db" ||
          notes.contains(stem) ||
          HasExtension(path, {".scen", ".tsx", ".tsj", ".tx", ".tj", ".ldtkl", ".world", ".md",
-                             ".bak", ".tiled-project", ".tiled-session"});
+                             ".bak", ".mtl", ".tiled-project", ".tiled-session"});
 }
 
 // Whether `text` names the file as a whole quoted string or path, or as a YAML value.
@@ -43,12 +43,13 @@ bool Mentions(std::string_view text, const std::string& file) {
   return false;
 }
 
-// Images of ROS maps and of tilesets, and tilesets or templates that are saved as .json or .xml.
+// Images of ROS maps and of tilesets, glTF buffers, and tilesets or templates that are saved as
+// .json or .xml.
 std::set<fs::path> FindReferredFiles(const std::vector<fs::path>& files) {
   std::set<fs::path> referred;
   for (const fs::path& file : files) {
-    if (!HasExtension(
-            file, {".yaml", ".yml", ".tmx", ".tmj", ".tsx", ".tsj", ".json", ".xml", ".ldtk"})) {
+    if (!HasExtension(file, {".yaml", ".yml", ".tmx", ".tmj", ".tsx", ".tsj", ".json", ".xml",
+                             ".ldtk", ".gltf"})) {
       continue;
     }
     const absl::StatusOr<std::string> bytes = ReadWholeFile(file);
@@ -57,7 +58,8 @@ std::set<fs::path> FindReferredFiles(const std::vector<fs::path>& files) {
     const std::string_view text = DecodeText(*bytes, storage).value_or("");
     for (const fs::path& other : files) {
       if (other != file &&
-          HasExtension(other, {".png", ".pgm", ".ppm", ".pbm", ".pnm", ".jpg", ".json", ".xml"}) &&
+          HasExtension(other,
+                       {".png", ".pgm", ".ppm", ".pbm", ".pnm", ".jpg", ".json", ".xml", ".bin"}) &&
           Mentions(text, other.filename().string())) {
         referred.insert(other);
       }

@@ -168,6 +168,15 @@ absl::Status ApplyOptions(const Source& source, ImportedMap& imported) {
   for (const auto& [word, cost] : options.costs) {
     MAPS_RETURN_IF_ERROR(ApplyCost(source, word, cost, imported));
   }
+  for (const auto& [word, color] : options.terrain_colors) {
+    MAPS_ASSIGN_OR_RETURN(const Symbols symbols,
+                          Resolve(source, imported.map, "--terrain-color", word));
+    for (const std::string& symbol : symbols) {
+      const std::optional<std::uint8_t> id = FindSymbol(imported.map, symbol);
+      if (!id) return source.Refuse("--terrain-color: the legend lacks " + Quoted(symbol));
+      imported.map.legend[*id].color = color;
+    }
+  }
   if (options.topology) {
     Topology& topology = imported.map.topology;
     if (topology != Topology::kSquare && topology != *options.topology) {

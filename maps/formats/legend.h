@@ -40,7 +40,8 @@ inline bool IsValidCost(double cost) { return cost >= 0.01 && cost <= 10'000; }
 // `what` begins the sentence: "the cost of mud".
 std::string CostRangeComplaint(std::string_view what, double cost);
 
-// Applies --blocked, --cost, --topology and the placement options, and amends the rule to match.
+// Applies --blocked, --cost, --terrain-color, --topology and the placement options, and amends the
+// rule to match.
 absl::Status ApplyOptions(const Source& source, ImportedMap& imported);
 
 }  // namespace wayline::maps

@@ -6,6 +6,7 @@
 #include "maps/formats/floors.h"
 #include "maps/formats/image/image.h"
 #include "maps/formats/legend.h"
+#include "maps/formats/mesh/mesh_readers.h"
 #include "maps/formats/readers.h"
 #include "maps/formats/source.h"
 #include "maps/formats/status_macros.h"
@@ -43,6 +44,8 @@ absl::Status RefuseOtherFormats(const Source& source) {
       {"\x1F\x8B", "this is compressed with gzip; unpack it first"},
       {"\xFF\xD8\xFF", "this is a JPEG image; convert it to PNG"},
       {"GIF89a", "this is a GIF image; convert it to PNG"},
+      {"Kaydara FBX", "this is an FBX model; export it as OBJ or glTF"},
+      {"BLENDER-v", "this is a Blender file; export it as OBJ or glTF"},
       {"\x93NUMPY", "this is a NumPy array; save it with numpy.savetxt"},
       {"version https://git-lfs", "this is a Git LFS pointer; run git lfs pull"},
   };
@@ -89,10 +92,17 @@ absl::Status CheckMap(const Source& source, const GridMap& map) {
   return valid.ok() ? valid : source.Refuse(MessageOf(valid));
 }
 
+bool HoldsMesh(const Source& source) {
+  return source.options().format.empty() && LooksLikeMesh(source.content());
+}
+
 // The map by its format's own rule.
 absl::StatusOr<ImportedMap> ReadAsItIs(Source& source) {
   MAPS_RETURN_IF_ERROR(CheckOptions(source));
-  return ReadByContent(source);
+  if (HoldsMesh(source)) return source.Refuse("this is a mesh, and a grid is needed here");
+  MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadByContent(source));
+  MAPS_RETURN_IF_ERROR(RefuseMeshOptions(source, imported.format));
+  return imported;
 }
 
 absl::StatusOr<ImportedMap> Adjust(const Source& source, ImportedMap imported) {
@@ -119,6 +129,30 @@ CompanionReader FilesIn(std::filesystem::path folder) {
     }
     return ReadWholeFile(path);
   };
+}
+
+absl::StatusOr<Imported> ReadFiles(std::span<const std::filesystem::path> paths,
+                                   const ReadOptions& options, bool mesh_is_welcome) {
+  std::vector<Storey> storeys;
+  std::int64_t floors = 0;
+  for (const std::filesystem::path& path : paths) {
+    MAPS_ASSIGN_OR_RETURN(std::string bytes, ReadWholeFile(path));
+    const CompanionReader companions = FilesIn(path.parent_path());
+    std::error_code error;
+    Source source(path.string(), std::move(bytes), options, companions,
+                  std::filesystem::absolute(path, error).lexically_normal().parent_path());
+    if (mesh_is_welcome && HoldsMesh(source)) return ReadMeshByContent(source);
+    MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadAsItIs(source));
+    const GridMap& map = imported.map;
+    floors += map.floors;
+    MAPS_RETURN_IF_ERROR(source.CheckFloors(map.width, map.height, floors));
+    if (paths.size() > 1) MAPS_RETURN_IF_ERROR(CheckMap(source, map));
+    storeys.push_back({path.string(), std::move(imported)});
+  }
+  MAPS_ASSIGN_OR_RETURN(ImportedMap stacked, StackFloors(std::move(storeys)));
+  // Last, since an option may name a terrain that only some floors have.
+  const CompanionReader none;
+  return Adjust(Source(paths[0].string(), "", options, none), std::move(stacked));
 }
 
 }  // namespace
@@ -151,6 +185,28 @@ absl::Status ReadOptions::AddColor(std::string_view assignment) {
   return absl::OkStatus();
 }
 
+absl::Status ReadOptions::AddTerrainColor(std::string_view assignment) {
+  const size_t equals = assignment.rfind('=');
+  const std::optional<Color> color = ParseColor(assignment.substr(equals + 1));
+  if (equals == std::string_view::npos || equals == 0 || !color) {
+    return absl::InvalidArgumentError(
+        "--terrain-color takes SYMBOL=RRGGBB, such as '~=3070c0', not " + Quoted(assignment));
+  }
+  const std::string_view symbol = assignment.substr(0, equals);
+  if (terrain_colors.emplace(symbol, *color).first->second != *color) {
+    return absl::InvalidArgumentError("--terrain-color gives two colours for " + Quoted(symbol));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<ImportedMesh> ReadMesh(std::string_view bytes, std::string_view name,
+                                      const ReadOptions& options,
+                                      const CompanionReader& companions) {
+  Source source(std::string(name), std::string(bytes), options, companions);
+  if (!HoldsMesh(source)) return source.Refuse("this is no tile set, OBJ, glTF or Wayline mesh");
+  return ReadMeshByContent(source);
+}
+
 absl::StatusOr<ImportedMap> ReadMap(std::string_view bytes, std::string_view name,
                                     const ReadOptions& options, const CompanionReader& companions) {
   Source source(std::string(name), std::string(bytes), options, companions);
@@ -165,25 +221,13 @@ absl::StatusOr<ImportedMap> ReadMapFile(const std::filesystem::path& path,
 
 absl::StatusOr<ImportedMap> ReadMapFiles(std::span<const std::filesystem::path> paths,
                                          const ReadOptions& options) {
-  std::vector<Storey> storeys;
-  std::int64_t floors = 0;
-  for (const std::filesystem::path& path : paths) {
-    MAPS_ASSIGN_OR_RETURN(std::string bytes, ReadWholeFile(path));
-    const CompanionReader companions = FilesIn(path.parent_path());
-    std::error_code error;
-    Source source(path.string(), std::move(bytes), options, companions,
-                  std::filesystem::absolute(path, error).lexically_normal().parent_path());
-    MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadAsItIs(source));
-    const GridMap& map = imported.map;
-    floors += map.floors;
-    MAPS_RETURN_IF_ERROR(source.CheckFloors(map.width, map.height, floors));
-    if (paths.size() > 1) MAPS_RETURN_IF_ERROR(CheckMap(source, map));
-    storeys.push_back({path.string(), std::move(imported)});
-  }
-  MAPS_ASSIGN_OR_RETURN(ImportedMap stacked, StackFloors(std::move(storeys)));
-  // Last, since an option may name a terrain that only some floors have.
-  const CompanionReader none;
-  return Adjust(Source(paths[0].string(), "", options, none), std::move(stacked));
+  MAPS_ASSIGN_OR_RETURN(Imported imported, ReadFiles(paths, options, /*mesh_is_welcome=*/false));
+  return std::get<ImportedMap>(std::move(imported));
+}
+
+absl::StatusOr<Imported> ReadGridOrMeshFiles(std::span<const std::filesystem::path> paths,
+                                             const ReadOptions& options) {
+  return ReadFiles(paths, options, /*mesh_is_welcome=*/paths.size() == 1);
 }
 
 }  // namespace wayline::maps

@@ -61,11 +61,14 @@ struct ReadOptions {
   // --link-field, repeatable: only the references of these names are links. --no-links: none is.
   std::vector<std::string> link_fields;
   bool no_links = false;
+  // --terrain-color, repeatable: by symbol or name.
+  std::map<std::string, Color> terrain_colors;
   MeshOptions mesh;
 
   // Parse a flag's value, `SYMBOL=COST` or `RRGGBB=SYMBOL`, into `costs` or `colors`.
   absl::Status AddCost(std::string_view assignment);
   absl::Status AddColor(std::string_view assignment);
+  absl::Status AddTerrainColor(std::string_view assignment);  // `SYMBOL=RRGGBB`.
 };
 
 struct ImportedMap {

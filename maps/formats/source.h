@@ -60,6 +60,9 @@ class Source {
   // Refuses any option that was given but is not in `accepted`.
   absl::Status AcceptOnly(std::string_view format, std::initializer_list<Option> accepted) const;
 
+  // A stretch of this file, to be read by itself.
+  Source Part(std::string bytes) const { return {name_, std::move(bytes), options_, companions_}; }
+
   // Opens a file that the map refers to. `role`, such as "tileset", is for messages.
   absl::StatusOr<Source> OpenCompanion(std::string_view role, const std::string& path) const;
 

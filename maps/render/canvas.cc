@@ -6,21 +6,27 @@
 #include <numbers>
 #include <string_view>
 
+#include "maps/formats/files.h"
 #include "maps/formats/image/image.h"
+#include "maps/formats/text.h"
 
 namespace wayline::maps {
+namespace {
+
+int Clip(double value, int limit) {
+  return static_cast<int>(std::clamp<double>(std::round(value), 0, limit));
+}
+
+}  // namespace
 
 Canvas::Canvas(int width, int height, Color background)
     : width_(width), height_(height), pixels_(static_cast<size_t>(width) * height, background) {}
 
 void Canvas::Stamp(Point centre, double radius, double (*distance)(double, double), Color color) {
-  const auto clip = [](double value, int limit) {
-    return static_cast<int>(std::clamp<double>(std::round(value), 0, limit));
-  };
-  const int right = clip(centre.x + radius, width_);
-  const int bottom = clip(centre.y + radius, height_);
-  for (int y = clip(centre.y - radius, height_); y < bottom; ++y) {
-    for (int x = clip(centre.x - radius, width_); x < right; ++x) {
+  const int right = Clip(centre.x + radius, width_);
+  const int bottom = Clip(centre.y + radius, height_);
+  for (int y = Clip(centre.y - radius, height_); y < bottom; ++y) {
+    for (int x = Clip(centre.x - radius, width_); x < right; ++x) {
       if (distance(x + 0.5 - centre.x, y + 0.5 - centre.y) <= radius) Set(x, y, color);
     }
   }
@@ -39,6 +45,25 @@ void Canvas::Square(Point centre, double radius, Color color) {
 void Canvas::Diamond(Point centre, double radius, Color color) {
   const auto distance = [](double x, double y) { return std::abs(x) + std::abs(y); };
   Stamp(centre, radius, distance, color);
+}
+
+void Canvas::FillConvex(const std::vector<Point>& corners, Color color, double opacity) {
+  const auto [top, bottom] = std::ranges::minmax(corners, {}, &Point::y);
+  for (int y = Clip(top.y, height_); y < Clip(bottom.y, height_); ++y) {
+    double left = width_;
+    double right = 0;
+    for (size_t i = 0; i < corners.size(); ++i) {
+      const Point a = corners[i];
+      const Point b = corners[(i + 1) % corners.size()];
+      if ((a.y <= y + 0.5) == (b.y <= y + 0.5)) continue;
+      const double x = std::lerp(a.x, b.x, (y + 0.5 - a.y) / (b.y - a.y));
+      left = std::min(left, x);
+      right = std::max(right, x);
+    }
+    for (int x = Clip(left, width_); x < Clip(right, width_); ++x) {
+      Set(x, y, Blend(pixels_[static_cast<size_t>(y) * width_ + x], color, opacity));
+    }
+  }
 }
 
 void Canvas::Line(Point from, Point to, double radius, Color color, double dash) {
@@ -79,6 +104,13 @@ void Canvas::Number(Point top_left, int number, double dot, Color color) {
 
 absl::StatusOr<std::string> Canvas::EncodeAsPng() const {
   return EncodePng(width_, height_, pixels_);
+}
+
+absl::Status WritePng(const std::filesystem::path& path, std::string_view bytes) {
+  if (Lowercase(path.extension().string()) != ".png") {
+    return absl::InvalidArgumentError(path.string() + ": a picture's name must end in .png");
+  }
+  return WriteWholeFile(path, bytes);
 }
 
 }  // namespace wayline::maps

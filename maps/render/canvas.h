@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -19,6 +21,8 @@ class Canvas {
   void Disc(Point centre, double radius, Color color);
   void Square(Point centre, double radius, Color color);
   void Diamond(Point centre, double radius, Color color);
+  // Either winding. What was there shows through unless `opacity` is 1.
+  void FillConvex(const std::vector<Point>& corners, Color color, double opacity);
   // `dash` is the length of a dash and of a gap; 0 is a solid line.
   void Line(Point from, Point to, double radius, Color color, double dash = 0);
   // The two strokes of an arrow's head at `to`.
@@ -36,5 +40,8 @@ class Canvas {
   int height_;
   std::vector<Color> pixels_;
 };
+
+// Refuses a name that does not end in .png.
+absl::Status WritePng(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace wayline::maps

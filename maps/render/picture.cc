@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "maps/formats/files.h"
 #include "maps/formats/status_macros.h"
-#include "maps/formats/text.h"
 #include "maps/render/canvas.h"
 #include "maps/render/panels.h"
 
@@ -111,11 +109,8 @@ absl::StatusOr<std::string> EncodePicture(const GridMap& map, const Overlay& ove
 
 absl::Status WritePicture(const GridMap& map, const Overlay& overlay,
                           const std::filesystem::path& path) {
-  if (Lowercase(path.extension().string()) != ".png") {
-    return absl::InvalidArgumentError(path.string() + ": a picture's name must end in .png");
-  }
   MAPS_ASSIGN_OR_RETURN(const std::string bytes, EncodePicture(map, overlay));
-  return WriteWholeFile(path, bytes);
+  return WritePng(path, bytes);
 }
 
 }  // namespace wayline::maps

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -81,6 +82,27 @@ std::string DescribeJson(const Json& value) {
   if (value.is_number()) return fmt::format("{}", value.get<double>());
   if (value.is_boolean()) return value.get<bool>() ? "true" : "false";
   return value.is_null() ? "null" : fmt::format("an {}", value.type_name());
+}
+
+void RefuseUnknownKeys(JsonFields& fields, const Json& object,
+                       const std::vector<std::string>& keys) {
+  if (!object.is_object()) return;
+  for (auto field = object.begin(); field != object.end(); ++field) {
+    if (std::ranges::find(keys, field.key()) != keys.end()) continue;
+    fields.Fail(
+        fmt::format("unknown key {}; the keys here are {}", Quoted(field.key()), QuotedList(keys)));
+    return;
+  }
+}
+
+bool HasJsonKey(std::string_view text, std::string_view key, std::string_view value) {
+  const std::string quoted = fmt::format("\"{}\"", key);
+  for (size_t at = 0; (at = text.find(quoted, at)) != std::string_view::npos;) {
+    at += quoted.size();
+    const std::string_view after = Trim(text.substr(at, 256));
+    if (after.starts_with(':') && Trim(after.substr(1)).starts_with(value)) return true;
+  }
+  return false;
 }
 
 const Json* JsonFields::Find(const Json& object, const char* key, bool required, TypeTest has_type,

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "maps/formats/source.h"
@@ -49,6 +50,13 @@ class JsonFields {
 
 // The field, or nullptr if it is missing or null, or `object` is no object.
 const Json* FindField(const Json& object, const char* key);
+
+// In our own formats a misspelt "blocked" would otherwise open a wall.
+void RefuseUnknownKeys(JsonFields& fields, const Json& object,
+                       const std::vector<std::string>& keys);
+
+// Without parsing: whether some object has this key, with a value whose text begins with `value`.
+bool HasJsonKey(std::string_view text, std::string_view key, std::string_view value);
 
 // A short account of a value, for messages.
 std::string DescribeJson(const Json& value);

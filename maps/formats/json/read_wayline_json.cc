@@ -10,23 +10,15 @@
 namespace wayline::maps {
 namespace {
 
-// A misspelt "blocked" would otherwise open a wall.
-void RefuseUnknownKeys(JsonFields& fields, const Json& object,
-                       const std::vector<std::string>& keys) {
-  if (!object.is_object()) return;
-  for (auto field = object.begin(); field != object.end(); ++field) {
-    if (std::ranges::find(keys, field.key()) != keys.end()) continue;
-    fields.Fail(
-        fmt::format("unknown key {}; the keys here are {}", Quoted(field.key()), QuotedList(keys)));
-    return;
-  }
-}
-
 Terrain ReadLegendEntry(JsonFields& fields, const Json& entry) {
-  RefuseUnknownKeys(fields, entry, {"symbol", "cost", "blocked", "name"});
+  RefuseUnknownKeys(fields, entry, {"symbol", "cost", "blocked", "name", "color"});
   const std::string symbol = fields.String(entry, "symbol");
+  const std::string color = fields.String(entry, "color", "");
+  if (!color.empty() && !ParseColor(color)) {
+    fields.Fail(fmt::format(R"("color" must be such as "#aa8058", but is {})", Quoted(color)));
+  }
   return {symbol, fields.Number(entry, "cost", 1), fields.Bool(entry, "blocked", symbol == "#"),
-          fields.String(entry, "name", "")};
+          fields.String(entry, "name", ""), ParseColor(color)};
 }
 
 Placement ReadPlacement(JsonFields& fields, const Json& object) {
@@ -139,6 +131,18 @@ absl::StatusOr<std::vector<SymbolRow>> RowsOfText(const Source& source, const Js
   return texts;
 }
 
+absl::Status ReadJsonLegend(const Source& source, const Json& root, GridMap& map) {
+  JsonFields fields(source);
+  const Json& legend = fields.Array(root, "legend");
+  if (legend.size() > kMaxTerrains) return source.Refuse("the legend has more than 256 terrains");
+  for (const Json& entry : legend) map.legend.push_back(ReadLegendEntry(fields, entry));
+  MAPS_RETURN_IF_ERROR(fields.status());
+  for (const Terrain& terrain : OpenMap(0, 0).legend) {
+    MAPS_RETURN_IF_ERROR(FindOrAddTerrain(source, map, terrain).status());
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<ImportedMap> ReadWaylineJson(const Source& source, const Json& root) {
   ImportedMap imported{.format = "Wayline JSON", .rule = "the file's legend"};
   MAPS_RETURN_IF_ERROR(source.AcceptOnly(imported.format, {}));
@@ -148,16 +152,11 @@ absl::StatusOr<ImportedMap> ReadWaylineJson(const Source& source, const Json& ro
   map.width = fields.Int(root, "width");
   map.height = fields.Int(root, "height");
   map.placement = ReadPlacement(fields, fields.Object(root, "placement"));
-  const Json& legend = fields.Array(root, "legend");
-  if (legend.size() > kMaxTerrains) return source.Refuse("the legend has more than 256 terrains");
-  for (const Json& entry : legend) map.legend.push_back(ReadLegendEntry(fields, entry));
   const Json& rows = fields.Array(root, "rows");
   const Json& floors = fields.Array(root, "floors");
   MAPS_RETURN_IF_ERROR(fields.status());
+  MAPS_RETURN_IF_ERROR(ReadJsonLegend(source, root, map));
   MAPS_RETURN_IF_ERROR(source.CheckSize(map.width, map.height));
-  for (const Terrain& terrain : OpenMap(0, 0).legend) {
-    MAPS_RETURN_IF_ERROR(FindOrAddTerrain(source, map, terrain).status());
-  }
   if (root.contains("floors")) {
     MAPS_RETURN_IF_ERROR(source.CheckFloors(map.width, map.height, std::ssize(floors)));
     map.floors = static_cast<int>(floors.size());

@@ -8,21 +8,9 @@
 namespace wayline::maps {
 namespace {
 
-std::string JsonString(const std::string& text) {
-  return Json(text).dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
-}
-
 std::string SymbolInJson(const Terrain& terrain) {
   const std::string quoted = JsonString(terrain.symbol);
   return quoted.substr(1, quoted.size() - 2);
-}
-
-std::string TerrainEntry(const Terrain& terrain) {
-  std::string entry = R"({"symbol": )" + JsonString(terrain.symbol);
-  if (!terrain.blocked || terrain.cost != 1) entry += fmt::format(", \"cost\": {}", terrain.cost);
-  if (terrain.blocked) entry += R"(, "blocked": true)";
-  if (!terrain.name.empty()) entry += R"(, "name": )" + JsonString(terrain.name);
-  return entry + "}";
 }
 
 std::string PositionEntry(const GridMap& map, std::vector<int> numbers, int floor) {
@@ -50,17 +38,33 @@ std::string ObstacleEntry(const GridMap& map, const Obstacle& obstacle) {
                      obstacle.hazard ? R"("hazard": true, )" : "", fmt::join(rects, ", "));
 }
 
-// Appends a key of the top object, unless it has no entries.
-void AppendList(std::string& text, std::string_view key, const std::vector<std::string>& entries) {
+}  // namespace
+
+std::string JsonString(const std::string& text) {
+  return Json(text).dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+std::string TerrainEntry(const Terrain& terrain) {
+  std::string entry = R"({"symbol": )" + JsonString(terrain.symbol);
+  if (!terrain.blocked || terrain.cost != 1) entry += fmt::format(", \"cost\": {}", terrain.cost);
+  if (terrain.blocked) entry += R"(, "blocked": true)";
+  if (!terrain.name.empty()) entry += R"(, "name": )" + JsonString(terrain.name);
+  if (terrain.color) entry += R"(, "color": )" + JsonString(FormatColor(*terrain.color));
+  return entry + "}";
+}
+
+void AppendJsonList(std::string& text, std::string_view key,
+                    const std::vector<std::string>& entries) {
   if (entries.empty()) return;
   text += fmt::format(",\n  \"{}\": [\n    {}\n  ]", key, fmt::join(entries, ",\n    "));
 }
 
-}  // namespace
-
 std::string EncodeWaylineJson(const GridMap& map) {
   const bool plain = map.topology == Topology::kSquare && map.floors == 1 && map.links.empty() &&
-                     map.obstacles.empty();
+                     map.obstacles.empty() &&
+                     std::ranges::none_of(map.legend, [](const Terrain& terrain) {
+                       return terrain.color.has_value();
+                     });
   const Placement& place = map.placement;
   std::string text = fmt::format(R"({{
   "format": "wayline-map",
@@ -73,17 +77,17 @@ std::string EncodeWaylineJson(const GridMap& map) {
                                  place.cell_size, place.origin_x, place.origin_y, place.y_up);
   std::vector<std::string> entries(map.legend.size());
   std::ranges::transform(map.legend, entries.begin(), TerrainEntry);
-  AppendList(text, "legend", entries);
+  AppendJsonList(text, "legend", entries);
 
   entries.resize(map.links.size());
   std::ranges::transform(map.links, entries.begin(),
                          [&](const Link& link) { return LinkEntry(map, link); });
-  AppendList(text, "links", entries);
+  AppendJsonList(text, "links", entries);
 
   entries.resize(map.obstacles.size());
   std::ranges::transform(map.obstacles, entries.begin(),
                          [&](const Obstacle& obstacle) { return ObstacleEntry(map, obstacle); });
-  AppendList(text, "obstacles", entries);
+  AppendJsonList(text, "obstacles", entries);
 
   entries.resize(map.floors);
   for (int floor = 0; floor < map.floors; ++floor) {
@@ -92,7 +96,7 @@ std::string EncodeWaylineJson(const GridMap& map) {
                          : fmt::format("[\n      \"{}\"\n    ]",
                                        JoinRows(map, floor, SymbolInJson, "\",\n      \""));
   }
-  AppendList(text, map.floors == 1 ? "rows" : "floors", entries);
+  AppendJsonList(text, map.floors == 1 ? "rows" : "floors", entries);
   return text + "\n}\n";
 }
 

@@ -74,6 +74,9 @@ struct NavMesh {
   bool operator==(const NavMesh&) const = default;
 };
 
+// Whether each coordinate is finite and within the limit.
+absl::Status ValidatePosition(Vec3 position);
+
 // Whether every position in a list exists, every number is finite and within its limit, and
 // names are unique.
 absl::Status Validate(const NavMesh& mesh);
