@@ -102,6 +102,7 @@ absl::StatusOr<ImportedMap> ReadAsItIs(Source& source) {
   if (HoldsMesh(source)) return source.Refuse("this is a mesh, and a grid is needed here");
   MAPS_ASSIGN_OR_RETURN(ImportedMap imported, ReadByContent(source));
   MAPS_RETURN_IF_ERROR(RefuseMeshOptions(source, imported.format));
+  if (source.options().mesh.join_height) return source.Refuse("--join-height is for meshes");
   return imported;
 }
 

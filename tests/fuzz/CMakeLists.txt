@@ -19,13 +19,13 @@ endif()
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 wayline_library(fuzz_targets
-  SOURCES map_targets.cc scxml_target.cc
+  SOURCES map_targets.cc mesh_targets.cc scxml_target.cc
   PRIVATE wayline_formats wayline_statechart nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 if(standalone)
   # Each has its seeds in the folder of its name under tests/fixtures/formats.
-  foreach(name csv json_array ldtk moving_ai netpbm png ros scxml text tiled_json tmx trips
-               wayline_json)
+  foreach(name csv gltf json_array ldtk mesh_json moving_ai netpbm obj png ros scxml text tile_set
+               tiled_json tmx trips wayline_json)
     add_executable(fuzz_${name} entry.cc)
     target_compile_definitions(fuzz_${name} PRIVATE FUZZ_TARGET="${name}")
     target_link_libraries(fuzz_${name} PRIVATE fuzz_targets)

@@ -11,6 +11,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     wayline::fuzz::FuzzScxml(input);
   } else if (kTarget == "trips") {
     wayline::fuzz::FuzzTrips(input);
+  } else if (wayline::fuzz::IsMeshReader(kTarget)) {
+    wayline::fuzz::FuzzMeshReader(kTarget, input);
   } else {
     wayline::fuzz::FuzzMapReader(kTarget, input);
   }

@@ -31,6 +31,8 @@ struct MeshOptions {
   std::optional<Up> up;
   // --mirror x|z: negates that axis afterwards, for a game of the other handedness.
   std::optional<char> mirror;
+  // --join-height: replaces the file's or the bake's NavMesh::join_height.
+  std::optional<double> join_height;
   // --materials: each material in use becomes a terrain of that name.
   bool materials = false;
   // Told the share that is done, from 0 to 1, while baking.

@@ -50,7 +50,7 @@ absl::StatusOr<ImportedMesh> ReadMeshJson(const Source& source);
 bool LooksLikeMesh(std::string_view bytes);
 absl::StatusOr<ImportedMesh> ReadMeshByContent(Source& source);
 
-// Refuses the options that only meshes have, for a file of this format.
+// Refuses the options for OBJ, glTF and tile sets, for a file of this format.
 absl::Status RefuseMeshOptions(const Source& source, std::string_view format);
 
 }  // namespace wayline::maps

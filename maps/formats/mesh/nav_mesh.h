@@ -10,7 +10,7 @@
 
 namespace wayline::maps {
 
-inline constexpr size_t kMaxPolygons = 1'000'000;
+inline constexpr size_t kMaxPolygons = 1 << 20;
 inline constexpr double kMaxCoordinate = 1e7;
 
 // Y is up.

@@ -138,6 +138,7 @@ absl::StatusOr<ImportedMesh> ReadMeshByContent(Source& source) {
   MAPS_RETURN_IF_ERROR(ApplyOptions(source, holder));
   imported.mesh.legend = std::move(holder.map.legend);
   imported.rule = std::move(holder.rule);
+  imported.mesh.join_height = source.options().mesh.join_height.value_or(imported.mesh.join_height);
   const absl::Status valid = Validate(imported.mesh);
   if (!valid.ok()) return source.Refuse(MessageOf(valid));
   return imported;

@@ -6,6 +6,9 @@ wayline_test(formats_test
     floors_test.cc
     generate_test.cc
     images_test.cc
+    mesh_models_test.cc
+    mesh_tiles_test.cc
+    mesh_write_test.cc
     symbol_grid_test.cc
     tiled_cases_test.cc
     tiled_geometry_test.cc

@@ -72,8 +72,9 @@ INSTANTIATE_TEST_SUITE_P(Formats, EveryFixture,
 TEST(Samples, LoadWithNoOptions) {
   const std::vector<MapFile> samples = ListMapFiles(InCheckout("maps/samples")).value();
   EXPECT_GE(samples.size(), 3);
-  for (const MapFile& sample : samples)
-    EXPECT_EQ(ReadMapFile(sample.path).status(), absl::OkStatus());
+  for (const MapFile& sample : samples) {
+    EXPECT_EQ(ReadGridOrMeshFiles({&sample.path, 1}).status(), absl::OkStatus());
+  }
 }
 
 class MapFolder : public testing::Test {

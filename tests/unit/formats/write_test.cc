@@ -157,6 +157,34 @@ TEST(Picture, EachCellOfEachFloorHasItsOwnPixels) {
   }
 }
 
+int Contrast(Color a, Color b) {
+  return std::abs(a.red - b.red) + std::abs(a.green - b.green) + std::abs(a.blue - b.blue);
+}
+
+TEST(Picture, TerrainsCanBeToldApart) {
+  std::vector<Terrain> terrains = {
+      {"~", 3, false, "Deep water"}, {"m", 3, false, "mud"}, {"!", 3, false, "danger"}};
+  for (int cost = 1; cost <= 8; ++cost) terrains.push_back({std::to_string(cost), cost * 1.0});
+  for (const Terrain& one : terrains) {
+    for (const Terrain& other : terrains) {
+      if (one == other) continue;
+      EXPECT_GT(Contrast(TerrainColor(one), TerrainColor(other)), 50) << one.symbol << other.symbol;
+    }
+  }
+}
+
+TEST(Picture, ALegendSetsColoursAndJsonKeepsThem) {
+  ReadOptions options{.costs = {{"~", 2}}};
+  ASSERT_EQ(options.AddTerrainColor("~=3070C0"), absl::OkStatus());
+  const GridMap map = Read("~.\n.#\n", options).value().map;
+  EXPECT_EQ(TerrainColor(map.legend[map.cells[0]]), Color::Unpack(0x3070c0));
+  const std::string json = EncodeMap(map, OutputFormat::kJson).value();
+  EXPECT_THAT(json, testing::HasSubstr(R"("version": 2)"));
+  EXPECT_EQ(Read(json).value().map, map);
+  EXPECT_FALSE(options.AddTerrainColor("~=blue").ok());
+  EXPECT_THAT(Read("..\n.#\n", {.terrain_colors = {{"x", {}}}}), IsRefused("the legend lacks"));
+}
+
 TEST(Picture, DearerTerrainIsDarker) {
   EXPECT_GT(TerrainColor({".", 1}).green, TerrainColor({"a", 2}).green);
   EXPECT_GT(TerrainColor({"a", 2}).green, TerrainColor({"b", 8}).green);
