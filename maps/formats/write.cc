@@ -32,7 +32,10 @@ std::string TextGridSymbol(const Terrain& terrain) {
 
 absl::StatusOr<std::string> EncodePixelPerCell(const GridMap& map) {
   std::vector<Color> colors(map.legend.size());
-  std::ranges::transform(map.legend, colors.begin(), TerrainColor);
+  std::ranges::transform(map.legend, colors.begin(), [](Terrain terrain) {
+    terrain.color.reset();  // Only our own colours are sure to be dark just where a cell blocks.
+    return TerrainColor(terrain);
+  });
   std::vector<Color> pixels(map.cells.size());
   std::ranges::transform(map.cells, pixels.begin(), [&](std::uint8_t id) { return colors[id]; });
   return EncodePng(map.width, map.height, pixels);

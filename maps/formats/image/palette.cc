@@ -54,8 +54,8 @@ Color ColorOfCost(double cost) {
                                             {6, {216, 140, 110}},
                                             {7, {196, 126, 150}},
                                             {8, {162, 118, 186}},
-                                            {20, {132, 108, 176}},
-                                            {10'000, {150, 92, 104}}}};
+                                            {20, {128, 128, 204}},
+                                            {10'000, {164, 124, 130}}}};
   if (!IsValidCost(cost)) return kPlain;
   const auto* above =
       std::ranges::lower_bound(kStops.begin() + 1, kStops.end(), cost, {}, &Stop::cost);

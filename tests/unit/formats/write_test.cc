@@ -185,6 +185,18 @@ TEST(Picture, ALegendSetsColoursAndJsonKeepsThem) {
   EXPECT_THAT(Read("..\n.#\n", {.terrain_colors = {{"x", {}}}}), IsRefused("the legend lacks"));
 }
 
+TEST(Write, APngIsDarkJustWhereCellsBlock) {
+  for (const char* name : {"", "water", "mud", "swamp", "lava", "forest", "hills", "snow"}) {
+    for (const double cost : {0.01, 5.0, 8.0, 20.0, 10'000.0}) {
+      GridMap map = OpenMap(2, 1);
+      map.legend.push_back({"a", cost, false, name, Color{0, 0, 0}});
+      map.legend.push_back({"b", cost, true, name, Color{255, 255, 255}});
+      map.cells = {2, 3};
+      EXPECT_THAT(Read(EncodeMap(map, OutputFormat::kPng).value()), Draws(".#")) << name << cost;
+    }
+  }
+}
+
 TEST(Picture, DearerTerrainIsDarker) {
   EXPECT_GT(TerrainColor({".", 1}).green, TerrainColor({"a", 2}).green);
   EXPECT_GT(TerrainColor({"a", 2}).green, TerrainColor({"b", 8}).green);
