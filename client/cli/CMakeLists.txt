@@ -7,6 +7,13 @@ wayline_program(wayline
     maps/map_file_commands.cc
     maps/map_text.cc
     maps/map_watch_command.cc
+    maps/read_flags.cc
+    meshes/mesh_edits.cc
+    meshes/mesh_files.cc
+    meshes/mesh_listings.cc
+    meshes/mesh_query_commands.cc
+    meshes/mesh_results.cc
+    meshes/nav_meshes.cc
     queries/field_command.cc
     queries/matrix_command.cc
     queries/path_commands.cc
@@ -25,4 +32,8 @@ wayline_program(wayline
     studies/study_compare.cc
     studies/study_steer.cc
     studies/study_tour.cc
+    units/plan_command.cc
+    units/tick_commands.cc
+    units/unit_input.cc
+    units/unit_results.cc
   LINK wayline_client_common wayline_formats wayline_report wayline_studies absl::strings fmt::fmt)

@@ -18,9 +18,12 @@ int main(int argc, char** argv) {
   cli::AddMapCommands(root, context);
   cli::AddPathCommands(root, context);
   cli::AddQueryCommands(root, context);
+  cli::AddMeshQueryCommands(root, context);
   cli::AddFieldCommand(root, context);
   cli::AddMatrixCommand(root, context);
   cli::AddSteerCommand(root, context);
+  cli::AddPlanCommand(root, context);
+  cli::AddTickCommands(root, context);
   cli::AddSeekerCommands(root, context);
   cli::AddRecordCommands(root, context);
   cli::AddStudyCommands(root, context);

@@ -134,7 +134,7 @@ void TargetFlags::AddMapArgument(Command& command) {
 void TargetFlags::AddTo(Command& command) {
   declared_in = &command;
   command.Section("The unit");
-  if (on_grids) {
+  if (on_grids && avoids_cells) {
     AddProfileFlags(command, group.mutable_profile());
   } else {
     AddTerrainCostFlag(command, group.mutable_profile());

@@ -72,6 +72,7 @@ struct TargetFlags {
 
   // The command sets these before AddTo.
   bool prices_steps = true;  // Whether the flags that raise costs mean anything to it.
+  bool avoids_cells = true;
   bool on_grids = true;
   bool on_meshes = false;
   bool snaps_on_grids = false;

@@ -4,7 +4,7 @@ project(wayline_examples LANGUAGES CXX)
 
 find_package(wayline 1 REQUIRED)
 
-foreach(example first_path tower_defence mmo_zone colony)
+foreach(example first_path tower_defence mmo_zone colony rts)
   add_executable(${example} ${example}.cc)
   target_link_libraries(${example} PRIVATE wayline::client)
 endforeach()

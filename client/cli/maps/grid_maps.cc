@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "client/common/legend.h"
 #include "wayline/requests.h"
 
 namespace wayline::cli {
@@ -66,13 +67,7 @@ v1::Layout LayoutOf(const maps::GridMap& map) {
   layout.set_floors(map.floors);
   layout.set_width(map.width);
   layout.set_height(map.height);
-  for (const maps::Terrain& terrain : map.legend) {
-    v1::Terrain& entry = *layout.add_legend();
-    entry.set_symbol(terrain.symbol);
-    entry.set_cost(terrain.cost);
-    entry.set_blocked(terrain.blocked);
-    entry.set_name(terrain.name);
-  }
+  AddLegend(map.legend, layout);
   v1::Placement& placement = *layout.mutable_placement();
   placement.set_cell_size(map.placement.cell_size);
   placement.set_origin_x(map.placement.origin_x);
@@ -109,14 +104,11 @@ maps::GridMap ToGridMap(MapParts map) {
   const v1::Layout& layout = map.info.layout();
   maps::GridMap grid{.width = layout.width(),
                      .height = layout.height(),
+                     .legend = FileLegend(layout),
                      .cells = std::move(map.cells),
                      .placement = PlacementOf(layout),
                      .topology = FileTopology(layout.topology()),
                      .floors = FloorCount(layout)};
-  for (const v1::Terrain& terrain : layout.legend()) {
-    const double cost = terrain.cost() > 0 ? terrain.cost() : 1;
-    grid.legend.push_back({terrain.symbol(), cost, terrain.blocked(), terrain.name()});
-  }
   for (const v1::Link& link : map.furnishings.links()) grid.links.push_back(FileLink(link));
   for (const v1::Obstacle& obstacle : map.furnishings.obstacles()) {
     grid.obstacles.push_back(FileObstacle(obstacle, layout));

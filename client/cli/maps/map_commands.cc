@@ -7,6 +7,7 @@
 
 #include "client/cli/maps/grid_maps.h"
 #include "client/cli/maps/map_text.h"
+#include "client/cli/meshes/mesh_listings.h"
 #include "client/common/open_map.h"
 #include "client/common/positions.h"
 #include "client/common/query_flags.h"
@@ -30,10 +31,12 @@ absl::Status ListMaps(const Client& client, bool json) {
   // A column without a heading is left out.
   const bool flat =
       std::ranges::all_of(maps, [](auto& map) { return FeaturesNeededBy(map).empty(); });
+  const bool grids = std::ranges::none_of(maps, [](auto& map) { return IsMesh(map.layout()); });
   Table table({{"", "Map"},
                {"", "Width"},
                {"", "Height"},
                {"", flat ? "" : "Floors"},
+               {"", grids ? "" : "Polygons"},
                {"", flat ? "" : "Links"},
                {"", flat ? "" : "Topology"},
                {"", "Version"},
@@ -42,7 +45,11 @@ absl::Status ListMaps(const Client& client, bool json) {
   for (const v1::MapInfo& map : maps) {
     if (json) PrintJson(MapJson(map));
     if (map.has_damage()) PrintNote(map.damage().message());
-    table.AddRow({map.name(), map.layout().width(), map.layout().height(), FloorCount(map.layout()),
+    const v1::Layout& layout = map.layout();
+    const auto of_grid = [&](int value) { return IsMesh(layout) ? Table::Value() : value; };
+    const std::uint64_t polygons = layout.mesh().polygons();
+    table.AddRow({map.name(), of_grid(layout.width()), of_grid(layout.height()),
+                  of_grid(FloorCount(layout)), IsMesh(layout) ? polygons : Table::Value(),
                   std::uint64_t{map.links()}, std::string(NameOf(map.layout().topology())),
                   map.version(), std::string(map.has_damage() ? "damaged" : NameOf(map.index())),
                   map.lifetime().ephemeral() ? "ephemeral" : "durable"});
@@ -82,6 +89,7 @@ absl::Status ForkMap(const Client& client, const MapFlags& flags, bool json) {
 
 absl::Status ListObstacles(const Client& client, const MapFlags& flags, bool json) {
   MAPS_ASSIGN_OR_RETURN(const OpenedMap map, OpenMap(client, flags.name));
+  if (IsMesh(map.info.layout())) return ListMeshObstacles(map.client, flags.name, json);
   MAPS_ASSIGN_OR_RETURN(const auto obstacles, map.client.ListObstacles(flags.name));
   const v1::Layout& layout = map.info.layout();
   const Positions positions(layout);
@@ -105,6 +113,8 @@ absl::Status ListObstacles(const Client& client, const MapFlags& flags, bool jso
 
 absl::Status ListLinks(const Client& client, const MapFlags& flags, bool json) {
   MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map, client.GetMap(flags.name));
+  if (IsMesh(map.layout()))
+    return ListMeshLinks(client.WithFeatures(MeshFeatures()), flags.name, json);
   std::vector<v1::Link> links;
   if (!FeaturesKnownTo(map).empty()) {
     MAPS_ASSIGN_OR_RETURN(links, client.ListLinks(flags.name));

@@ -1,10 +1,15 @@
 // wayline map edit.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "client/cli/maps/map_commands.h"
+#include "client/cli/meshes/mesh_edits.h"
 #include "client/common/open_map.h"
+#include "client/common/points.h"
 #include "client/common/positions.h"
 #include "client/common/query_flags.h"
+#include "client/common/query_lines.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/text.h"
 
@@ -58,11 +63,22 @@ absl::Status ParseObstacle(std::string_view text, bool hazard, v1::EditMapReques
   return absl::OkStatus();
 }
 
-absl::Status ParseEnds(std::string_view text, Cell& from, Cell& to) {
+// FROM:TO: two cells, or two points of a mesh.
+absl::StatusOr<QueryLine> ParseEnds(std::string_view text) {
   const std::size_t colon = text.find(':');
-  if (colon == text.npos) return UsageError(fmt::format("'{}' is not two cells X,Y:X,Y", text));
-  MAPS_RETURN_IF_ERROR(ParseValue(text.substr(0, colon), from));
-  return ParseValue(text.substr(colon + 1), to);
+  if (colon == text.npos) {
+    return UsageError(
+        fmt::format("'{}' is not two cells X,Y:X,Y, nor two points X,Y,Z:X,Y,Z", text));
+  }
+  QueryLine ends;
+  for (const std::string_view end : {text.substr(0, colon), text.substr(colon + 1)}) {
+    if (LooksLikeMeshPoint(text.substr(0, colon))) {
+      MAPS_ASSIGN_OR_RETURN(ends.points.emplace_back(), ParseMeshPoint(end));
+    } else {
+      MAPS_RETURN_IF_ERROR(ParseValue(end, ends.cells.emplace_back()));
+    }
+  }
+  return ends;
 }
 
 // NAME=FROM:TO[=COST[=KIND[=SIZE]]], where a part left empty takes its default.
@@ -74,14 +90,19 @@ absl::Status ParseLink(std::string_view text, bool two_way, v1::EditMapRequest& 
   if (name.empty() || ends.empty()) {
     return UsageError(fmt::format("'{}' is not NAME=FROM:TO, as in stairs=3,4:3,4@1", text));
   }
-  Cell from;
-  Cell to;
   double cost = 1;
   std::uint32_t max_size = 0;
-  MAPS_RETURN_IF_ERROR(ParseEnds(ends, from, to));
+  MAPS_ASSIGN_OR_RETURN(const QueryLine at, ParseEnds(ends));
   if (!cost_text.empty()) MAPS_RETURN_IF_ERROR(ParseValue(cost_text, cost));
   if (!size_text.empty()) MAPS_RETURN_IF_ERROR(ParseValue(size_text, max_size));
-  v1::Link& link = AddLink(edit, name, from, to, cost);
+  if (at.cells.empty()) {
+    if (!size_text.empty()) return UsageError("a link on a mesh has no SIZE");
+    v1::MeshLink& link = AddMeshLink(edit, name, at.points[0], at.points[1], cost);
+    link.set_two_way(two_way);
+    link.set_kind(std::string(kind));
+    return absl::OkStatus();
+  }
+  v1::Link& link = AddLink(edit, name, at.cells[0], at.cells[1], cost);
   link.set_two_way(two_way);
   link.set_kind(std::string(kind));
   link.set_max_size_cells(max_size);
@@ -89,19 +110,37 @@ absl::Status ParseLink(std::string_view text, bool two_way, v1::EditMapRequest& 
 }
 
 absl::Status ParseConnection(std::string_view text, v1::EditMapRequest& edit) {
-  Cell from;
-  Cell to;
-  MAPS_RETURN_IF_ERROR(ParseEnds(text, from, to));
-  AddKeepConnected(edit, from, to);
+  MAPS_ASSIGN_OR_RETURN(const QueryLine at, ParseEnds(text));
+  if (at.cells.empty()) {
+    AddKeepMeshConnected(edit, at.points[0], at.points[1]);
+  } else {
+    AddKeepConnected(edit, at.cells[0], at.cells[1]);
+  }
   return absl::OkStatus();
 }
 
-absl::Status RunEdit(const Client& client, EditFlags& flags, bool json) {
+absl::Status CheckEndsSuit(const v1::MapInfo& map, const v1::EditMapRequest& edit) {
+  if (IsMesh(map.layout())) {
+    return edit.keep_connected().empty() &&
+                   std::ranges::none_of(edit.changes(), &v1::Change::has_place_link)
+               ? absl::OkStatus()
+               : UsageError(fmt::format("'{}' is a mesh, whose positions are X,Y,Z", map.name()));
+  }
+  return edit.keep_mesh_connected().empty() &&
+                 std::ranges::none_of(edit.changes(), &v1::Change::has_place_mesh_link)
+             ? absl::OkStatus()
+             : UsageError(
+                   fmt::format("'{}' is a grid, whose positions are X,Y or X,Y@FLOOR", map.name()));
+}
+
+absl::Status RunEdit(const Client& client, const Command& command, EditFlags& flags, bool json) {
   if (flags.edit.changes().empty()) {
     return UsageError(
-        "give a change: --block, --open, --set, --obstacle, --link or another that --help lists");
+        "give a change: --block, --open, --set, --obstacle, --box, --link or another that --help "
+        "lists");
   }
-  if (flags.edit.keep_connected().empty() && (flags.profile.ByteSizeLong() > 0 || flags.no_links)) {
+  if (flags.edit.keep_connected().empty() && flags.edit.keep_mesh_connected().empty() &&
+      (flags.profile.ByteSizeLong() > 0 || flags.no_links)) {
     return UsageError(
         "--diagonal, --size, --cost, --without-link and --no-links describe the unit of "
         "--keep-connected");
@@ -109,8 +148,13 @@ absl::Status RunEdit(const Client& client, EditFlags& flags, bool json) {
   MAPS_ASSIGN_OR_RETURN(
       const OpenedMap map,
       OpenMap(client, flags.edit.name(), {.lasting = true, .no_links = flags.no_links}));
+  MAPS_RETURN_IF_ERROR(command.CheckFlagsSuit(KindOf(map.info), map.info.name()));
+  MAPS_RETURN_IF_ERROR(CheckEndsSuit(map.info, flags.edit));
   FitProfile(map.client.options().features, flags.profile);
   for (v1::Connection& connection : *flags.edit.mutable_keep_connected()) {
+    *connection.mutable_profile() = flags.profile;
+  }
+  for (v1::MeshConnection& connection : *flags.edit.mutable_keep_mesh_connected()) {
     *connection.mutable_profile() = flags.profile;
   }
   MAPS_ASSIGN_OR_RETURN(const v1::EditMapResponse reply, map.client.EditMap(flags.edit));
@@ -134,33 +178,40 @@ void AddMapEditCommand(Command& map, const Context& context) {
       map.AddCommand("edit", "Change cells, obstacles and links, in one atomic edit");
   auto& flags = command.Make<EditFlags>();
   v1::EditMapRequest& edit = flags.edit;
-  const auto add = [&](const char* usage, const char* help, auto parse) {
-    command
+  const auto add = [&](const char* usage, const char* help, auto parse) -> Flag& {
+    return command
         .AddParsed(usage, help, [&edit, parse](std::string_view text) { return parse(text, edit); })
         .Repeatable();
   };
   command.Add("NAME", edit.mutable_name(), "A map on the server").Required();
 
   command.Section("Changes, applied in order");
-  add("--block CELLS", "Make them '#'",
-      [](std::string_view text, auto& request) { return ParsePaint(text, "#", request); });
-  add("--open CELLS", "Make them '.'",
-      [](std::string_view text, auto& request) { return ParsePaint(text, ".", request); });
-  add("--set CELLS=SYMBOL", "Give them a terrain of the map's legend", ParseSet);
+  add("--block CELLS", "Make them '#'", [](std::string_view text, auto& request) {
+    return ParsePaint(text, "#", request);
+  }).OnlyFor(MapKind::kGrid);
+  add("--open CELLS", "Make them '.'", [](std::string_view text, auto& request) {
+    return ParsePaint(text, ".", request);
+  }).OnlyFor(MapKind::kGrid);
+  add("--set CELLS=SYMBOL", "Give them a terrain of the map's legend", ParseSet)
+      .OnlyFor(MapKind::kGrid);
   add("--obstacle NAME=CELLS",
       "Place or move an obstacle. Join several CELLS with +; end with =SYMBOL for another terrain "
       "than '#'",
-      [](std::string_view text, auto& request) { return ParseObstacle(text, false, request); });
+      [](std::string_view text, auto& request) { return ParseObstacle(text, false, request); })
+      .OnlyFor(MapKind::kGrid);
   add("--hazard NAME=CELLS=SYMBOL",
       "The same, but it shows only on passable cells, and so opens no wall",
-      [](std::string_view text, auto& request) { return ParseObstacle(text, true, request); });
-  add("--remove-obstacle NAME", "Remove either, and show what lay beneath",
+      [](std::string_view text, auto& request) { return ParseObstacle(text, true, request); })
+      .OnlyFor(MapKind::kGrid);
+  AddShapeFlags(command, edit);
+  add("--remove-obstacle NAME", "Remove any of those, and show what lay beneath",
       [](std::string_view name, auto& request) {
         AddObstacleRemoval(request, name);
         return absl::OkStatus();
       });
   add("--link NAME=FROM:TO",
-      "Place or move a one-way link. Go on with =COST (1 by default), =KIND and =SIZE, that of the "
+      "Place or move a one-way link. Go on with =COST (1 by default), =KIND and, on a grid, =SIZE, "
+      "that of the "
       "largest unit that may take it",
       [](std::string_view text, auto& request) { return ParseLink(text, false, request); });
   add("--two-way-link NAME=FROM:TO", "The same, for both ways",
@@ -180,19 +231,22 @@ void AddMapEditCommand(Command& map, const Context& context) {
            "Only if the map has this uid")
       .Range(1, kLargestWhole);
   command.Add("--request-id ID", edit.mutable_request_id(), "Apply once, however often it is run");
-  add("--keep-connected X,Y:X,Y", "Only if the first cell can still reach the second",
+  add("--keep-connected FROM:TO", "Only if the first position can still reach the second",
       ParseConnection);
   command.Section("The unit of --keep-connected");
   AddProfileFlags(command, &flags.profile);
   AddLinkFlags(command, &flags.profile, &flags.no_links);
 
   command.Note(
-      "CELLS is a cell X,Y or a rectangle X,Y,WIDTHxHEIGHT. Any position may end in @FLOOR.");
+      "CELLS is a cell X,Y or a rectangle X,Y,WIDTHxHEIGHT. Any position on a grid may end in "
+      "@FLOOR. One on a mesh is X,Y,Z.");
   command.Example("wayline map edit maze --open 2,2,5x3 --block 4,3");
   command.Example("wayline map edit maze --obstacle tower=15,1 --keep-connected 1,1:39,19");
   command.Example("wayline map edit tower --two-way-link hoist=9,4:9,4@1=3=rope=1");
-  OnRunConnected(command, context,
-                 [&](const Client& client) { return RunEdit(client, flags, context.json); });
+  command.Example("wayline map edit storeys --box crate=4,0,3:6,2,5 --link jump=20,4,10:2,0,2=3");
+  OnRunConnected(command, context, [&](const Client& client) {
+    return RunEdit(client, command, flags, context.json);
+  });
 }
 
 }  // namespace wayline::cli

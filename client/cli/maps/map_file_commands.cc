@@ -1,16 +1,22 @@
 // wayline map put, get and generate: the commands that read and write map files.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
-#include <functional>
 #include <optional>
+#include <variant>
 
 #include "client/cli/maps/grid_maps.h"
 #include "client/cli/maps/map_commands.h"
 #include "client/cli/maps/map_text.h"
+#include "client/cli/maps/read_flags.h"
+#include "client/cli/meshes/mesh_files.h"
 #include "client/common/open_map.h"
 #include "client/common/positions.h"
+#include "client/common/query_flags.h"
 #include "client/common/text.h"
+#include "client/studies/report/progress.h"
+#include "maps/formats/mesh/write_mesh.h"
 #include "maps/formats/read.h"
 #include "maps/formats/status_macros.h"
 #include "maps/formats/write.h"
@@ -23,7 +29,7 @@ struct PutFlags {
   v1::PutMapHeader header;
   std::vector<std::string> files;
   maps::ReadOptions read;
-  bool replace = false;
+  TerrainColors colors;
 };
 
 struct GetFlags {
@@ -37,19 +43,30 @@ struct GenerateFlags {
   maps::GenerateOptions generate;
   v1::PutMapHeader header;
   std::string out;
-  bool replace = false;
 };
 
-absl::StatusOr<v1::MapInfo> Upload(const Client& client, v1::PutMapHeader header, bool replace,
-                                   const maps::GridMap& map) {
+// Leaves out what an older server does not know, where the paths stay the same without it.
+absl::StatusOr<v1::MapInfo> UploadGrid(const Client& client, v1::PutMapHeader header,
+                                       const maps::GridMap& map) {
   *header.mutable_layout() = LayoutOf(map);
-  header.set_replace(replace);
   absl::StatusOr<v1::MapInfo> info = client.PutMap(header, map.cells, FurnishingsOf(map));
-  if (IsUnknownToServer(info.status()) && !map.obstacles.empty() && map.links.empty()) {
+  const bool colored =
+      std::ranges::any_of(map.legend, [](auto& terrain) { return terrain.color.has_value(); });
+  if (IsUnknownToServer(info.status()) && (colored || !map.obstacles.empty()) &&
+      map.links.empty()) {
+    for (v1::Terrain& terrain : *header.mutable_layout()->mutable_legend()) terrain.clear_color();
     info = client.PutMap(header, maps::VisibleCells(map));
-    if (info.ok()) PrintNote("this server takes no obstacles with a map, so they are painted in");
+    if (info.ok() && colored) PrintNote("this server keeps no colours, so they are left out");
+    if (info.ok() && !map.obstacles.empty()) {
+      PrintNote("this server takes no obstacles with a map, so they are painted in");
+    }
   }
-  if (replace || !absl::IsAlreadyExists(info.status())) return info;
+  return info;
+}
+
+absl::StatusOr<v1::MapInfo> NameTheWayOut(absl::StatusOr<v1::MapInfo> put,
+                                          const v1::PutMapHeader& header) {
+  if (header.replace() || !absl::IsAlreadyExists(put.status())) return put;
   return absl::AlreadyExistsError(
       fmt::format("there is a map named '{}' already; --replace overwrites it", header.name()));
 }
@@ -80,35 +97,58 @@ void PrintCells(const maps::GridMap& map, Json row, bool json) {
   json ? PrintJson(row.Set("rows", RowsJson(text))) : Print(text);
 }
 
-void AddMapOutFlag(Command& command, std::string* out) {
-  command.AddParsed("--out FILE", "Write a .map (Moving AI), .txt, .png or .json file",
-                    [out](std::string_view file) {
+void AddReplaceFlag(Command& command, v1::PutMapHeader* header) {
+  AddField(command, "--replace", header, &v1::PutMapHeader::set_replace,
+           "Overwrite a map of this name");
+}
+
+void AddMapOutFlag(Command& command, std::string* out, bool for_meshes) {
+  command.AddParsed("--out FILE",
+                    fmt::format("Write a .map (Moving AI), .txt, .png or .json file{}",
+                                for_meshes ? "; of a mesh, .obj, .png or .json" : ""),
+                    [out, for_meshes](std::string_view file) {
                       *out = file;
+                      if (for_meshes && maps::MeshFormatOf(*out).ok()) return absl::OkStatus();
                       return maps::OutputFormatOf(*out).status();
                     });
 }
 
-absl::Status RunPut(const Client& client, const PutFlags& flags, bool json) {
+absl::StatusOr<maps::Imported> ReadFiles(const PutFlags& flags) {
   const std::vector<std::filesystem::path> paths(flags.files.begin(), flags.files.end());
-  MAPS_ASSIGN_OR_RETURN(const maps::ImportedMap file, maps::ReadMapFiles(paths, flags.read));
-  MAPS_ASSIGN_OR_RETURN(const v1::MapInfo map,
-                        Upload(client, flags.header, flags.replace, file.map));
+  studies::ProgressLine progress("baking");
+  maps::ReadOptions options = flags.read;
+  if (options.mesh.bake) options.mesh.progress = progress.Callback();
+  return maps::ReadGridOrMeshFiles(paths, options);
+}
+
+// `file` is an ImportedMap or an ImportedMesh, and `map` the map in it.
+template <typename File, typename Map, typename Upload>
+absl::Status PutFile(const Client& client, const PutFlags& flags, const File& file, Map& map,
+                     Upload upload, bool json) {
+  MAPS_RETURN_IF_ERROR(ApplyColors(flags.colors, map.legend));
+  MAPS_ASSIGN_OR_RETURN(const v1::MapInfo info,
+                        NameTheWayOut(upload(client, flags.header, map), flags.header));
   if (json) {
-    PrintJson(MapJson(map).Set("format", file.format).Set("rule", file.rule));
+    PrintJson(MapJson(info).Set("format", file.format).Set("rule", file.rule));
   } else {
-    Print(DescribeMap(map));
-    if (!file.map.obstacles.empty()) {
-      Print(fmt::format("  obstacles {}\n", file.map.obstacles.size()));
-    }
+    Print(DescribeMap(info));
+    if (!map.obstacles.empty()) Print(fmt::format("  obstacles {}\n", map.obstacles.size()));
     Print(fmt::format("  read as   {}: {}\n", file.format, Printable(file.rule)));
   }
   return absl::OkStatus();
 }
 
+absl::Status RunPut(const Client& client, const PutFlags& flags, bool json) {
+  MAPS_ASSIGN_OR_RETURN(maps::Imported file, ReadFiles(flags));
+  if (auto* mesh = std::get_if<maps::ImportedMesh>(&file)) {
+    return PutFile(client, flags, *mesh, mesh->mesh, UploadMesh, json);
+  }
+  auto& grid = std::get<maps::ImportedMap>(file);
+  return PutFile(client, flags, grid, grid.map, UploadGrid, json);
+}
+
 // `row` gets the keys of `map info`.
-absl::StatusOr<maps::GridMap> Download(const Client& client, const GetFlags& flags, Json& row) {
-  MAPS_ASSIGN_OR_RETURN(const OpenedMap opened,
-                        OpenMap(client, flags.name, {flags.min_version, /*lasting=*/true}));
+absl::StatusOr<maps::GridMap> Download(const OpenedMap& opened, const GetFlags& flags, Json& row) {
   const auto convert = [&](auto map) -> absl::StatusOr<maps::GridMap> {
     if (!map.ok()) return map.status();
     MAPS_RETURN_IF_ERROR(CheckFloor(map->info, flags.floor.value_or(0)));
@@ -124,9 +164,18 @@ absl::StatusOr<maps::GridMap> Download(const Client& client, const GetFlags& fla
   return convert(opened.client.ReadMap(flags.name, flags.min_version));
 }
 
-absl::Status RunGet(const Client& client, const GetFlags& flags, bool json) {
+absl::Status RunGet(const Client& client, const Command& command, const GetFlags& flags,
+                    bool json) {
+  MAPS_ASSIGN_OR_RETURN(const OpenedMap opened,
+                        OpenMap(client, flags.name, {flags.min_version, /*lasting=*/true}));
+  MAPS_RETURN_IF_ERROR(command.CheckFlagsSuit(KindOf(opened.info), flags.name));
+  if (IsMesh(opened.info.layout())) {
+    MAPS_ASSIGN_OR_RETURN(const MeshData mesh,
+                          opened.client.ReadMesh(flags.name, flags.min_version));
+    return ExportMesh(mesh, flags.out, json);
+  }
   Json row;
-  MAPS_ASSIGN_OR_RETURN(const maps::GridMap map, Download(client, flags, row));
+  MAPS_ASSIGN_OR_RETURN(const maps::GridMap map, Download(opened, flags, row));
   if (!flags.out.empty() && !flags.floor) return Save(map, flags.out, json);
   const maps::GridMap floor = maps::VisibleFloor(map, flags.floor.value_or(0));
   if (!flags.out.empty()) return Save(floor, flags.out, json);
@@ -139,7 +188,7 @@ absl::Status RunGet(const Client& client, const GetFlags& flags, bool json) {
 
 absl::Status RunGenerate(const Context& context, const GenerateFlags& flags) {
   const bool upload = !flags.header.name().empty();
-  if (!upload && (flags.replace || flags.header.lifetime().ByteSizeLong() > 0)) {
+  if (!upload && (flags.header.replace() || flags.header.lifetime().ByteSizeLong() > 0)) {
     return UsageError("--replace, --ephemeral and --lease need --put NAME");
   }
   MAPS_ASSIGN_OR_RETURN(const maps::GridMap map, maps::GenerateMap(flags.generate));
@@ -152,71 +201,10 @@ absl::Status RunGenerate(const Context& context, const GenerateFlags& flags) {
   }
   if (!upload) return absl::OkStatus();
   return context.WithClient([&](const Client& client) {
-    const absl::StatusOr<v1::MapInfo> info = Upload(client, flags.header, flags.replace, map);
+    const absl::StatusOr<v1::MapInfo> info =
+        NameTheWayOut(UploadGrid(client, flags.header, map), flags.header);
     if (info.ok()) Print(context.json ? MapJson(*info).text() + '\n' : DescribeMap(*info));
     return info.status();
-  });
-}
-
-void AddTopologyFlag(Command& command, const char* help,
-                     const std::function<void(maps::Topology)>& set) {
-  command
-      .AddParsed("--topology KIND", help,
-                 [set](std::string_view name) {
-                   const absl::StatusOr<maps::Topology> topology = maps::ParseTopology(name);
-                   if (topology.ok()) set(*topology);
-                   return topology.status();
-                 })
-      .Choices(maps::TopologyNames());
-}
-
-void AddReadFlags(Command& command, maps::ReadOptions& read) {
-  command.Section("Reading the file");
-  command.Add("--blocked SYMBOLS", &read.blocked, "What blocks, in place of the format's own rule");
-  command
-      .AddParsed("--cost SYMBOL=COST", "A terrain's cost; the symbol need not occur yet",
-                 [&read](std::string_view text) { return read.AddCost(text); })
-      .Repeatable();
-  command.Add("--layer NAME", &read.layers, "Tiled: a layer that blocks. LDtk: the IntGrid layer");
-  command.Add("--classes", &read.classes, "Tiled: each class in use is a terrain of that name");
-  command.Add("--project FILE", &read.project, "Tiled: the project with the classes' defaults")
-      .Default("the nearest");
-  command.Add("--no-costs", &read.no_costs, "Tiled and LDtk: 'cost' is no cost of movement");
-  command.Add("--level NAME", &read.levels, "LDtk: the level, or one of those to join");
-  command.Add("--levels HOW", &read.arrangement, "LDtk: join several levels, by default all")
-      .Choices({"floors", "side-by-side"});
-  command.Add("--link-field NAME", &read.link_fields,
-              "Tiled and LDtk: only the references of this name are links");
-  command.Add("--no-links", &read.no_links, "Tiled and LDtk: no reference is a link");
-  command
-      .AddParsed("--color RRGGBB=SYMBOL", "Images: the terrain of a colour",
-                 [&read](std::string_view text) { return read.AddColor(text); })
-      .Repeatable();
-  command.Add("--threshold N", &read.threshold, "Images: pixels darker than this block")
-      .Range(1, 255)
-      .Default("128");
-  command.Add("--numbers-as-costs", &read.numbers_as_costs,
-              "Arrays: each number is a cost, and those at or below 0 block");
-  command.Add("--skip-rows N", &read.skip_rows, "Text and CSV: the lines before the first row");
-  command.Add("--format FORMAT", &read.format, "For a file that could be either")
-      .Choices({"text", "csv"});
-  AddTopologyFlag(command, "For a file that does not say",
-                  [&read](maps::Topology topology) { read.topology = topology; });
-  command.Add("--max-side N", &read.max_side, "Refuse a wider or taller map").Range(1, 16'384);
-
-  command.Section("Its place in the world");
-  command.Add("--cell-size UNITS", &read.cell_size,
-              "The side of a cell, or from a hex's centre to the next");
-  command.AddParsed("--origin X,Y", "The corner with the least world coordinates",
-                    [&read](std::string_view text) {
-                      const absl::StatusOr<WorldPosition> origin = ParsePoint(text);
-                      if (origin.ok()) read.origin = {origin->x, origin->y};
-                      return origin.status();
-                    });
-  command.Add("--y-up", &read.y_up, "World y grows toward the top row");
-  command.AddParsed("--y-down", "World y grows toward the bottom row", [&read](std::string_view) {
-    read.y_up = false;
-    return absl::OkStatus();
   });
 }
 
@@ -229,33 +217,42 @@ void AddMapPutCommand(Command& map, const Context& context) {
       .Required();
   command
       .Add("FILE", &flags.files,
-           "A text grid, Moving AI, Tiled, LDtk, ROS, PNG, PGM, CSV or JSON file, told by content. "
-           "Several of one size are the floors of one map, from 0")
+           "A text grid, Moving AI, Tiled, LDtk, ROS, PNG, PGM, CSV or JSON file, or a mesh as a "
+           "Detour tile set, OBJ or glTF; told by content. "
+           "Several grids of one size are the floors of one map, from 0")
       .Required();
-  command.Add("--replace", &flags.replace, "Overwrite a map of this name");
+  AddReplaceFlag(command, &flags.header);
   AddLifetimeFlags(command, flags.header.mutable_lifetime());
+  AddTerrainColorFlag(command, flags.colors);
   AddReadFlags(command, flags.read);
   command.Example("wayline map put my-maze maps/samples/maze.txt");
   command.Example("wayline map put swamp swamp.txt --blocked '#T' --cost '~=4' --replace");
   command.Example("wayline map put keep cellar.txt hall.txt roof.txt --topology hex-odd-r");
   command.Example("wayline map put town town.tmx --layer Walls");
   command.Example("wayline map put world world.ldtk --levels side-by-side --link-field leads_to");
+  command.Example("wayline map put castle all_tiles_navmesh.bin");
+  command.Example(
+      "wayline map put keep keep.glb --bake --unit-radius 0.4 --materials --cost mud=3");
   OnRunConnected(command, context,
                  [&](const Client& client) { return RunPut(client, flags, context.json); });
 }
 
 void AddMapGetCommand(Command& map, const Context& context) {
-  Command& command = map.AddCommand("get", "Print a map's cells, or write them to a file");
+  Command& command =
+      map.AddCommand("get", "Print a grid's cells or a mesh as OBJ, or write either to a file");
   auto& flags = command.Make<GetFlags>();
   command.Add("NAME", &flags.name, "A map on the server").Required();
-  AddMapOutFlag(command, &flags.out);
-  command.Add("--floor F", &flags.floor,
-              "Only this floor. Without it, floor 0 is printed, and a .json file keeps all floors, "
-              "links and obstacles");
+  AddMapOutFlag(command, &flags.out, /*for_meshes=*/true);
+  command
+      .Add("--floor F", &flags.floor,
+           "Only this floor. Without it, floor 0 is printed, and a .json file keeps all floors, "
+           "links and obstacles")
+      .OnlyFor(MapKind::kGrid);
   command.Add("--min-version N", &flags.min_version, "Wait briefly for this version");
   command.Example("wayline map get outdoor --out outdoor.png");
-  OnRunConnected(command, context,
-                 [&](const Client& client) { return RunGet(client, flags, context.json); });
+  OnRunConnected(command, context, [&](const Client& client) {
+    return RunGet(client, command, flags, context.json);
+  });
 }
 
 void AddMapGenerateCommand(Command& map, const Context& context) {
@@ -285,9 +282,9 @@ void AddMapGenerateCommand(Command& map, const Context& context) {
   command.Add("--floors N", &options.floors, "Floors, each joined to the next by stairs")
       .Range(1, maps::kMaxFloors);
   command.Section("Where it goes, in place of stdout");
-  AddMapOutFlag(command, &flags.out);
+  AddMapOutFlag(command, &flags.out, /*for_meshes=*/false);
   command.Add("--put NAME", flags.header.mutable_name(), "Upload it under this name");
-  command.Add("--replace", &flags.replace, "Overwrite a map of this name");
+  AddReplaceFlag(command, &flags.header);
   AddLifetimeFlags(command, flags.header.mutable_lifetime());
   command.Example("wayline map generate maze --size 41x21 --seed 7");
   command.Example("wayline map generate outdoor --size 512 --put world --out world.json");

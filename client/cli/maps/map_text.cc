@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "client/cli/maps/grid_maps.h"
+#include "client/common/points.h"
 #include "client/common/text.h"
 #include "wayline/hexes.h"
+#include "wayline/mesh_data.h"
 #include "wayline/results.h"
 
 namespace wayline::cli {
@@ -17,14 +19,21 @@ Json TerrainJson(const v1::Terrain& terrain) {
       .Set("symbol", terrain.symbol())
       .Set("cost", terrain.blocked() ? Json() : terrain.cost())
       .Set("blocked", terrain.blocked())
-      .Set("name", terrain.name());
+      .Set("name", terrain.name())
+      .Set("color", terrain.color().empty() ? Json() : terrain.color());
 }
 
 std::string DescribeTerrain(const v1::Terrain& terrain) {
   return Printable(
-      fmt::format("'{}' {}{}", terrain.symbol(),
+      fmt::format("'{}' {}{}{}", terrain.symbol(),
                   terrain.blocked() ? "blocked" : fmt::format("cost {}", terrain.cost()),
-                  terrain.name().empty() ? "" : " (" + terrain.name() + ")"));
+                  terrain.name().empty() ? "" : " (" + terrain.name() + ")",
+                  terrain.color().empty() ? "" : " " + terrain.color()));
+}
+
+Json BoundsJson(const v1::Layout& layout) {
+  const v1::Box& bounds = layout.mesh().bounds();
+  return IsMesh(layout) ? Json::Pair(PointJson(bounds.min()), PointJson(bounds.max())) : Json();
 }
 
 }  // namespace
@@ -37,6 +46,8 @@ Json MapJson(const v1::MapInfo& map) {
       .Set("height", map.layout().height())
       .Set("topology", NameOf(map.layout().topology()))
       .Set("floors", FloorCount(map.layout()))
+      .Set("polygons", map.layout().mesh().polygons())
+      .Set("bounds", BoundsJson(map.layout()))
       .Set("links", map.links())
       .Set("version", map.version())
       .Set("blocked", map.blocked_cells())
@@ -57,9 +68,14 @@ Json MapJson(const v1::MapInfo& map) {
 
 std::string DescribeMap(const v1::MapInfo& map) {
   const v1::Layout& layout = map.layout();
-  std::string text =
-      fmt::format("{}: {}, {} blocked, version {}\n", map.name(), DescribeSize(layout),
-                  Count(map.blocked_cells(), "cell"), map.version());
+  const std::string blocked =
+      IsMesh(layout) ? "" : fmt::format(", {} blocked", Count(map.blocked_cells(), "cell"));
+  std::string text = fmt::format("{}: {}{}, version {}\n", map.name(), DescribeSize(layout),
+                                 blocked, map.version());
+  if (IsMesh(layout)) {
+    text += fmt::format("  bounds    {} to {}\n", PointText(layout.mesh().bounds().min()),
+                        PointText(layout.mesh().bounds().max()));
+  }
   if (IsHex(layout.topology())) text += fmt::format("  topology  {}\n", NameOf(layout.topology()));
   if (map.links() > 0) text += fmt::format("  links     {}\n", map.links());
   const char* heading = "terrains";
@@ -96,6 +112,7 @@ Json LinkJson(const v1::Link& link, const Positions& positions) {
 }
 
 std::string DescribeSize(const v1::Layout& layout) {
+  if (IsMesh(layout)) return "a mesh of " + Count(layout.mesh().polygons(), "polygon");
   return fmt::format("{} x {}{}{}", layout.width(), layout.height(),
                      IsHex(layout.topology()) ? " hexes" : "",
                      layout.floors() > 1 ? " on " + Count(layout.floors(), "floor") : "");

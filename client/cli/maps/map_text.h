@@ -12,7 +12,7 @@ namespace wayline::cli {
 Json MapJson(const v1::MapInfo& map);
 // Several lines.
 std::string DescribeMap(const v1::MapInfo& map);
-// "64 x 48", "64 x 48 hexes" or "64 x 48 on 3 floors".
+// "64 x 48", "64 x 48 hexes", "64 x 48 on 3 floors" or "a mesh of 12 polygons".
 std::string DescribeSize(const v1::Layout& layout);
 // "?" for an id that the legend lacks.
 std::string SymbolOf(const v1::Layout& layout, std::uint32_t id);

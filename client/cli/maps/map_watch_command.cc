@@ -7,6 +7,7 @@
 
 #include "client/cli/maps/map_commands.h"
 #include "client/cli/maps/map_text.h"
+#include "client/cli/meshes/mesh_listings.h"
 #include "client/common/open_map.h"
 #include "client/common/text.h"
 #include "maps/formats/status_macros.h"
@@ -33,6 +34,7 @@ Json PatchJson(const v1::Patch& patch, const v1::Layout& layout) {
 }
 
 Json UpdateJson(const v1::WatchMapResponse& update, const Positions& positions) {
+  if (positions.on_mesh()) return MeshUpdateJson(update);
   const auto patch_json = [&](const v1::Patch& patch) {
     return PatchJson(patch, positions.layout());
   };
@@ -47,6 +49,7 @@ Json UpdateJson(const v1::WatchMapResponse& update, const Positions& positions) 
 }
 
 std::string DescribeChanges(const v1::WatchMapResponse& update, const Positions& positions) {
+  if (positions.on_mesh()) return DescribeMeshChanges(update);
   if (update.has_snapshot()) {
     const int links = update.placed_links_size();
     return " the whole map, " + DescribeSize(positions.layout()) +

@@ -1,12 +1,8 @@
 // wayline path, flee and intercept: the queries that a path answers.
-#include "client/cli/maps/grid_maps.h"
 #include "client/cli/queries/path_drawing.h"
 #include "client/cli/queries/query_runner.h"
-#include "client/cli/queries/text_grid.h"
 #include "client/common/cost_flags.h"
 #include "maps/formats/status_macros.h"
-#include "maps/formats/text.h"
-#include "maps/render/picture.h"
 
 namespace wayline::cli {
 namespace {
@@ -23,26 +19,6 @@ struct PathFlags {
   std::string picture;
 };
 
-// The queries of one run and their paths, to be drawn over the map.
-struct Sketch {
-  std::vector<DrawnTrip> trips;
-  std::uint64_t map_version = 0;
-};
-
-absl::Status Draw(const Target& target, const PathFlags& flags, const Sketch& sketch, bool as_text,
-                  const char* target_mark) {
-  const v1::Layout& layout = target.map.layout();
-  as_text &= FitsTerminal(layout.topology(), layout.width(), layout.height());
-  if (!as_text && flags.picture.empty()) return absl::OkStatus();
-  MAPS_ASSIGN_OR_RETURN(MapData map, target.client.ReadMap(target.map.name(), sketch.map_version));
-  if (map.info.version() != sketch.map_version) {
-    PrintNote("the map has been edited since the answer, and is drawn as it is now");
-  }
-  if (as_text) Print(DrawAsText(map, sketch.trips.front(), target_mark));
-  if (flags.picture.empty()) return absl::OkStatus();
-  return maps::WritePicture(ToGridMap(std::move(map)), OverlayOf(sketch.trips), flags.picture);
-}
-
 absl::Status RunPaths(const Client& client, PathFlags& flags, bool json, const char* target_mark) {
   MAPS_RETURN_IF_ERROR(CheckReadOnlyFlag(flags.runner.group(), flags.seeker));
   const bool has_points = flags.runner.group().options().encoding() != v1::ENCODING_NONE;
@@ -53,14 +29,14 @@ absl::Status RunPaths(const Client& client, PathFlags& flags, bool json, const c
   if (!as_text && flags.picture.empty()) return flags.runner.Run(client, json);
   Sketch sketch;
   absl::Status status =
-      flags.runner.Run(client, json, [&](std::span<const Cell> given, const v1::Result& result) {
+      flags.runner.Run(client, json, [&](const QueryLine& given, const v1::Result& result) {
         if (!result.has_path()) return;
         if (sketch.trips.empty()) sketch.map_version = result.map_version();
-        sketch.trips.push_back({{given.begin(), given.end()}, result.path()});
+        sketch.trips.push_back({given, result.path()});
       });
   if (const std::optional<Target>& target = flags.runner.target();
       target && !sketch.trips.empty()) {
-    status.Update(Draw(*target, flags, sketch, as_text, target_mark));
+    status.Update(DrawTrips(*target, sketch, {as_text ? target_mark : nullptr, flags.picture}));
   }
   return status;
 }
@@ -70,29 +46,34 @@ void AddPathOptionFlags(Command& command, PathFlags& flags) {
   Options* options = flags.runner.group().mutable_options();
   AddField(command, "--partial", options, &Options::set_partial,
            "If the unit cannot arrive, go as near as it can");
-  AddField(command, "--snap RADIUS", options, &Options::set_snap_radius_cells,
-           "Move a blocked start or goal to the nearest open cell within RADIUS");
   AddField(command, "--max-expansions N", options, &Options::set_max_expansions,
            "Stop the search after N expansions")
       .Range(1, kLargestWhole);
   AddPathCostFlags(command, options);
   AddField(command, "--smooth", options, &Options::set_smooth,
-           "Straighten the path into any-angle legs where that is no dearer");
+           "Straighten the path into any-angle legs where that is no dearer")
+      .OnlyFor(MapKind::kGrid);
 
   command.Section("Output");
   AddEncodingFlag(command, options);
   AddField(command, "--max-steps N", options, &Options::set_max_steps,
            "Only the first N steps; the cost is still the whole path's")
-      .Range(1, 1e9);
+      .Range(1, 1e9)
+      .OnlyFor(MapKind::kGrid);
   AddField(command, "--trace N", options, &Options::set_max_trace_events,
-           "Record up to N events of the search");
-  command.AddParsed("--out FILE.png", "Draw the map with the paths on it",
-                    [&flags](std::string_view file) {
-                      flags.picture = file;
-                      return maps::Lowercase(file).ends_with(".png")
-                                 ? absl::OkStatus()
-                                 : UsageError("the file's name must end in .png");
-                    });
+           "Record up to N events of the search")
+      .OnlyFor(MapKind::kGrid);
+  AddPictureFlag(command, &flags.picture);
+  if (flags.runner.takes_meshes()) {
+    command
+        .AddParsed("--follow-ground", "Add a point wherever the ground's slope changes",
+                   [&flags](std::string_view) {
+                     flags.runner.group().mutable_mesh_options()->set_follow_ground(true);
+                     return absl::OkStatus();
+                   })
+        .OnlyFor(MapKind::kMesh);
+    flags.runner.AddExplainFlag(command);
+  }
   flags.runner.AddSharedFlags(command);
 }
 
@@ -106,31 +87,48 @@ void AddPathCommand(Command& root, const Context& context) {
     query.set_seeker(flags.seeker);
     return query;
   };
-  flags.runner.Declare(command, {v1::Query::kPath, {"START GOAL...", 2, QuerySyntax::kMany}, add});
+  const auto add_on_mesh = [&flags](v1::Group& group, std::span<const Vector3> points,
+                                    std::uint64_t /*index*/) -> v1::Query& {
+    v1::Query& query = AddMeshPathToNearest(group, points.front(), points.subspan(1));
+    query.mutable_mesh_path()->set_range(flags.path.range_cells());
+    query.set_seeker(flags.seeker);
+    return query;
+  };
+  flags.runner.Declare(command, {.syntax = {"START GOAL...", 2, QuerySyntax::kMany},
+                                 .on_grid = {v1::Query::kPath, add},
+                                 .on_mesh = {v1::Query::kMeshPath, add_on_mesh}});
 
   v1::Group& group = flags.runner.group();
   command.Section("The search");
-  command.Add("--algorithm NAME", group.mutable_algorithm(), "One that 'wayline algorithms' lists")
+  command
+      .Add("--algorithm NAME", group.mutable_algorithm(),
+           "One that 'wayline algorithms' lists; on a mesh, auto or polyanya")
       .Default("auto");
   AddParamFlag(command, &group);
   flags.runner.AddSharedGoalsFlag(command);
   AddField(command, "--seed N", &flags.path, &v1::PathQuery::set_seed,
-           "For algorithms that draw random numbers");
+           "For algorithms that draw random numbers")
+      .OnlyFor(MapKind::kGrid);
   command.Add("--seeker ID", &flags.seeker, "Resume and keep this unit's state on the server");
-  command.Add("--colony NAME", group.mutable_colony(),
-              "With aco, share pheromone with all who name this colony");
+  command
+      .Add("--colony NAME", group.mutable_colony(),
+           "With aco, share pheromone with all who name this colony")
+      .OnlyFor(MapKind::kGrid);
   AddField(command, "--read-only", &group, &v1::Group::set_read_only,
            "Leave the seeker and the colony as they were");
   AddField(command, "--range R", &flags.path, &v1::PathQuery::set_range_cells,
-           "Arrive within R cells of a goal");
+           "Arrive within R cells of a goal, or on a mesh within the distance R");
   AddField(command, "--sight", &flags.path, &v1::PathQuery::set_require_sight,
-           "With --range, arrive only where the goal is in sight");
+           "With --range, arrive only where the goal is in sight")
+      .OnlyFor(MapKind::kGrid);
   AddSeeThroughFlag(command, group.mutable_profile());
   AddPathOptionFlags(command, flags);
   command.Example("wayline path maze 1,1 39,19");
   command.Example("wayline path maze 1,1 39,19 21,1 --range 3 --sight --out path.png");
   command.Example("wayline path maze 1,1 39,19 --algorithm astar --param heuristic=euclidean");
   command.Example("wayline path tower 0,18 11,8@3 --without-link teleporter --out tower.png");
+  command.Example("wayline path maze 1,1 39,19 --size 2 --explain");
+  command.Example("wayline path storeys 2,0,2 20,4,10 --follow-ground --out storeys.png");
   command.Example("wayline path colony --queries workers.txt --to 4,9 --to 30,2 --to 17,21");
   command.Example("wayline path arena --queries arena.map.scen --encoding none --json");
   OnRunConnected(command, context,
@@ -145,7 +143,7 @@ void AddFleeCommand(Command& root, const Context& context) {
     return AddFlee(group, cells.front(), cells.subspan(1), flags.flee_distance);
   };
   flags.runner.Declare(command,
-                       {v1::Query::kFlee, {"START THREAT...", 2, QuerySyntax::kMany}, add});
+                       {{"START THREAT...", 2, QuerySyntax::kMany}, {v1::Query::kFlee, add}});
   command.Section("The search");
   command.Add("--distance R", &flags.flee_distance, "End at least R cells from each threat")
       .Required();
@@ -167,7 +165,9 @@ void AddInterceptCommand(Command& root, const Context& context) {
     MAPS_ASSIGN_OR_RETURN(flags.route, target.positions.ParseAll(flags.via));
     return absl::OkStatus();
   };
-  flags.runner.Declare(command, {v1::Query::kIntercept, {"START", 1, 1}, add, read_route});
+  flags.runner.Declare(
+      command,
+      {.syntax = {"START", 1, 1}, .on_grid = {v1::Query::kIntercept, add}, .prepare = read_route});
   command.Section("The chase");
   command
       .Add("--via X,Y", &flags.via,

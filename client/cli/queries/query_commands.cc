@@ -6,6 +6,7 @@ namespace wayline::cli {
 namespace {
 
 using Cells = std::span<const Cell>;
+using MeshPoints = std::span<const Vector3>;
 
 // Completes a command whose own flags have been added.
 void FinishDeclaring(Command& command, QueryRunner& runner, const Context& context,
@@ -22,7 +23,9 @@ void AddSightCommand(Command& root, const Context& context) {
   const auto add = [](v1::Group& group, Cells cells, std::uint64_t /*index*/) -> v1::Query& {
     return AddSight(group, cells[0], cells[1]);
   };
-  runner.Declare(command, {v1::Query::kSight, {"FROM TO", 2, 2}, add});
+  runner.Declare(
+      command,
+      {.syntax = {"FROM TO", 2, 2}, .on_grid = {v1::Query::kSight, add}, .instead = "raycast"});
   AddSeeThroughFlag(command, runner.group().mutable_profile());
   FinishDeclaring(command, runner, context, "wayline sight maze 1,1 9,3");
 }
@@ -33,7 +36,13 @@ void AddReachableCommand(Command& root, const Context& context) {
   const auto add = [](v1::Group& group, Cells cells, std::uint64_t /*index*/) -> v1::Query& {
     return AddReachable(group, cells[0], cells[1]);
   };
-  runner.Declare(command, {v1::Query::kReachable, {"START GOAL", 2, 2}, add});
+  const auto add_on_mesh = [](v1::Group& group, MeshPoints points,
+                              std::uint64_t /*index*/) -> v1::Query& {
+    return AddMeshReachable(group, points[0], points[1]);
+  };
+  runner.Declare(command, {{"START GOAL", 2, 2},
+                           {v1::Query::kReachable, add},
+                           {v1::Query::kMeshReachable, add_on_mesh}});
   FinishDeclaring(command, runner, context, "wayline reachable maze 1,1 39,19 --avoid 5,1");
 }
 
@@ -44,21 +53,29 @@ void AddAreaCommand(Command& root, const Context& context) {
   const auto add = [&](v1::Group& group, Cells cells, std::uint64_t /*index*/) -> v1::Query& {
     return AddArea(group, cells[0], max_cost);
   };
-  runner.Declare(command, {v1::Query::kArea, {"START", 1, 1}, add});
+  runner.Declare(command, {{"START", 1, 1}, {v1::Query::kArea, add}});
   command.Add("--max-cost COST", &max_cost, "The most that the unit may spend").Required();
   FinishDeclaring(command, runner, context, "wayline area maze 1,1 --max-cost 6");
 }
 
 void AddRandomCommand(Command& root, const Context& context) {
-  Command& command = root.AddCommand("random", "Draw a reachable cell within a radius");
+  Command& command = root.AddCommand("random", "Draw a reachable position within a radius");
   auto& runner = command.Make<QueryRunner>();
   auto& radius = command.Make<double>();
   auto& seed = command.Make<std::uint64_t>();
   const auto add = [&](v1::Group& group, Cells cells, std::uint64_t index) -> v1::Query& {
     return AddRandomCell(group, cells[0], radius, seed + index);
   };
-  runner.Declare(command, {v1::Query::kRandomCell, {"START", 1, 1}, add});
-  command.Add("--radius R", &radius, "In cells, as the crow flies").Required();
+  const auto add_on_mesh = [&](v1::Group& group, MeshPoints points,
+                               std::uint64_t index) -> v1::Query& {
+    return AddMeshRandomPoint(group, points[0], radius, seed + index);
+  };
+  runner.Declare(
+      command,
+      {{"START", 1, 1}, {v1::Query::kRandomCell, add}, {v1::Query::kMeshRandomPoint, add_on_mesh}});
+  command
+      .Add("--radius R", &radius, "As the crow flies, in cells on a grid. On a mesh, 0 is no limit")
+      .Required();
   command.Add("--seed N", &seed, "Fixes the draw; each further query of a file adds 1")
       .Default("0");
   FinishDeclaring(command, runner, context, "wayline random maze 1,1 --radius 8 --seed 7");
@@ -73,10 +90,15 @@ void AddValidateCommand(Command& root, const Context& context) {
     query.mutable_validate()->set_any_angle(any_angle);
     return query;
   };
-  runner.Declare(
-      command,
-      {v1::Query::kValidate, {"POINT...", 1, QuerySyntax::kMany, /*names_links=*/true}, add});
-  command.Add("--any-angle", &any_angle, "Legs are clear lines, not straight or diagonal runs");
+  const auto add_on_mesh = [](v1::Group& group, MeshPoints points,
+                              std::uint64_t /*index*/) -> v1::Query& {
+    return AddMeshValidate(group, points);
+  };
+  runner.Declare(command, {{"POINT...", 1, QuerySyntax::kMany, /*names_links=*/true},
+                           {v1::Query::kValidate, add},
+                           {v1::Query::kMeshValidate, add_on_mesh}});
+  command.Add("--any-angle", &any_angle,
+              "Legs are clear lines, as on a mesh, and not straight or diagonal runs");
   command.Note("Where the path takes a link, write link:NAME between its ends, as 'path' does.");
   FinishDeclaring(command, runner, context, "wayline validate maze 1,1 11,1 11,3");
 }

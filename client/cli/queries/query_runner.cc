@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "client/cli/queries/result_text.h"
+#include "client/common/explanation_text.h"
 #include "client/common/input_lines.h"
+#include "client/common/points.h"
 #include "maps/formats/status_macros.h"
 
 namespace wayline::cli {
@@ -21,13 +23,8 @@ class QueryRunner::Session {
   const absl::Status& OpenTarget() {
     if (runner_.target_) return opened_;
     absl::StatusOr<Target> target = runner_.flags_.Open(client_, /*lasting=*/runner_.file_ == "-");
-    if (target.ok() && !runner_.shared_goals_.empty()) {
-      const auto goals = target->positions.ParseAll(runner_.shared_goals_);
-      if (!goals.ok()) return opened_ = goals.status();
-      ShareGoals(target->group, *goals);
-    }
-    opened_ = target.status();
-    if (target.ok() && runner_.shape_.prepare) opened_ = runner_.shape_.prepare(*target);
+    opened_ = target.ok() ? ReadSharedGoals(*target) : target.status();
+    if (opened_.ok() && runner_.shape_.prepare) opened_ = runner_.shape_.prepare(*target);
     if (opened_.ok()) {
       group_ = target->group;
       positions_ = target->positions;
@@ -37,6 +34,7 @@ class QueryRunner::Session {
   }
 
   absl::Status AddWords(std::span<const std::string> words) {
+    GuessKindOfMap(words.front());
     MAPS_ASSIGN_OR_RETURN(QueryLine query,
                           ParseQueryWords(words, runner_.shape_.syntax, positions_));
     Add(std::move(query));
@@ -45,6 +43,7 @@ class QueryRunner::Session {
 
   // A bad line gets an error as its result. Only a scenario for another map ends the run.
   absl::Status AddLine(std::string_view line, const std::string& place) {
+    GuessKindOfMap(line.substr(0, line.find_first_of(" \t")));
     absl::StatusOr<std::optional<QueryLine>> parsed =
         ParseQueryLine(line, runner_.shape_.syntax, positions_);
     if (!parsed.ok()) {
@@ -68,14 +67,49 @@ class QueryRunner::Session {
  private:
   using Inputs = std::vector<absl::StatusOr<QueryLine>>;
 
+  absl::Status ReadSharedGoals(Target& target) {
+    if (target.positions.on_mesh()) {
+      MAPS_ASSIGN_OR_RETURN(mesh_goals_, ParseMeshPoints(runner_.shared_goals_));
+    } else {
+      MAPS_ASSIGN_OR_RETURN(const auto goals, target.positions.ParseAll(runner_.shared_goals_));
+      ShareGoals(target.group, goals);
+    }
+    return absl::OkStatus();
+  }
+
+  // While the map is missing, a good position must not be blamed for the error.
+  void GuessKindOfMap(std::string_view position) {
+    if (runner_.target_) return;
+    v1::Layout layout;
+    if (runner_.flags_.on_meshes && (!runner_.flags_.on_grids || LooksLikeMeshPoint(position))) {
+      layout.set_topology(v1::TOPOLOGY_MESH);
+    }
+    positions_ = Positions(std::move(layout));
+  }
+
+  v1::Query& AddQuery(QueryLine& input) {
+    const QueryShape& shape = runner_.shape_;
+    if (positions_.on_mesh()) {
+      input.points.insert(input.points.end(), mesh_goals_.begin(), mesh_goals_.end());
+      v1::Query& query = shape.on_mesh.add(group_, input.points, queries_++);
+      for (const v1::LinkUse& link : input.links)
+        *query.mutable_mesh_validate()->add_links() = link;
+      return query;
+    }
+    v1::Query& query = shape.on_grid.add(group_, input.cells, queries_++);
+    AddAvoidedCells(query, runner_.target_->avoid);
+    for (const v1::LinkUse& link : input.links) *query.mutable_validate()->add_links() = link;
+    return query;
+  }
+
   void Add(absl::StatusOr<QueryLine> input) {
     // Keeps a batch well inside the limit on a message's size.
-    constexpr std::size_t kMaxCellsPerBatch = 100'000;
+    constexpr std::size_t kMaxCellsPerBatch = 50'000;
     if (input.ok() && runner_.target_) {
-      v1::Query& query = runner_.shape_.add(group_, input->cells, queries_++);
-      AddAvoidedCells(query, runner_.target_->avoid);
-      for (const v1::LinkUse& link : input->links) *query.mutable_validate()->add_links() = link;
-      cells_in_group_ += input->cells.size() + runner_.target_->avoid.size();
+      const v1::Query& query = AddQuery(*input);
+      // In the same group, so that both are answered on one version of the map.
+      if (runner_.explain_) AddExplainOf(group_, query).mutable_explain()->set_omit_region(true);
+      cells_in_group_ += input->size() + runner_.target_->avoid.size();
     } else if (input.ok()) {
       input = opened_;
     }
@@ -105,21 +139,34 @@ class QueryRunner::Session {
         PrintResult(FailedResult(input.status()));
         continue;
       }
-      PrintResult(*result);
-      if (observer_) observer_(input->cells, *result);
-      ++result;
+      const v1::Result& answer = *result++;
+      PrintResult(answer, runner_.explain_ ? &*result++ : nullptr);
+      if (observer_) observer_(*input, answer);
     }
     in_flight_.pop_front();
   }
 
-  void PrintResult(const v1::Result& result) {
+  void PrintResult(const v1::Result& result, const v1::Result* explanation = nullptr) {
     tally_.Add(result);
+    if (!result.has_path() || result.path().outcome() == v1::OUTCOME_FOUND) explanation = nullptr;
+    if (explanation != nullptr && explanation->has_error()) {
+      tally_.Add(*std::exchange(explanation, nullptr));
+    }
     if (json_) {
-      PrintJson(ResultJson(runner_.shape_.kind, result, positions_));
-    } else if (!runner_.single()) {
-      PrintLine(ResultLine(result, positions_));
+      const QueryShape& shape = runner_.shape_;
+      Json row = ResultJson(positions_.on_mesh() ? shape.on_mesh.kind : shape.on_grid.kind, result,
+                            positions_);
+      if (runner_.explain_) {
+        row.Set("explanation",
+                explanation ? ExplanationJson(result.path(), explanation->explain()) : Json());
+      }
+      return PrintJson(row);
+    }
+    const std::string why = explanation ? WhyNotFound(result.path(), explanation->explain()) : "";
+    if (!runner_.single()) {
+      PrintLine(ResultLine(result, positions_) + (why.empty() ? "" : ". " + why));
     } else if (!result.has_error()) {
-      PrintLine(ResultReport(result, positions_));
+      PrintLine(ResultReport(result, positions_, why));
     }
   }
 
@@ -129,6 +176,7 @@ class QueryRunner::Session {
   const Observer& observer_;
   absl::Status opened_;
   Positions positions_;
+  std::vector<Vector3> mesh_goals_;  // A group shares none on a mesh, so each query gets them.
 
   // The batch being gathered. Only the inputs that are no errors have a query in the group.
   Inputs inputs_;
@@ -142,28 +190,41 @@ class QueryRunner::Session {
 
 void QueryRunner::Declare(Command& command, QueryShape shape) {
   shape_ = std::move(shape);
-  const v1::Query::KindCase kind = shape_.kind;
+  const v1::Query::KindCase kind = shape_.on_grid.kind;
   flags_.prices_steps =
       kind != v1::Query::kSight && kind != v1::Query::kReachable && kind != v1::Query::kRandomCell;
+  flags_.snaps_on_grids =
+      kind == v1::Query::kPath || kind == v1::Query::kFlee || kind == v1::Query::kIntercept;
+  flags_.on_grids = shape_.on_grid.add != nullptr;
+  flags_.on_meshes = shape_.on_mesh.add != nullptr;
+  flags_.instead = shape_.instead;
   flags_.AddMapArgument(command);
-  command.Add("CELL", &words_,
-              shape_.syntax.positions + ", each as X,Y or X,Y@FLOOR, unless --queries is given");
+  command.Add("POSITION", &words_,
+              fmt::format("{}, each as {}{}{}, unless --queries is given", shape_.syntax.positions,
+                          flags_.on_grids ? "X,Y or X,Y@FLOOR" : "",
+                          flags_.on_grids && flags_.on_meshes ? ", or on a mesh " : "",
+                          flags_.on_meshes ? "X,Y,Z" : ""));
 }
 
 void QueryRunner::AddSharedGoalsFlag(Command& command) {
-  command.Add(
-      "--to X,Y", &shared_goals_,
-      "A goal for every query, sent once; repeat it for each. Queries then give only START");
+  command.Add("--to GOAL", &shared_goals_,
+              "A goal for every query; repeat it for each. Queries then give only START");
+}
+
+void QueryRunner::AddExplainFlag(Command& command) {
+  command.Add("--explain", &explain_,
+              "If no path is found, say why, and which obstacles' removal would open the way");
 }
 
 void QueryRunner::AddSharedFlags(Command& command) {
   flags_.AddTo(command);
   command.Section("Many queries");
-  command.Add("--queries FILE", &file_,
-              fmt::format("A line of {} for each query{}; with -, each line of stdin is answered "
-                          "as it arrives",
-                          shape_.syntax.positions,
-                          shape_.syntax.fewest == 2 ? ", or a Moving AI scenario" : ""));
+  command.Add(
+      "--queries FILE", &file_,
+      fmt::format("A line of {} for each query{}; with -, each line of stdin is answered "
+                  "as it arrives",
+                  shape_.syntax.positions,
+                  flags_.on_grids && shape_.syntax.fewest == 2 ? ", or a Moving AI scenario" : ""));
   command.Add("--batch N", &batch_size_, "Queries in each batch from a file").Range(1, 100'000);
 }
 
@@ -174,7 +235,9 @@ absl::Status QueryRunner::Run(const Client& client, bool json, const Observer& o
   }
   Session session(*this, client, json, observer);
   const absl::Status opened = session.OpenTarget();
-  if (IsUsageError(opened) || (flags_.world && !opened.ok())) return opened;
+  if (IsUsageError(opened) || absl::IsUnimplemented(opened) || (flags_.world && !opened.ok())) {
+    return opened;
+  }
   absl::Status status;
   if (single()) {
     status = session.AddWords(words_);

@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "client/cli/meshes/mesh_results.h"
+#include "client/cli/units/unit_results.h"
+#include "client/common/explanation_text.h"
+#include "client/common/points.h"
 #include "client/common/query_lines.h"
 #include "client/common/text.h"
+#include "wayline/mesh_requests.h"
 #include "wayline/results.h"
 
 namespace wayline::cli {
@@ -30,7 +35,8 @@ Json LinkUseJson(const v1::LinkUse& link) {
 
 void AddPathKeys(const v1::PathAnswer& path, const Positions& positions, Json& row) {
   row.Set("cost", path.cost())
-      .Set("path", positions.ToJson(path.xy(), path.floors()))
+      .Set("path", path.xyz().empty() ? positions.ToJson(path.xy(), path.floors())
+                                      : PointsJson(MeshWaypoints(path)))
       .Set("links", Json::ArrayOf(path.links(), LinkUseJson))
       .Set("algorithm", path.algorithm())
       .Set("optimal", path.optimal())
@@ -46,8 +52,8 @@ void AddPathKeys(const v1::PathAnswer& path, const Positions& positions, Json& r
                        .Set("truncated", path.trace().truncated()));
 }
 
-void AddAnswerKeys(v1::Query::KindCase kind, const v1::Result& result, const Positions& positions,
-                   Json& row) {
+void AddAnswerKeys(v1::Query::KindCase kind, const v1::Result& result, const v1::Query* query,
+                   const Positions& positions, Json& row) {
   // An error's verdict is null, so that no script takes it for "no".
   const auto verdict = [&](const Json& value) { return result.has_error() ? Json() : value; };
   const auto cell_if = [&](bool present, const v1::Cell& cell) {
@@ -59,6 +65,7 @@ void AddAnswerKeys(v1::Query::KindCase kind, const v1::Result& result, const Pos
           .Set("blocker", cell_if(!result.sight().clear(), result.sight().blocker()));
       break;
     case v1::Query::kReachable:
+    case v1::Query::kMeshReachable:
       row.Set("reachable", verdict(result.reachable().reachable()));
       break;
     case v1::Query::kArea:
@@ -91,6 +98,28 @@ void AddAnswerKeys(v1::Query::KindCase kind, const v1::Result& result, const Pos
           .Set("meet_cell", cell_if(path.has_meet_cell(), path.meet_cell()));
       break;
     }
+    case v1::Query::kMatrix:
+    case v1::Query::kMeshMatrix:
+      row.Set("costs", Json::ArrayOf(result.matrix().costs()))
+          .Set("assignment", Json::ArrayOf(result.matrix().assignment()));
+      break;
+    case v1::Query::kExplain:
+      row.Set("explanation", verdict(ExplanationJson({}, result.explain())));
+      break;
+    case v1::Query::kSquad:
+      return AddSquadKeys(result, positions, row);
+    case v1::Query::kPlan:
+      return AddPlanKeys(result, positions, row);
+    case v1::Query::kCrowd:
+      return AddCrowdKeys(result, query, positions, row);
+    case v1::Query::kMeshNearest:
+    case v1::Query::kMeshHeight:
+    case v1::Query::kMeshRandomPoint:
+      return AddMeshPointKeys(result, positions.layout(), row);
+    case v1::Query::kMeshRaycast:
+      return AddRaycastKeys(result, row);
+    case v1::Query::kMeshValidate:
+      return AddMeshValidateKeys(result, row);
     default:
       AddPathKeys(result.path(), positions, row);
   }
@@ -108,6 +137,15 @@ std::string_view ReasonOf(const v1::Result& result) {
       return NameOf(result.area().reason());
     case v1::Result::kRandomCell:
       return NameOf(result.random_cell().reason());
+    case v1::Result::kExplain:
+      return NameOf(result.explain().reason());
+    case v1::Result::kPlan:
+      return result.plan().outcome() == v1::PLAN_OUTCOME_FOUND ? ""
+                                                               : NameOf(result.plan().outcome());
+    case v1::Result::kMeshPoint:
+      return NameOf(result.mesh_point().reason());
+    case v1::Result::kMeshRaycast:
+      return NameOf(result.mesh_raycast().reason());
     default:
       return "";
   }
@@ -115,11 +153,57 @@ std::string_view ReasonOf(const v1::Result& result) {
 
 std::string_view OutcomeOf(const v1::Result& result) {
   if (result.has_error()) return "error";
+  if (result.has_plan()) return ReasonOf(result).empty() ? "found" : "none";
   return result.has_path() ? NameOf(result.path().outcome()) : "answered";
 }
 
-// The answer without its list of positions.
-std::string Headline(const v1::Result& result, const Positions& positions) {
+std::string PositionList(const v1::Result& result, const Positions& positions) {
+  if (result.has_area()) return positions.ToText(result.area().xy(), result.area().floors());
+  if (result.has_squad()) return positions.ToText(result.squad().xy(), result.squad().floors());
+  if (result.has_crowd()) return VelocitiesText(result.crowd(), positions);
+  const v1::PathAnswer& path = result.path();
+  std::vector<std::string> points;
+  for (const Cell cell : Waypoints(path)) points.push_back(positions.ToText(cell));
+  for (const Vector3& point : MeshWaypoints(path)) points.push_back(PointText(point));
+  std::string list;
+  auto link = path.links().begin();
+  std::uint32_t index = 0;
+  for (const std::string& point : points) {
+    list.append(list.empty() ? "" : " ").append(point);
+    if (link != path.links().end() && link->index() == index) {
+      list.append(" ").append(kLinkPrefix).append(Printable(link++->name()));
+    }
+    ++index;
+  }
+  return list + (path.truncated() ? " ..." : "");
+}
+
+}  // namespace
+
+Json ResultJson(v1::Query::KindCase kind, const v1::Result& result, const Positions& positions,
+                const v1::Query* query) {
+  Json row = Json::Object();
+  row.Set("outcome", OutcomeOf(result)).Set("reason", ReasonOf(result));
+  AddAnswerKeys(kind, result, query, positions, row);
+  row.Set("map_uid", result.map_uid())
+      .Set("map_version", result.map_version())
+      .Set("queue_us", static_cast<double>(result.queue_ns()) / 1000)
+      .Set("compute_us", static_cast<double>(result.compute_ns()) / 1000)
+      .Set("message", result.error().message());
+  return row;
+}
+
+Json ExplanationJson(const v1::PathAnswer& path, const v1::ExplainAnswer& explanation) {
+  return Json::Object()
+      .Set("cause", NameOf(explanation.cause()))
+      .Set("summary", WhyNotFound(path, explanation))
+      .Set("obstacles", Json::ArrayOf(explanation.obstacles()))
+      .Set("links", Json::ArrayOf(explanation.links()))
+      .Set("size", explanation.size_cells() == 0 ? Json() : explanation.size_cells())
+      .Set("region_cells", explanation.region_cells());
+}
+
+std::string ResultHeadline(const v1::Result& result, const Positions& positions) {
   const std::string why = ReasonOf(result).empty() ? "" : fmt::format(" ({})", ReasonOf(result));
   const auto text = [&](const v1::Cell& cell) { return positions.ToText(ToCell(cell)); };
   switch (result.kind_case()) {
@@ -153,51 +237,43 @@ std::string Headline(const v1::Result& result, const Positions& positions) {
       return fmt::format("heading {:.3f},{:.3f}{}{}", result.steer().heading().x(),
                          result.steer().heading().y(), result.steer().brake() ? ", brake" : "",
                          result.steer().escaping() ? ", escaping" : "");
+    case v1::Result::kExplain:
+      return WhyNotFound({}, result.explain());
+    case v1::Result::kSquad:
+      return DescribeAnswer(result.squad());
+    case v1::Result::kPlan:
+      return DescribeAnswer(result.plan());
+    case v1::Result::kCrowd:
+      return DescribeAnswer(result.crowd());
+    case v1::Result::kMeshPoint:
+      return DescribeAnswer(result.mesh_point(), positions.layout());
+    case v1::Result::kMeshRaycast:
+      return DescribeAnswer(result.mesh_raycast());
+    case v1::Result::kMeshValidate:
+      return DescribeAnswer(result.mesh_validate());
     default:
       return "an answer of a kind that this program does not know";
   }
 }
 
-std::string PositionList(const v1::Result& result, const Positions& positions) {
-  if (result.has_area()) return positions.ToText(result.area().xy(), result.area().floors());
-  const v1::PathAnswer& path = result.path();
-  std::string list;
-  auto link = path.links().begin();
-  std::uint32_t index = 0;
-  for (const Cell point : Waypoints(path)) {
-    list.append(list.empty() ? "" : " ").append(positions.ToText(point));
-    if (link != path.links().end() && link->index() == index) {
-      list.append(" ").append(kLinkPrefix).append(Printable(link++->name()));
-    }
-    ++index;
-  }
-  return list + (path.truncated() ? " ..." : "");
-}
-
-}  // namespace
-
-Json ResultJson(v1::Query::KindCase kind, const v1::Result& result, const Positions& positions) {
-  Json row = Json::Object();
-  row.Set("outcome", OutcomeOf(result)).Set("reason", ReasonOf(result));
-  AddAnswerKeys(kind, result, positions, row);
-  row.Set("map_uid", result.map_uid())
-      .Set("map_version", result.map_version())
-      .Set("queue_us", static_cast<double>(result.queue_ns()) / 1000)
-      .Set("compute_us", static_cast<double>(result.compute_ns()) / 1000)
-      .Set("message", result.error().message());
-  return row;
-}
-
 std::string ResultLine(const v1::Result& result, const Positions& positions) {
   const std::string list = PositionList(result, positions);
-  return Headline(result, positions) + (list.empty() ? "" : ": ") + list;
+  return ResultHeadline(result, positions) + (list.empty() ? "" : ": ") + list;
 }
 
-std::string ResultReport(const v1::Result& result, const Positions& positions) {
+std::string ResultReport(const v1::Result& result, const Positions& positions,
+                         const std::string& why) {
+  if (result.has_plan()) {
+    return fmt::format("{}{}\n{} on map version {}", ResultHeadline(result, positions),
+                       RoutesText(result.plan(), positions), FormatNanoseconds(result.compute_ns()),
+                       result.map_version());
+  }
   if (!result.has_path()) return ResultLine(result, positions);
   const v1::PathAnswer& path = result.path();
-  std::string report = Headline(result, positions);
-  if (!path.xy().empty()) report += "\npath: " + PositionList(result, positions);
+  std::string report = ResultHeadline(result, positions);
+  if (!why.empty()) report += '\n' + why;
+  if (!path.xy().empty() || !path.xyz().empty())
+    report += "\npath: " + PositionList(result, positions);
   report += fmt::format("\n{}{} expanded {} in {}, after {} queued, on map version {}",
                         path.algorithm(), path.resumed() ? " resumed and" : "",
                         Count(path.expanded(), "node"), FormatNanoseconds(result.compute_ns()),

@@ -9,14 +9,21 @@
 
 namespace wayline::cli {
 
-// A row has every key of its `kind`, also when the result is an error.
-Json ResultJson(v1::Query::KindCase kind, const v1::Result& result, const Positions& positions);
+// A row has every key of its `kind`, also when the result is an error. `query` is the one that was
+// asked, if it is at hand.
+Json ResultJson(v1::Query::KindCase kind, const v1::Result& result, const Positions& positions,
+                const v1::Query* query = nullptr);
+Json ExplanationJson(const v1::PathAnswer& path, const v1::ExplainAnswer& explanation);
 
-// One line, without timing.
+// One line, without timing or lists of positions.
+std::string ResultHeadline(const v1::Result& result, const Positions& positions);
+// The same with those lists.
 std::string ResultLine(const v1::Result& result, const Positions& positions);
 
-// The answer's first line, then the details that a single query has room for.
-std::string ResultReport(const v1::Result& result, const Positions& positions);
+// The answer's first line, then `why` if there is one, then the details that a single query has
+// room for.
+std::string ResultReport(const v1::Result& result, const Positions& positions,
+                         const std::string& why = "");
 
 // Counts a command's results, so that it ends in failure if any was an error.
 class Tally {

@@ -1,24 +1,16 @@
 // wayline steer.
-#include <fmt/format.h>
-#include <google/protobuf/struct.pb.h>
-#include <google/protobuf/util/json_util.h>
-
-#include <algorithm>
 #include <optional>
 
 #include "client/cli/commands.h"
 #include "client/cli/queries/result_text.h"
 #include "client/common/input_lines.h"
+#include "client/common/json_reader.h"
 #include "client/common/open_map.h"
 #include "client/common/query_flags.h"
 #include "maps/formats/status_macros.h"
-#include "maps/formats/text.h"
 
 namespace wayline::cli {
 namespace {
-
-using google::protobuf::Struct;
-using google::protobuf::Value;
 
 struct SteerFlags {
   v1::Group group;
@@ -26,64 +18,28 @@ struct SteerFlags {
   int floor = 0;
 };
 
-const Value* Member(const Struct& object, const std::string& key) {
-  const auto found = object.fields().find(key);
-  return found == object.fields().end() ? nullptr : &found->second;
+void ReadVector(const JsonReader& object, const char* key, v1::Vector2* vector) {
+  const std::vector<double> numbers = object.Numbers(key, 2, 2, "[X,Y]");
+  SetVector(vector, {numbers[0], numbers[1]});
 }
 
-absl::Status CheckKeys(const Struct& object, const std::vector<std::string>& allowed) {
-  for (const auto& [key, value] : object.fields()) {
-    if (std::ranges::find(allowed, key) != allowed.end()) continue;
-    return absl::InvalidArgumentError(fmt::format("the key {} is unknown; the keys are {}",
-                                                  maps::Quoted(key), fmt::join(allowed, ", ")));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ReadVector(const Struct& object, const std::string& key, v1::Vector2& vector) {
-  const Value* value = Member(object, key);
-  if (value == nullptr || value->list_value().values_size() != 2 ||
-      !std::ranges::all_of(value->list_value().values(), &Value::has_number_value)) {
-    return absl::InvalidArgumentError(fmt::format(R"("{}" must be given as [X,Y])", key));
-  }
-  vector.set_x(value->list_value().values(0).number_value());
-  vector.set_y(value->list_value().values(1).number_value());
-  return absl::OkStatus();
-}
-
-absl::Status ReadDisc(const Struct& object, v1::Disc& disc) {
-  MAPS_RETURN_IF_ERROR(ReadVector(object, "position", *disc.mutable_position()));
-  if (Member(object, "velocity") != nullptr) {
-    MAPS_RETURN_IF_ERROR(ReadVector(object, "velocity", *disc.mutable_velocity_cells_per_second()));
-  }
-  const Value* radius = Member(object, "radius");
-  if (radius == nullptr || !radius->has_number_value()) {
-    return absl::InvalidArgumentError(R"("radius" must be given as a number)");
-  }
-  disc.set_radius_cells(radius->number_value());
-  return absl::OkStatus();
+void ReadDisc(const JsonReader& object, v1::Disc& disc) {
+  ReadVector(object, "position", disc.mutable_position());
+  if (object.Has("velocity"))
+    ReadVector(object, "velocity", disc.mutable_velocity_cells_per_second());
+  disc.set_radius_cells(object.Number("radius"));
 }
 
 absl::Status ReadSteerQuery(std::string_view line, v1::SteerQuery& query) {
-  Struct object;
-  if (!line.starts_with('{') ||
-      !google::protobuf::util::JsonStringToMessage(std::string(line), &object).ok()) {
-    return absl::InvalidArgumentError("this line is not a JSON object; --help shows one");
+  const JsonReader object(line);
+  object.AllowKeys({"position", "velocity", "radius", "goal", "obstacles"});
+  ReadDisc(object, *query.mutable_unit());
+  ReadVector(object, "goal", query.mutable_goal());
+  for (const JsonReader& obstacle : object.Objects("obstacles", "obstacle", 1)) {
+    obstacle.AllowKeys({"position", "velocity", "radius"});
+    ReadDisc(obstacle, *query.add_obstacles());
   }
-  MAPS_RETURN_IF_ERROR(CheckKeys(object, {"position", "velocity", "radius", "goal", "obstacles"}));
-  MAPS_RETURN_IF_ERROR(ReadDisc(object, *query.mutable_unit()));
-  MAPS_RETURN_IF_ERROR(ReadVector(object, "goal", *query.mutable_goal()));
-  const Value* obstacles = Member(object, "obstacles");
-  if (obstacles == nullptr) return absl::OkStatus();
-  if (!obstacles->has_list_value()) {
-    return absl::InvalidArgumentError(R"("obstacles" must be a list)");
-  }
-  for (const Value& obstacle : obstacles->list_value().values()) {
-    absl::Status status = CheckKeys(obstacle.struct_value(), {"position", "velocity", "radius"});
-    status.Update(ReadDisc(obstacle.struct_value(), *query.add_obstacles()));
-    if (!status.ok()) return At(fmt::format("obstacle {}", query.obstacles_size()), status);
-  }
-  return absl::OkStatus();
+  return object.status();
 }
 
 absl::Status RunSteer(const Client& client, const SteerFlags& flags, bool json) {

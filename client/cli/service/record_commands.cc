@@ -1,22 +1,22 @@
 // wayline watch and wayline replay: the commands that deal in records of other clients' queries.
 #include <fmt/core.h>
-#include <google/protobuf/util/json_util.h>
 
 #include <cstdio>
 #include <map>
+#include <utility>
 
 #include "client/cli/commands.h"
 #include "client/cli/queries/result_text.h"
 #include "client/common/input_lines.h"
 #include "client/common/open_map.h"
+#include "client/common/points.h"
 #include "client/common/query_flags.h"
+#include "client/common/query_records.h"
 #include "client/common/text.h"
 #include "maps/formats/status_macros.h"
 
 namespace wayline::cli {
 namespace {
-
-namespace json_util = google::protobuf::util;
 
 struct WatchFlags {
   v1::WatchQueriesRequest filter;
@@ -24,13 +24,9 @@ struct WatchFlags {
 };
 
 std::string Timed(const v1::Result& result) {
-  v1::Result brief = result;
-  if (brief.has_path()) brief.mutable_path()->clear_xy();
-  if (brief.has_path()) brief.mutable_path()->clear_truncated();
-  if (brief.has_area()) brief.mutable_area()->clear_xy();
-  return fmt::format("{}; {}{}{} on version {}", ResultLine(brief, {}), result.path().algorithm(),
-                     result.has_path() ? " took " : "", FormatNanoseconds(result.compute_ns()),
-                     result.map_version());
+  return fmt::format("{}; {}{}{} on version {}", ResultHeadline(result, {}),
+                     result.path().algorithm(), result.has_path() ? " took " : "",
+                     FormatNanoseconds(result.compute_ns()), result.map_version());
 }
 
 // "maze 1,1 to 39,19 (seeker wolf)"
@@ -43,6 +39,9 @@ std::string DescribeRequest(const v1::Group& request) {
         text += ' ' + Positions().ToText(ToCell(goal));
       if (query.path().goals().empty())
         text += ' ' + Count(request.goals_xy_size() / 2, "shared goal");
+    } else if (query.has_mesh_path()) {
+      text += ' ' + PointText(query.mesh_path().start()) + " to";
+      for (const v1::Vector3& goal : query.mesh_path().goals()) text += ' ' + PointText(goal);
     } else if (const auto* kind = v1::Query::descriptor()->FindFieldByNumber(query.kind_case())) {
       text += ' ' + kind->name();
     }
@@ -52,7 +51,8 @@ std::string DescribeRequest(const v1::Group& request) {
 }
 
 absl::Status WatchQueries(const Client& client, const WatchFlags& flags, bool json) {
-  QueryWatch watch = client.WithFeatures(GridFeatures()).WatchQueries(flags.filter);
+  QueryWatch watch = client.WithFeatures(GridAndMeshFeatures()).WatchQueries(flags.filter);
+  bool told_of_gaps = false;
   for (std::uint64_t printed = 0; std::fflush(stdout) == 0;) {
     absl::StatusOr<v1::WatchQueriesResponse> sample = watch.Next();
     if (IsUnknownToServer(sample.status())) {
@@ -60,28 +60,17 @@ absl::Status WatchQueries(const Client& client, const WatchFlags& flags, bool js
       sample = watch.Next();
     }
     MAPS_RETURN_IF_ERROR(sample.status());
+    if (json && sample->dropped() > 0 && !std::exchange(told_of_gaps, true)) {
+      PrintNote(fmt::format("this is a sample: {} of the last {} queries are left out; see --rate",
+                            sample->dropped(), sample->matched()));
+    }
     for (const v1::QueryRecord& record : sample->records()) {
-      std::string line;
-      if (!json) {
-        line = DescribeRequest(record.request()) + ": " + Timed(record.result());
-      } else if (!json_util::MessageToJsonString(record, &line).ok()) {
-        return absl::InternalError("a record cannot be written as JSON");
-      }
+      MAPS_ASSIGN_OR_RETURN(const std::string line, json ? FormatRecord(record)
+                                                         : DescribeRequest(record.request()) +
+                                                               ": " + Timed(record.result()));
       PrintLine(line);
       if (++printed == flags.count) return absl::OkStatus();
     }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ReadRecord(std::string_view line, v1::QueryRecord& record) {
-  const auto parsed = json_util::JsonStringToMessage(std::string(line), &record);
-  if (!parsed.ok()) {
-    const std::string cause(parsed.message());
-    return absl::InvalidArgumentError("not a query record: " + cause.substr(0, cause.find('\n')));
-  }
-  if (record.request().queries_size() != 1) {
-    return absl::InvalidArgumentError("a query record must hold exactly one query");
   }
   return absl::OkStatus();
 }
@@ -91,9 +80,10 @@ void PrintReplay(const v1::QueryRecord& record, const v1::Result& result,
   const auto& queries = record.request().queries();
   if (json) {
     const auto kind = queries.empty() ? v1::Query::kPath : queries[0].kind_case();
+    const v1::Query* query = queries.empty() ? nullptr : &queries[0];
     const Json recorded =
-        record.has_result() ? ResultJson(kind, record.result(), positions) : Json();
-    return PrintJson(ResultJson(kind, result, positions)
+        record.has_result() ? ResultJson(kind, record.result(), positions, query) : Json();
+    return PrintJson(ResultJson(kind, result, positions, query)
                          .Set("map", record.request().map())
                          .Set("recorded", recorded));
   }
@@ -107,9 +97,9 @@ absl::Status Replay(const Client& client, const std::string& file, bool json) {
   Tally tally;
   std::map<std::string, Positions> positions;  // By map.
   MAPS_RETURN_IF_ERROR(ForEachLine(file, [&](std::string_view line, const std::string& place) {
-    v1::QueryRecord record;
-    const absl::Status status = ReadRecord(line, record);
-    if (!status.ok()) record.Clear();
+    const absl::StatusOr<v1::QueryRecord> parsed = ParseRecord(line);
+    const absl::Status& status = parsed.status();
+    const v1::QueryRecord& record = parsed.ok() ? *parsed : v1::QueryRecord::default_instance();
     v1::Group group = record.request();
     group.set_read_only(true);
     // A log is often replayed on another server, whose copy of the map has a history of its own.
@@ -154,7 +144,9 @@ void AddRecordCommands(Command& root, const Context& context) {
   AddField(watch, "--rate N", &flags.filter, &v1::WatchQueriesRequest::set_max_records_per_second,
            "At most N queries a second");
   watch.Add("--count N", &flags.count, "Stop after N queries");
-  watch.Note("With --json each line is a record that 'wayline replay' takes.");
+  watch.Note(
+      "With --json each line is a record that 'wayline replay' and 'wayline-bench' take: the query "
+      "with all that its group set, its result, and when it was answered.");
   watch.Example("wayline watch maze --outcome none --count 10 --json > failures.jsonl");
   OnRunConnected(watch, context,
                  [&](const Client& client) { return WatchQueries(client, flags, context.json); });

@@ -118,6 +118,7 @@ TEST_F(Cli, EveryCommandHasHelpWithAnExample) {
        Split("map,map put,map list,map info,map get,map rm,map edit,map fork,map obstacles,"
              "map links,map watch,map "
              "generate,path,flee,sight,reachable,area,random,validate,field,steer,"
+             "nearest,height,raycast,plan,squad,crowd,"
              "seeker,seeker list,seeker show,seeker release,watch,replay,algorithms,status",
              ',')) {
     const std::string help = Text(command + " --help");
