@@ -9,7 +9,7 @@ namespace wayline::cli {
 class CrowdFrame {
  public:
   explicit CrowdFrame(const Positions& positions) {
-    if (!positions.in_world()) return;
+    if (!positions.in_world() || positions.on_mesh()) return;
     v1::Layout unplaced = positions.layout();
     const v1::Placement placement = unplaced.placement();
     unplaced.clear_placement();

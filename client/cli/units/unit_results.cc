@@ -41,7 +41,7 @@ std::string FaultsText(const Faults& faults) {
 
 Json VelocitiesJson(const v1::CrowdAnswer& crowd, const v1::CrowdQuery& asked,
                     const Positions& positions) {
-  const CrowdFrame frame(positions.on_mesh() ? Positions() : positions);
+  const CrowdFrame frame(positions);
   const std::vector<Vector3> stood = UnpackPoints(asked.xyz());
   Json list = Json::Array();
   int unit = 0;
@@ -138,11 +138,13 @@ std::string DescribeAnswer(const v1::CrowdAnswer& crowd) {
 }
 
 std::string VelocitiesText(const v1::CrowdAnswer& crowd, const Positions& positions) {
-  const CrowdFrame frame(positions.on_mesh() ? Positions() : positions);
+  const CrowdFrame frame(positions);
   std::string text;
   for (const Vector2 velocity : VelocitiesOf(crowd)) {
     const auto [x, y] = frame.VelocityToUser(velocity);
-    text += fmt::format("{}{:.3f},{:.3f}", text.empty() ? "" : " ", x, y);
+    text += text.empty() ? "" : " ";
+    text += positions.on_mesh() ? fmt::format("x={:.3f},z={:.3f}", x, y)
+                                : fmt::format("{:.3f},{:.3f}", x, y);
   }
   return text;
 }
