@@ -243,7 +243,7 @@ void AddMapEditCommand(Command& map, const Context& context) {
   command.Example("wayline map edit maze --open 2,2,5x3 --block 4,3");
   command.Example("wayline map edit maze --obstacle tower=15,1 --keep-connected 1,1:39,19");
   command.Example("wayline map edit tower --two-way-link hoist=9,4:9,4@1=3=rope=1");
-  command.Example("wayline map edit storeys --box crate=4,0,3:6,2,5 --link jump=20,4,10:2,0,2=3");
+  command.Example("wayline map edit storeys --box cart=4,0,3:6,2,5 --link jump=4,4,2:2,0,2=3");
   OnRunConnected(command, context, [&](const Client& client) {
     return RunEdit(client, command, flags, context.json);
   });

@@ -29,7 +29,6 @@ struct PutFlags {
   v1::PutMapHeader header;
   std::vector<std::string> files;
   maps::ReadOptions read;
-  TerrainColors colors;
 };
 
 struct GetFlags {
@@ -123,9 +122,8 @@ absl::StatusOr<maps::Imported> ReadFiles(const PutFlags& flags) {
 
 // `file` is an ImportedMap or an ImportedMesh, and `map` the map in it.
 template <typename File, typename Map, typename Upload>
-absl::Status PutFile(const Client& client, const PutFlags& flags, const File& file, Map& map,
+absl::Status PutFile(const Client& client, const PutFlags& flags, const File& file, const Map& map,
                      Upload upload, bool json) {
-  MAPS_RETURN_IF_ERROR(ApplyColors(flags.colors, map.legend));
   MAPS_ASSIGN_OR_RETURN(const v1::MapInfo info,
                         NameTheWayOut(upload(client, flags.header, map), flags.header));
   if (json) {
@@ -139,11 +137,11 @@ absl::Status PutFile(const Client& client, const PutFlags& flags, const File& fi
 }
 
 absl::Status RunPut(const Client& client, const PutFlags& flags, bool json) {
-  MAPS_ASSIGN_OR_RETURN(maps::Imported file, ReadFiles(flags));
-  if (auto* mesh = std::get_if<maps::ImportedMesh>(&file)) {
+  MAPS_ASSIGN_OR_RETURN(const maps::Imported file, ReadFiles(flags));
+  if (const auto* mesh = std::get_if<maps::ImportedMesh>(&file)) {
     return PutFile(client, flags, *mesh, mesh->mesh, UploadMesh, json);
   }
-  auto& grid = std::get<maps::ImportedMap>(file);
+  const auto& grid = std::get<maps::ImportedMap>(file);
   return PutFile(client, flags, grid, grid.map, UploadGrid, json);
 }
 
@@ -223,7 +221,6 @@ void AddMapPutCommand(Command& map, const Context& context) {
       .Required();
   AddReplaceFlag(command, &flags.header);
   AddLifetimeFlags(command, flags.header.mutable_lifetime());
-  AddTerrainColorFlag(command, flags.colors);
   AddReadFlags(command, flags.read);
   command.Example("wayline map put my-maze maps/samples/maze.txt");
   command.Example("wayline map put swamp swamp.txt --blocked '#T' --cost '~=4' --replace");

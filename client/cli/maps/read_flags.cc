@@ -1,10 +1,5 @@
 #include "client/cli/maps/read_flags.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <optional>
-
 #include "client/cli/meshes/mesh_files.h"
 #include "client/common/positions.h"
 
@@ -28,6 +23,11 @@ void AddReadFlags(Command& command, maps::ReadOptions& read) {
   command
       .AddParsed("--cost SYMBOL=COST", "A terrain's cost; the symbol need not occur yet",
                  [&read](std::string_view text) { return read.AddCost(text); })
+      .Repeatable();
+  command
+      .AddParsed("--terrain-color SYMBOL=RRGGBB",
+                 "How pictures and the viewer show a terrain, by its symbol or name",
+                 [&read](std::string_view text) { return read.AddTerrainColor(text); })
       .Repeatable();
   command.Add("--layer NAME", &read.layers, "Tiled: a layer that blocks. LDtk: the IntGrid layer");
   command.Add("--classes", &read.classes, "Tiled: each class in use is a terrain of that name");
@@ -71,35 +71,6 @@ void AddReadFlags(Command& command, maps::ReadOptions& read) {
     return absl::OkStatus();
   });
   AddMeshReadFlags(command, read.mesh);
-}
-
-void AddTerrainColorFlag(Command& command, TerrainColors& colors) {
-  const auto add = [&colors](std::string_view text) {
-    const std::size_t equals = text.rfind('=');
-    const std::optional<maps::Color> color = maps::ParseColor(text.substr(equals + 1));
-    if (equals == text.npos || equals == 0 || !color) {
-      return UsageError(fmt::format("'{}' is not SYMBOL=RRGGBB, as in ~=8b5a2b", text));
-    }
-    colors[std::string(text.substr(0, equals))] = *color;
-    return absl::OkStatus();
-  };
-  command
-      .AddParsed("--terrain-color SYMBOL=RRGGBB",
-                 "How pictures and the viewer show a terrain, by its symbol or name", add)
-      .Repeatable();
-}
-
-absl::Status ApplyColors(const TerrainColors& colors, std::vector<maps::Terrain>& legend) {
-  for (const auto& [word, color] : colors) {
-    auto terrain = std::ranges::find(legend, word, &maps::Terrain::symbol);
-    if (terrain == legend.end()) terrain = std::ranges::find(legend, word, &maps::Terrain::name);
-    if (terrain == legend.end()) {
-      return absl::InvalidArgumentError(
-          fmt::format("--terrain-color names '{}', which is no terrain of this map", word));
-    }
-    terrain->color = color;
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace wayline::cli

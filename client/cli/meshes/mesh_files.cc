@@ -40,9 +40,10 @@ absl::Status SaveMesh(const maps::NavMesh& mesh, const std::string& file) {
 }  // namespace
 
 void AddMeshReadFlags(Command& command, maps::MeshOptions& options) {
-  command.Section("Meshes from OBJ and glTF");
-  command.Add("--bake", &options.bake, "The file is level geometry: find where a unit can walk");
-  command.Add("--walkable", &options.walkable, "The file's polygons are the mesh");
+  command.Section("Meshes");
+  command.Add("--bake", &options.bake,
+              "OBJ and glTF: it is level geometry; find where a unit can walk");
+  command.Add("--walkable", &options.walkable, "OBJ and glTF: its polygons are the mesh");
   command.Add("--materials", &options.materials,
               "Each material in use is a terrain of that name, for --cost and --blocked");
   command
@@ -60,6 +61,10 @@ void AddMeshReadFlags(Command& command, maps::MeshOptions& options) {
                    return absl::OkStatus();
                  })
       .Choices({"x", "z"});
+  command.Add(
+      "--join-height H", &options.join_height,
+      "Edges that meet seen from above join if their heights differ by no more; by default a "
+      "tile set's or a bake's climb");
 
   command.Section("With --bake, in the file's units");
   maps::BakeOptions& baking = options.baking;

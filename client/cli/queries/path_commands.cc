@@ -128,7 +128,7 @@ void AddPathCommand(Command& root, const Context& context) {
   command.Example("wayline path maze 1,1 39,19 --algorithm astar --param heuristic=euclidean");
   command.Example("wayline path tower 0,18 11,8@3 --without-link teleporter --out tower.png");
   command.Example("wayline path maze 1,1 39,19 --size 2 --explain");
-  command.Example("wayline path storeys 2,0,2 20,4,10 --follow-ground --out storeys.png");
+  command.Example("wayline path storeys 2,0,2 4,4,5 --follow-ground --out storeys.png");
   command.Example("wayline path colony --queries workers.txt --to 4,9 --to 30,2 --to 17,21");
   command.Example("wayline path arena --queries arena.map.scen --encoding none --json");
   OnRunConnected(command, context,

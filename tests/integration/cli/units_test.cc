@@ -115,7 +115,7 @@ TEST_F(Cli, ATerrainKeepsItsColourThroughEditsAndFiles) {
   Text("map edit c --set 0,0=~");
   Text("map get c --out " + folder().PathOf("c.json"));
   EXPECT_THAT(Text("map put copy " + folder().PathOf("c.json")), HasSubstr("cost 4 #8b5a2b\n"));
-  ExpectRefusal("map put d " + file + " --terrain-color mud=8b5a2b", 1, "'mud'");
+  ExpectRefusal("map put d " + file + " --terrain-color mud=8b5a2b", 1, "mud");
   ExpectRefusal("map put d " + file + " --terrain-color ~=brown", 2, "RRGGBB");
 }
 
