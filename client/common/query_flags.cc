@@ -134,14 +134,14 @@ void TargetFlags::AddMapArgument(Command& command) {
 void TargetFlags::AddTo(Command& command) {
   declared_in = &command;
   command.Section("The unit");
-  if (on_grids && avoids_cells) {
+  if (on_grids) {
     AddProfileFlags(command, group.mutable_profile());
   } else {
     AddTerrainCostFlag(command, group.mutable_profile());
   }
   AddLinkFlags(command, group.mutable_profile(), &no_links);
   if (on_grids && prices_steps) AddCostFlags(command, &group);
-  if (on_grids) {
+  if (on_grids && avoids_cells) {
     command.Add("--avoid X,Y", &avoid, "A cell that is blocked for this request only")
         .OnlyFor(MapKind::kGrid);
   }

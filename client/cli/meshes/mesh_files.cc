@@ -47,7 +47,7 @@ void AddMeshReadFlags(Command& command, maps::MeshOptions& options) {
   command.Add("--materials", &options.materials,
               "Each material in use is a terrain of that name, for --cost and --blocked");
   command
-      .AddParsed("--up AXIS", "The file's up axis; with z, its x,y,z become x,z,-y",
+      .AddParsed("--up AXIS", "The file's up axis (with z, its x,y,z become x,z,-y)",
                  [&options](std::string_view axis) {
                    options.up = axis == "z" ? maps::MeshOptions::Up::kZ : maps::MeshOptions::Up::kY;
                    return absl::OkStatus();
