@@ -47,7 +47,7 @@ class MeshPicture {
       const Color color = Blend(colors[polygon->terrain], kVoid, 0.3 * depth);
       canvas_.FillConvex(corners, color, /*opacity=*/0.8);
       for (size_t i = 0; outlined && i < corners.size(); ++i) {
-        canvas_.Line(corners[i], corners[(i + 1) % corners.size()], 0.6, Blend(color, kVoid, 0.5));
+        canvas_.Line(corners[i], corners[(i + 1) % corners.size()], 0.75, Blend(color, kVoid, 0.5));
       }
     }
   }
