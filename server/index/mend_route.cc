@@ -45,6 +45,10 @@ class Checker {
   bool AllowsRun(Cell from, Cell to) const {
     if (same_costs_ && from.y == to.y) return IsRunClear(problem_.rows, to.y, from.x, to.x);
     if (same_costs_ && from.x == to.x) return IsRunClear(problem_.columns, to.x, from.y, to.y);
+    if (same_costs_ && view_.diagonal() == Diagonal::kStrict) {
+      return IsStrictDiagonalClear(problem_.rows, from, StepToward(from, to),
+                                   std::abs(to.x - from.x));
+    }
     for (const Cell step = StepToward(from, to); from != to; from = from + step) {
       if (!Allows(from, step)) return false;
     }

@@ -8,6 +8,7 @@ namespace {
 constexpr std::chrono::microseconds kSavedByQuery{10};  // Roughly, and at the least.
 constexpr int kTimePerForgivenDebt = 100;
 constexpr int kWaitPerDebt = 4;
+constexpr int kSlowestRhythm = 8;  // In settle times. Between rarer edits a build has time to pay.
 // Leaves the quick update to the query that usually follows an edit, and gathers bursts of edits.
 constexpr std::chrono::milliseconds kUpkeepDelay{5};
 
@@ -37,7 +38,10 @@ bool Demand::NoteEdit(const MapSnapshot& snapshot) {
   const bool new_ground = histories_[snapshot.name].ground.lock() != snapshot.content->ground();
   History& history = Advance(snapshot);
   const BuildClock::time_point now = BuildClock::now();
-  history.Pay((now - history.edited.value_or(now)) / kTimePerForgivenDebt);
+  const BuildClock::duration gap = now - history.edited.value_or(now);
+  history.Pay(gap / kTimePerForgivenDebt);
+  history.rhythm = gap < kSlowestRhythm * settle_time_ ? std::max(gap, history.rhythm * 3 / 4)
+                                                       : BuildClock::duration();
   history.edited = now;
   if (new_ground) history.ground_edited = now;
   return new_ground;
@@ -81,7 +85,10 @@ BuildClock::time_point Demand::DueTime(const std::string& map, Lane lane) const 
   const History& history = found->second;
   if (!history.edited) return {};
   const Account& account = history.accounts[static_cast<int>(lane)];
-  if (lane == Lane::kQuiet) return *history.edited + settle_time_ + WaitFor(account.debt);
+  if (lane == Lane::kQuiet) {
+    // A map that is edited in a rhythm is quiet only once it has missed a beat.
+    return *history.edited + std::max(settle_time_, 2 * history.rhythm) + WaitFor(account.debt);
+  }
   if (lane == Lane::kGround) {
     return std::max(history.ground_edited + settle_time_, account.last_worked) +
            WaitFor(account.debt);

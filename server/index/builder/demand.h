@@ -64,6 +64,8 @@ class Demand {
     std::unordered_map<std::string, std::size_t> queries;  // By key.
     std::optional<BuildClock::time_point> edited;
     BuildClock::time_point ground_edited;
+    BuildClock::duration rhythm =
+        {};  // The longest recent gap between edits, if they are frequent.
     std::array<Account, kLanes> accounts;
   };
 

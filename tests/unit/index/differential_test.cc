@@ -7,7 +7,7 @@ namespace {
 
 TEST(Differential, AutoAgreesWithDijkstraOnEveryTierUnderRandomEdits) {
   AnswerCounts counts;
-  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 32; ++seed) {
     const DifferentialSize size = {
         .max_side = 72, .edits = 10, .starts_per_state = 2, .queries_per_start = 60};
     const absl::Status status = CompareWithDijkstra(seed, size, counts);

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 #include <optional>
 #include <span>
 #include <utility>
@@ -20,25 +19,6 @@ struct Run {
   Cell heading;
   int steps = 0;
 };
-
-// A strict diagonal step needs a square of four open cells, so each row of the run needs three in a
-// line, and its first and last rows two.
-bool IsStrictDiagonalClear(const BitGrid& open, Cell from, Cell step, int steps) {
-  const auto* row = reinterpret_cast<const char*>(open.Row(from.y));
-  const std::ptrdiff_t next_row = step.y * open.stride() * std::ptrdiff_t{sizeof(std::uint64_t)};
-  const auto has = [&](int x, unsigned wanted) {
-    std::uint16_t bits = 0;
-    std::memcpy(&bits, row + ((x - 1) >> 3), sizeof bits);
-    return (bits >> ((x - 1) & 7) & wanted) == wanted;
-  };
-  constexpr unsigned kLeftTwo = 0b011;
-  constexpr unsigned kRightTwo = 0b110;
-  if (!has(from.x, step.x > 0 ? kRightTwo : kLeftTwo)) return false;
-  for (row += next_row, from.x += step.x; --steps > 0; row += next_row, from.x += step.x) {
-    if (!has(from.x, kLeftTwo | kRightTwo)) return false;
-  }
-  return has(from.x, step.x > 0 ? kLeftTwo : kRightTwo);
-}
 
 class Walker {
  public:
