@@ -55,7 +55,7 @@ def our_sources(compiled: Path) -> list[str]:
 def read_targets(build: Path) -> list[Target]:
     targets: dict[str, Target] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        owner = re.search(r"CMakeFiles/([^/]+)\.dir/", entry["command"])
+        owner = re.search(r" -o \S*CMakeFiles/([^/]+)\.dir/", entry["command"])
         if owner and (sources := our_sources(Path(entry["file"]))):
             target = targets.setdefault(owner[1], Target(owner[1], clang_flags(entry["command"])))
             target.sources += sources

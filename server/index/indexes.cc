@@ -1,22 +1,19 @@
 #include "server/index/indexes.h"
 
 #include <algorithm>
-#include <new>
 #include <utility>
 
+#include "absl/status/statusor.h"
 #include "server/index/ground/ground_index.h"
+#include "server/world/allocation_failure.h"
 
 namespace wayline::server {
 namespace {
 
 // The machine's memory is one more budget: past it, the tier below answers.
 template <typename Make>
-IndexPtr UnlessOutOfMemory(Make make) {
-  try {
-    return make();
-  } catch (const std::bad_alloc&) {
-    return nullptr;
-  }
+IndexPtr IndexIfItFits(Make make) {
+  return UnlessOutOfMemory([&] { return absl::StatusOr<IndexPtr>(make()); }).value_or(nullptr);
 }
 
 }  // namespace
@@ -61,7 +58,7 @@ bool Indexes::Admit(std::size_t tier, const MapView& view) {
 
 void Indexes::Follow(std::size_t tier, const MapView& view, const IndexPtr& basis) {
   if (tiers[tier].accelerator->follows == Follows::kEdits && !Admit(tier, view)) return;
-  if (IndexPtr updated = UnlessOutOfMemory([&] { return basis->Update(view); })) {
+  if (IndexPtr updated = IndexIfItFits([&] { return basis->Update(view); })) {
     return tiers[tier].Accept(std::move(updated));
   }
   tiers[tier].Refuse(Tier::State::kBehind, {});
@@ -71,7 +68,7 @@ void Indexes::Follow(std::size_t tier, const MapView& view, const IndexPtr& basi
 void Indexes::Repair(std::size_t tier, const MapView& view, BuildBudget& budget) {
   Tier& own = tiers[tier];
   const Index& from = own.index ? *own.index : *own.basis;
-  if (IndexPtr repaired = UnlessOutOfMemory([&] { return from.Repair(view, budget); })) {
+  if (IndexPtr repaired = IndexIfItFits([&] { return from.Repair(view, budget); })) {
     own.Accept(std::move(repaired));
   }
   if (!own.index) return own.Refuse(Tier::State::kUnbuilt, {});
@@ -81,7 +78,7 @@ void Indexes::Repair(std::size_t tier, const MapView& view, BuildBudget& budget)
 
 void Indexes::Build(std::size_t tier, const MapView& view, BuildBudget& budget) {
   const Accelerator& accelerator = *tiers[tier].accelerator;
-  if (IndexPtr built = UnlessOutOfMemory([&] { return accelerator.build(view, *this, budget); })) {
+  if (IndexPtr built = IndexIfItFits([&] { return accelerator.build(view, *this, budget); })) {
     return tiers[tier].Accept(std::move(built));
   }
   tiers[tier].Refuse(Tier::State::kOverBudget,

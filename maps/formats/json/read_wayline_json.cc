@@ -111,8 +111,7 @@ absl::Status AppendFloor(const Source& source, const Json& rows, std::string_vie
   }
   MAPS_ASSIGN_OR_RETURN(const std::vector<SymbolRow> texts, RowsOfText(source, rows));
   GridMap floor{.width = map.width, .height = map.height, .legend = map.legend};
-  if (const absl::Status filled = FillCells(source, texts, /*add_symbols=*/false, floor);
-      !filled.ok()) {
+  if (absl::Status filled = FillCells(source, texts, /*add_symbols=*/false, floor); !filled.ok()) {
     if (map.floors == 1) return filled;
     return absl::InvalidArgumentError(fmt::format("{} (on {})", MessageOf(filled), what));
   }

@@ -96,15 +96,16 @@ class Methods {
   bool TryTiers(bool searching) {
     if (context_.indexes == nullptr) return false;
     const std::vector<Tier>& tiers = context_.indexes->tiers;
-    for (auto tier = tiers.rbegin(); tier != tiers.rend(); ++tier) {
-      if (!tier->index || (tier->accelerator->follows == Follows::kEdits) != searching) continue;
-      if (tier->index->FindRoute(problem_, arrivals_, context_, result_)) {
+    for (std::size_t i = tiers.size(); i-- > 0;) {
+      const Tier& tier = tiers[i];
+      if (!tier.index || (tier.accelerator->follows == Follows::kEdits) != searching) continue;
+      if (tier.index->FindRoute(problem_, arrivals_, context_, result_)) {
         // Only a search knows of the query's avoided cells and extra costs. Both only raise costs,
         // so a route that they do not touch is still a cheapest one.
         if (searching || !problem_.altered() ||
             MendRoute(problem_, problem_.view.lasting(), context_.workspace, result_.path)) {
-          if (!tier->accelerator->turns_seldom || !IsPlainGround(problem_.view)) Straighten();
-          return Found(tier->accelerator->name);
+          if (!tier.accelerator->turns_seldom || !IsPlainGround(problem_.view)) Straighten();
+          return Found(tier.accelerator->name);
         }
       }
       result_.Clear();

@@ -20,9 +20,9 @@ struct Run {
   int steps = 0;
 };
 
-class Walker {
+class RunChecker {
  public:
-  explicit Walker(const Problem& problem)
+  explicit RunChecker(const Problem& problem)
       : problem_(problem),
         space_(problem.space()),
         view_(problem.view),
@@ -137,7 +137,7 @@ std::size_t ListLegs(const Space& space, std::span<const Cell> path, Leg* legs) 
 // Where three legs go one way, another and the first again, tries to make two of them.
 class Unkinker {
  public:
-  Unkinker(const Problem& problem, Leg* legs) : problem_(problem), walker_(problem), legs_(legs) {}
+  Unkinker(const Problem& problem, Leg* legs) : problem_(problem), runs_(problem), legs_(legs) {}
 
   // Rewrites the legs in place. Returns how many are left.
   std::size_t Rewrite(std::size_t count) {
@@ -174,9 +174,8 @@ class Unkinker {
       runs[(leg - first) % 2].steps += legs_[leg].run.steps;
     const Cell from = legs_[last_].end;
     for (int order = 0; order < 2; ++order, std::swap(runs[0], runs[1])) {
-      const Cell elbow = walker_.EndOf(from, runs[0]);
-      if (!walker_.TurnsOnEvenGround(from, runs[0], runs[1], problem_.view.cheapest_cost()))
-        continue;
+      const Cell elbow = runs_.EndOf(from, runs[0]);
+      if (!runs_.TurnsOnEvenGround(from, runs[0], runs[1], problem_.view.cheapest_cost())) continue;
       legs_[end - 2] = {runs[0], elbow};
       legs_[end - 1].run = runs[1];
       return end - 2;
@@ -197,7 +196,7 @@ class Unkinker {
     if (!CanSwapWithNext(leg) && !CanSwapWithNext(leg = last_ - (third_is_shorter ? 2 : 1)))
       return false;
     std::swap(legs_[leg].run, legs_[leg + 1].run);
-    legs_[leg].end = walker_.EndOf(legs_[leg - 1].end, legs_[leg].run);
+    legs_[leg].end = runs_.EndOf(legs_[leg - 1].end, legs_[leg].run);
     const std::size_t third = last_;
     last_ -= 3;
     for (std::size_t again = third - 2; again <= third; ++again) Append(legs_[again]);
@@ -210,22 +209,21 @@ class Unkinker {
     const Cell from = legs_[leg - 1].end;
     const Run before = legs_[leg].run;
     const Run after = legs_[leg + 1].run;
-    const Cell elbow = walker_.EndOf(from, after);
+    const Cell elbow = runs_.EndOf(from, after);
     if (!space.open().TestAnywhere(elbow)) return false;
     const double cost = space.CostAt(elbow);
     if (cost != space.CostAt(legs_[leg].end) || cost != space.CostAt(legs_[leg + 1].end) ||
         (steps_left_ -= before.steps + after.steps) < 0 ||
-        !walker_.TurnsOnEvenGround(from, after, before, cost)) {
+        !runs_.TurnsOnEvenGround(from, after, before, cost)) {
       return false;
     }
     // On the cheapest ground they cannot cost more than they did.
     return cost == problem_.view.cheapest_cost() ||
-           (walker_.CostsAlike(from, before, cost) &&
-            walker_.CostsAlike(legs_[leg].end, after, cost));
+           (runs_.CostsAlike(from, before, cost) && runs_.CostsAlike(legs_[leg].end, after, cost));
   }
 
   const Problem& problem_;
-  const Walker walker_;
+  const RunChecker runs_;
   Leg* const legs_;
   std::size_t last_ = 0;  // Of the legs written.
   std::int64_t steps_left_ = 0;
@@ -248,7 +246,7 @@ bool FindElbow(const Problem& problem, Cell goal, std::vector<Cell>& path) {
     second = {dx > dy ? second.heading : first.heading, std::abs(dx - dy)};
     first = {sign, std::min(dx, dy)};
   }
-  const std::optional<Cell> elbow = Walker(problem).ElbowOf(problem.start, first, second, cost);
+  const std::optional<Cell> elbow = RunChecker(problem).ElbowOf(problem.start, first, second, cost);
   if (elbow) path.assign({problem.start, *elbow, goal});
   return elbow.has_value();
 }

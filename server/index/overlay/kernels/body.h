@@ -13,14 +13,14 @@
 namespace wayline::server::overlay {
 namespace {  // NOLINT(google-build-namespaces)
 
-#if defined(__AVX2__)
-constexpr int kVectorBytes = 32;
-#else
-constexpr int kVectorBytes = 16;
-#endif
-
 template <typename Cost>
 struct Body {
+#if defined(__AVX2__)
+  static constexpr int kVectorBytes = 32;
+#else
+  static constexpr int kVectorBytes = 16;
+#endif
+
   // A typedef, since g++ drops these attributes from an alias of a dependent type.
   // NOLINTNEXTLINE(modernize-use-using)
   typedef Cost Vector __attribute__((vector_size(kVectorBytes), aligned(sizeof(Cost)), may_alias));
