@@ -55,13 +55,14 @@ enum class DiscState : std::uint8_t {
 // What is wrong with one unit. The others move all the same.
 enum class DiscFault : std::uint8_t {
   kNone,
-  kBadNumber,     // Not finite, or a radius or speed past the limits. It is left out.
-  kRepeatedId,    // An earlier unit has its id. It stands still, and is walked round.
-  kOutOfBounds,   // It is off the map and left out, or its goal is and it stands.
-  kStartBlocked,  // It is in a wall, and is led out if open ground is near.
-  kGoalBlocked,   // It stands.
-  kUnreachable,   // No way is wide enough for it. It stands.
-  kOverlapping,   // It is in another disc, and they are being eased apart.
+  kBadNumber,        // Not finite, or a radius or speed past the limits. It is left out.
+  kRepeatedId,       // An earlier unit has its id. It stands still, and is walked round.
+  kOutOfBounds,      // It is off the map, and is left out.
+  kStartBlocked,     // It is in a wall, and is led out if open ground is near.
+  kGoalBlocked,      // It stands.
+  kUnreachable,      // No way is wide enough for it. It stands.
+  kOverlapping,      // It is in another disc, and they are being eased apart.
+  kGoalOutOfBounds,  // It stands.
 };
 
 struct DiscMove {

@@ -1,0 +1,169 @@
+// How a GridGround routes a disc.
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "server/agents/crowds/grid_ground.h"
+#include "server/agents/crowds/way_round.h"
+
+namespace wayline::server::crowds {
+namespace {
+
+// A disc that exactly fills a gap fits it.
+constexpr double kSnug = 1 - 1e-6;
+
+// The smallest unit along whose every path the disc fits.
+int SizeThatHolds(const Lattice& lattice, double radius) {
+  if (!lattice.hex()) return static_cast<int>(std::ceil(2 * radius * kSnug));
+  // Beside a run of hexes, the tips of the next rows are what a disc may touch.
+  constexpr double kTip = std::numbers::inv_sqrt3;
+  return static_cast<int>(std::ceil((radius * kSnug + kTip) / (1.5 * kTip)));
+}
+
+double LengthOnFoot(const Way& way) {
+  double length = 0;
+  for (const Stretch& stretch : way) {
+    for (std::size_t i = 1; i < stretch.points.size(); ++i) {
+      length += Length(stretch.points[i].at - stretch.points[i - 1].at);
+    }
+  }
+  return length;
+}
+
+}  // namespace
+
+Ground::Routing GridGround::FindWay(const Footing& start, const Footing& goal, double radius) {
+  if (view_.uniform() && !view_.has_links() && start.level == goal.level &&
+      Walk(start, goal.at, radius * kSnug)) {
+    return {.way = {{.points = {start.spot(), goal.spot()}, .link = {}}}};
+  }
+  const int size = SizeThatHolds(view_.lattice(), radius);
+  Routing safe = FindWayOfSize(start, goal, size);
+  if (!view_.lattice().hex() || size == 1) return safe;
+
+  // Units of hexes grow by two rows at a time, so a disc passes many gaps that its unit does not.
+  Routing tight = FindWayOfSize(start, goal, size - 1);
+  const auto is_shorter = [&] {
+    return safe.way.empty() || LengthOnFoot(tight.way) + 2 * size < LengthOnFoot(safe.way);
+  };
+  const bool better =
+      !tight.way.empty() && is_shorter() && Widen(tight.way, radius) && is_shorter();
+  if (!context_.budget.interruption().ok()) return {};
+  return better ? std::move(tight) : std::move(safe);
+}
+
+const MapView* GridGround::ViewOfSize(int size) {
+  if (size == 1 && view_.diagonal() == Diagonal::kStrict) return &view_;
+  if (const auto found = sized_views_.find(size); found != sized_views_.end()) {
+    return &found->second;
+  }
+  Profile profile = view_.profile();
+  profile.size = size;
+  profile.diagonal = Diagonal::kStrict;  // A disc moves at any angle, and cuts no corner.
+  absl::StatusOr<MapView> sized = MapView::Create(view_.snapshot(), profile);
+  if (sized.ok() && !extra_costs_.empty()) sized = sized->WithExtraCosts(extra_costs_);
+  return sized.ok() ? &sized_views_.emplace(size, *std::move(sized)).first->second : nullptr;
+}
+
+Vector2 GridGround::MiddleOf(Cell position, int size) const {
+  const double inward = view_.lattice().hex() ? 0 : (size - 1) / 2.0;
+  return shape_.Centre(position) + Vector2{inward, inward};
+}
+
+std::optional<Cell> GridGround::PositionNear(const MapView& sized, const Footing& footing) const {
+  const int size = sized.unit_size();
+  if (size == 1) return OnSheet(shape_.CellAt(footing.at), footing.level);
+  const Cell guess = shape_.CellAt(footing.at - (MiddleOf({}, size) - shape_.Centre({})));
+  const int reach = view_.lattice().hex() ? size : size / 2 + 1;
+  std::vector<std::pair<double, Cell>> open;
+  for (int y = -reach; y <= reach; ++y) {
+    for (int x = -reach; x <= reach; ++x) {
+      const Cell position = guess + Cell{x, y};
+      if (!IsOpen(sized.open(), position, footing.level)) continue;
+      open.emplace_back(SquaredLength(MiddleOf(position, size) - footing.at), position);
+    }
+  }
+  std::ranges::stable_sort(open, {}, [](const auto& entry) { return entry.first; });
+  for (const auto& [squared, position] : open) {
+    if (!context_.budget.Work()) break;
+    const Vector2 middle = MiddleOf(position, size);
+    // The view knows nothing of avoided cells.
+    const bool fits = avoid_.empty() || Walk({middle, footing.level}, middle,
+                                             view_.lattice().hex() ? size - 1 : kSnug * size / 2);
+    if (fits && Walk(footing, middle, 0)) return OnSheet(position, footing.level);
+  }
+  return std::nullopt;
+}
+
+Ground::Routing GridGround::FindWayOfSize(const Footing& start, const Footing& goal, int size) {
+  static const Plan kAuto = Plan::Create({}, {}, {}).value();
+  const MapView* sized = ViewOfSize(size);
+  if (sized == nullptr) return {};
+  const std::optional<Cell> first = PositionNear(*sized, start);
+  const std::optional<Cell> last = PositionNear(*sized, goal);
+  if (!context_.budget.interruption().ok()) return {};
+  if (!first || !last) return {.fault = DiscFault::kUnreachable};
+
+  // The seeker is the whole crowd's, and the indexes are of the group's own view.
+  const absl::Cleanup restore = [this, seeker = context_.seeker, indexes = context_.indexes] {
+    context_.seeker = seeker;
+    context_.indexes = indexes;
+  };
+  context_.seeker = nullptr;
+  if (sized != &view_) context_.indexes = nullptr;
+  const PathQuery query = {.start = *first, .goals = {*last}};
+  if (!FindPath(*sized, kAuto, query, avoid_, context_, path_).ok()) return {};
+  if (path_.reason == Reason::kBudget) return {};
+  if (path_.outcome != Outcome::kFound) return {.fault = DiscFault::kUnreachable};
+
+  Way way;
+  path_.ForEachWalk([&](std::span<const Cell> positions) {
+    Stretch stretch;
+    if (way.empty()) stretch.points.push_back(start.spot());
+    for (const Cell position : positions) {
+      const auto [cell, floor] = view_.floors().ToPlace(position);
+      stretch.points.push_back({MiddleOf(cell, size), static_cast<double>(floor)});
+    }
+    if (way.size() < path_.links.size()) stretch.link = path_.links[way.size()].link->name;
+    way.push_back(std::move(stretch));
+  });
+  way.back().points.push_back(goal.spot());
+  return {.way = std::move(way)};
+}
+
+bool GridGround::Widen(Way& way, double radius) {
+  const double clearance = radius * kSnug;
+  const auto footing = [](const Spot& spot) { return Footing{spot.at, spot.level}; };
+  const auto walk = [&](const Footing& from, Vector2 to) { return Walk(from, to, clearance); };
+  for (Stretch& stretch : way) {
+    std::vector<Spot> wide;
+    for (const Spot& point : stretch.points) {
+      if (!walk(footing(point), point.at)) continue;
+      if (!wide.empty() && !walk(footing(wide.back()), point.at)) {
+        const WayRoundQuery query = {
+            .start = footing(wide.back()), .target = point, .spacing = radius / 2};
+        if (!AppendWayRound(*this, query, walk, context_.budget, wide)) return false;
+      }
+      wide.push_back(point);
+    }
+    // The disc may be a little too large for where it starts or ends, but not for the way there.
+    const auto adjoins = [&](const Spot& end, const Spot& fitting) {
+      return Length(end.at - fitting.at) <= 1 + radius && Walk(footing(end), fitting.at, 0);
+    };
+    if (wide.empty() || !adjoins(stretch.points.front(), wide.front()) ||
+        !adjoins(stretch.points.back(), wide.back())) {
+      return false;
+    }
+    // Only the ends of the whole way can be too tight: no link may put a disc in a wall.
+    if (&stretch == &way.front()) wide.insert(wide.begin(), stretch.points.front());
+    if (&stretch == &way.back()) wide.push_back(stretch.points.back());
+    stretch.points = std::move(wide);
+  }
+  return true;
+}
+
+}  // namespace wayline::server::crowds
