@@ -25,6 +25,7 @@ class PackedCell {
   constexpr PackedCell operator+(Cell step) const {
     return PackedCell(bits_ + step.y * kLargestMapSide + step.x);
   }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   friend constexpr std::strong_ordering operator<=>(PackedCell, PackedCell) = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, PackedCell cell) {

@@ -42,6 +42,7 @@ class RankedWay {
   friend constexpr RankedWay Better(RankedWay a, RankedWay b) {
     return RankedWay(a.bits_ < b.bits_ ? a.bits_ : b.bits_);
   }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   friend constexpr std::strong_ordering operator<=>(RankedWay, RankedWay) = default;
 
  private:

@@ -22,6 +22,7 @@ struct Cell {
   int y = 0;
   int floor = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   friend auto operator<=>(const Cell&, const Cell&) = default;
 
   // `auto [x, y] = cell` binds those two, and leaves the floor out.

@@ -16,6 +16,7 @@ struct Axial {
   int q = 0;
   int r = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   friend auto operator<=>(const Axial&, const Axial&) = default;
 };
 
