@@ -27,7 +27,7 @@ struct PlanAnswer {
   // expansions or the search's own room ran out first.
   Reason reason = Reason::kNone;
   // By unit, if found: its cell at each tick from 0 until it arrives for good. Two cells in a row
-  // that no step joins are the ends of a link. An idle unit ends where it began.
+  // that no step joins are the ends of a link. An idle unit ends where it stepped aside to.
   std::vector<std::vector<Cell>> paths;
   std::vector<UnitProblem> problems;  // By unit, whatever the outcome.
   std::uint64_t sum_of_ticks = 0;

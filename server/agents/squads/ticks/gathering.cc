@@ -1,0 +1,95 @@
+#include "server/agents/squads/ticks/gathering.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "absl/container/flat_hash_map.h"
+
+namespace wayline::server::squads {
+namespace {
+
+// How many of its own steps a unit goes on trying to get further into a gathering.
+constexpr std::uint32_t kPatience = 12;
+
+}  // namespace
+
+Cell FreePositionNear(const Ground& ground, Cell goal, Effort& effort) {
+  const MapView& view = ground.view();
+  for (int ring = 1; ring <= 2 * kMaxUnitSize && effort.Spend(8 * ring); ++ring) {
+    std::optional<Cell> best;
+    for (int y = -ring; y <= ring; ++y) {
+      for (int x = -ring; x <= ring; x += y == -ring || y == ring ? 1 : 2 * ring) {
+        const Cell cell = goal + Cell{x, y};
+        if (view.open().TestAnywhere(cell) && !ground.IsHeld(cell) &&
+            view.floors().SameFloor(cell, goal) && view.Reaches(goal, cell) &&
+            (!best || SquaredDistance(cell, goal) < SquaredDistance(*best, goal))) {
+          best = cell;
+        }
+      }
+    }
+    if (best) return *best;
+  }
+  return goal;
+}
+
+void SetGatheringRadii(std::span<Mover> movers, std::span<const Record> records,
+                       GoalTable::Tools tools) {
+  struct Gathering {
+    int units = 0;
+    std::size_t quarter_cells = 0;
+  };
+  absl::flat_hash_map<Cell, Gathering> by_goal(movers.size());
+  for (const Mover& mover : movers) {
+    if (mover.idle()) continue;
+    Gathering& gathering = by_goal[mover.goal];
+    ++gathering.units;
+    // Room to spare lets the last ones in, and large units pack less well.
+    ForEachCovered(mover.ground->lattice(), mover.goal, mover.size(),
+                   [&](Cell) { gathering.quarter_cells += mover.size() == 1 ? 5 : 6; });
+  }
+  for (std::size_t i = 0; i < movers.size() && !tools.effort.stopped(); ++i) {
+    Mover& mover = movers[i];
+    if (mover.idle()) continue;
+    mover.near_enough = records[i].settles_at;
+    const Gathering& gathering = by_goal[mover.goal];
+    if (gathering.units == 1) continue;
+    mover.near_enough = std::max(mover.near_enough, Atlas::Reader::TableOf(mover).RadiusHolding(
+                                                        gathering.quarter_cells / 4, tools));
+  }
+}
+
+bool SettleBehindRivals(std::span<Mover> movers, std::span<Record> records, const Pibt& tick) {
+  bool any = false;
+  for (int i = 0; i < std::ssize(movers); ++i) {
+    Mover& mover = movers[i];
+    Record& record = records[i];
+    if (tick.arrived(i) && record.settles_at == 0) continue;
+    const Lattice& lattice = mover.ground->lattice();
+    const auto is_rival = [&](Cell cell) {
+      const int other = tick.StandingOn(cell);
+      if (other == Pibt::kNobody || other == i || movers[other].idle() || !tick.arrived(other)) {
+        return false;
+      }
+      const Mover& rival = movers[other];
+      return Gap(lattice, mover.goal, mover.size(), rival.goal, rival.size()) == 0 &&
+             (rival.goal != mover.goal || record.settles_at > 0 || record.stalled >= kPatience);
+    };
+    bool held_up = false;
+    if (!mover.idle() &&
+        (record.stalled >= kPatience || record.settles_at > 0 || mover.size() > 1 ||
+         lattice.StepsBetween(mover.start, mover.goal) <= kMaxUnitSize)) {
+      mover.ground->ForEachMoveFrom(mover.start, [&](Cell to, int, const Hop*) {
+        held_up = held_up || (mover.DistanceFrom(to) < mover.DistanceFrom(mover.start) &&
+                              AnyCovered(lattice, to, mover.size(), is_rival));
+      });
+    }
+    // It settles for as long as it is held up.
+    const bool newly = held_up && !tick.arrived(i);
+    record.settles_at = held_up ? mover.DistanceFrom(mover.start) : 0;
+    if (newly) mover.near_enough = record.settles_at;
+    any |= newly;
+  }
+  return any;
+}
+
+}  // namespace wayline::server::squads
