@@ -46,7 +46,13 @@ class Planner {
     answer.optimal = proved_least_ || sum_ == lower_bound_;
     for (const GridUnit& unit : query_.units) answer.paths.push_back({unit.cell});
     for (std::size_t i = 0; i < movers_.size(); ++i) {
-      answer.paths[movers_[i].unit] = std::move(paths_[i]);
+      const std::size_t unit = movers_[i].unit;
+      const TimedPath& path = answer.paths[unit] = std::move(paths_[i]);
+      for (int tick = 0; tick + 1 < std::ssize(path); ++tick) {
+        if (const Link* link = movers_[i].ground->LinkOf(path[tick], path[tick + 1])) {
+          answer.links.push_back({unit, tick, link});
+        }
+      }
     }
     return answer;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -21,14 +22,22 @@ struct PlanQuery {
   std::uint64_t seed = 0;
 };
 
+// A link leads from the unit's cell at this tick to that at the next.
+struct PlanLink {
+  std::size_t unit = 0;
+  int tick = 0;
+  const Link* link = nullptr;  // Lives as long as the snapshot.
+};
+
 struct PlanAnswer {
   Outcome outcome = Outcome::kNone;  // kFound or kNone.
   // Of kNone: kUnreachable if it is proved that there is no plan, or kBudget if time, the budget's
   // expansions or the search's own room ran out first.
   Reason reason = Reason::kNone;
-  // By unit, if found: its cell at each tick from 0 until it arrives for good. Two cells in a row
-  // that no step joins are the ends of a link. An idle unit ends where it stepped aside to.
+  // By unit, if found: its cell at each tick from 0 until it arrives for good. An idle unit ends
+  // where it has stepped aside to.
   std::vector<std::vector<Cell>> paths;
+  std::vector<PlanLink> links;        // By unit, then by tick.
   std::vector<UnitProblem> problems;  // By unit, whatever the outcome.
   std::uint64_t sum_of_ticks = 0;
   std::uint64_t lower_bound = 0;  // The sum if each unit were alone.

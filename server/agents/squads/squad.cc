@@ -109,9 +109,7 @@ class SquadTick {
       records[i].resting = (to == mover.start ? std::max(records[i].resting, 1)
                                               : units_[mover.unit].ticks_per_step) -
                            1;
-      if (to != mover.start && !mover.ground->space().IsStep(mover.start, to)) {
-        answer.links[mover.unit] = mover.ground->space().HopBetween(mover.start, to)->link;
-      }
+      answer.links[mover.unit] = mover.ground->LinkOf(mover.start, to);
     }
     state_.records = std::move(records);
     ++state_.ticks;

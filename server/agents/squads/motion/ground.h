@@ -56,6 +56,10 @@ class Ground {
   bool Joins(Cell from, Cell to) const {
     return (space_.IsStep(from, to) || space_.HopBetween(from, to) != nullptr) && Allows(from, to);
   }
+  // Of a legal move or a wait: the link that it takes, or null.
+  const Link* LinkOf(Cell from, Cell to) const {
+    return from == to || space_.IsStep(from, to) ? nullptr : space_.HopBetween(from, to)->link;
+  }
 
  private:
   bool Allows(Cell from, Cell to) const { return !IsHeld(to) || WalksOff(from, to); }
