@@ -14,9 +14,13 @@ wayline_library(wayline_catalog
     map_kinds.cc
     map_state.cc
     map_table.cc
+    mesh/mesh_base.cc
+    mesh/mesh_body.cc
+    mesh/mesh_draft.cc
+    mesh/mesh_records.cc
     receipt_book.cc
     upkeep.cc
     watch.cc
     writer.cc
-  PUBLIC wayline_index wayline_storage
+  PUBLIC wayline_index wayline_mesh wayline_storage
   PRIVATE spdlog::spdlog)

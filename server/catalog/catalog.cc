@@ -10,11 +10,22 @@
 #include "server/catalog/grid/grid_body.h"
 #include "server/catalog/loader.h"
 #include "server/catalog/map_table.h"
+#include "server/catalog/mesh/mesh_body.h"
 #include "server/catalog/upkeep.h"
 #include "server/catalog/watch.h"
 #include "server/catalog/writer.h"
 
 namespace wayline::server {
+namespace {
+
+absl::Status CheckIsGrid(const MapState& state) {
+  if (state.snapshot->content) return absl::OkStatus();
+  return absl::UnimplementedError(
+      fmt::format("the map '{}' is a mesh, whose obstacles and links are not made of cells",
+                  state.snapshot->name));
+}
+
+}  // namespace
 
 struct Catalog::Parts {
   Parts(std::unique_ptr<Store> opened, IndexBuilder& builder, Options chosen)
@@ -173,6 +184,7 @@ absl::StatusOr<std::vector<Obstacle>> Catalog::ListObstacles(std::string_view na
   const absl::StatusOr<StatePtr> state = parts_->Latest(name, 0);
   if (!state.ok()) return state.status();
   if (absl::Status status = (*state)->CheckFeatures(features); !status.ok()) return status;
+  if (absl::Status status = CheckIsGrid(**state); !status.ok()) return status;
   std::vector<const Obstacle*> later;
   for (const auto& obstacle : (*state)->body->obstacles()) {
     if (obstacle->name > after) later.push_back(obstacle.get());
@@ -190,6 +202,7 @@ absl::StatusOr<std::vector<PlacedLink>> Catalog::ListLinks(std::string_view name
                                                            std::size_t limit) {
   const absl::StatusOr<StatePtr> state = parts_->Latest(name, 0);
   if (!state.ok()) return state.status();
+  if (absl::Status status = CheckIsGrid(**state); !status.ok()) return status;
   return (*state)->body->LinksAfter(after, limit);
 }
 
@@ -207,6 +220,18 @@ absl::StatusOr<MapInfo> Catalog::Put(std::string_view name, ContentPtr content,
   if (absl::Status status = content->floors().Check(parts_->options.max_map_side); !status.ok())
     return status;
   return Put(name, GridBody::Create(std::move(content)), options);
+}
+
+absl::StatusOr<MapInfo> Catalog::PutMesh(std::string_view name, MeshSource source,
+                                         PutOptions options) {
+  if (absl::Status status = CheckMapName(name); !status.ok()) return status;
+  const absl::StatusOr<MeshPtr> content = MeshContent::Create(std::move(source));
+  if (!content.ok()) return content.status();
+  std::vector<std::string> notes = (*content)->joined().notes;
+  LeaveOutLinksOffMesh(**content, options.furnishings, notes);
+  absl::StatusOr<MapInfo> info = Put(name, MeshBody::Create(*content), options);
+  if (info.ok()) info->notes = std::move(notes);
+  return info;
 }
 
 absl::StatusOr<MapInfo> Catalog::Fork(std::string_view name, std::string_view new_name,

@@ -82,17 +82,18 @@ absl::Status CheckChanges(std::span<const Change> changes, const CatalogOptions&
       "the edit's rectangles cover more than the limit of {} cells", options.max_edit_cells));
 }
 
-absl::Status CheckObstacleLimits(const Obstacles& obstacles, const CatalogOptions& options) {
-  if (obstacles.size() > options.max_obstacles) {
+absl::Status CheckObstacleLimits(const MapBody& body, const CatalogOptions& options) {
+  if (body.obstacle_count() > options.max_obstacles) {
     return absl::InvalidArgumentError(
-        fmt::format("the map would have {} obstacles, and the limit is {}; paint those that stay",
-                    obstacles.size(), options.max_obstacles));
+        fmt::format("the map would have {} obstacles, and the limit is {}; {} those that stay",
+                    body.obstacle_count(), options.max_obstacles,
+                    body.layout().topology == Topology::kMesh ? "bake in" : "paint"));
   }
   // So that the largest map's checkpoint stays within the size of a record.
   constexpr std::size_t kMostRects = std::size_t{1} << 22;
   std::size_t rects = 0;
   std::int64_t cells = 0;
-  for (const auto& obstacle : obstacles) {
+  for (const auto& obstacle : body.obstacles()) {
     rects += obstacle->rects.size();
     cells += CellsIn(obstacle->rects);
   }
@@ -130,9 +131,11 @@ absl::StatusOr<EditedBody> ApplyWithinLimits(const MapBody& body, std::span<cons
         fmt::format("the map would have {} links, and the limit is {}", links, kMaxLinks));
   }
   // Removals stay possible on a map that is past a limit which has since been lowered.
-  const auto places = [](const Change& change) { return std::holds_alternative<Obstacle>(change); };
+  const auto places = [](const Change& change) {
+    return std::holds_alternative<Obstacle>(change) || std::holds_alternative<MeshObstacle>(change);
+  };
   if (std::ranges::none_of(changes, places)) return edited;
-  if (absl::Status status = CheckObstacleLimits(edited->body->obstacles(), options); !status.ok())
+  if (absl::Status status = CheckObstacleLimits(*edited->body, options); !status.ok())
     return status;
   return edited;
 }

@@ -31,6 +31,7 @@ absl::StatusOr<std::optional<MapHead>> Loader::CatchUp(StoreReader& reader, MapE
   absl::StatusOr<Progress> progress;
   const absl::Status read = reader.CatchingDamage([&] { progress = Follow(reader, *head, held); });
   if (!read.ok()) progress = read;
+  if (absl::IsResourceExhausted(progress.status())) return progress.status();  // It is no damage.
   if (!progress.ok()) {
     table_.Publish(entry, {});  // What it holds is out of date, and cannot be brought up to date.
     return NoteDamage(*head, progress.status());

@@ -64,8 +64,10 @@ class MapBody {
   virtual const MapLayout& layout() const = 0;
   // The store keeps this too, and a load checks it.
   virtual std::int64_t BlockedCells() const = 0;
-  virtual const Obstacles& obstacles() const = 0;
   virtual std::size_t link_count() const = 0;
+  virtual std::size_t obstacle_count() const = 0;
+  // These two are empty unless it is made of cells.
+  virtual const Obstacles& obstacles() const = 0;
   // Up to `limit` links whose names follow `name`, in order.
   virtual std::vector<PlacedLink> LinksAfter(std::string_view name, std::size_t limit) const = 0;
 
@@ -100,7 +102,11 @@ struct MapKind {
 // The kind whose topology the layout record names.
 absl::StatusOr<const MapKind*> KindOf(std::string_view layout_record);
 
+// The error for removing what is not there. `what` is "obstacle" or "link".
+absl::Status Missing(std::string_view what, std::string_view name);
+
 // Says of a stored map that it "is damaged" or "was made by a newer release", with the cause.
+// A lack of memory is passed on as it is.
 absl::Status UnreadableMap(std::string_view name, const absl::Status& cause);
 
 }  // namespace wayline::server

@@ -2,6 +2,7 @@
 
 #include "server/catalog/grid/grid_base.h"
 #include "server/catalog/map_body.h"
+#include "server/catalog/mesh/mesh_base.h"
 #include "server/storage/record_io.h"
 
 namespace wayline::server {
@@ -17,13 +18,18 @@ absl::StatusOr<const MapKind*> KindOf(std::string_view layout_record) {
     case Topology::kHexEvenQ:
       return &GridKind();
     case Topology::kMesh:
-      break;
+      return &MeshKind();
   }
   in.FailAsNewer("has an unknown topology");
   return in.status();
 }
 
+absl::Status Missing(std::string_view what, std::string_view name) {
+  return absl::InvalidArgumentError(fmt::format("the map has no {} named '{}'", what, name));
+}
+
 absl::Status UnreadableMap(std::string_view name, const absl::Status& cause) {
+  if (absl::IsResourceExhausted(cause)) return cause;
   const std::string why{cause.message()};
   if (absl::IsUnimplemented(cause)) {
     return absl::UnimplementedError(

@@ -10,7 +10,8 @@ void MapState::Rename(std::string name, std::uint64_t uid, std::uint64_t version
                     .uid = uid,
                     .version = version,
                     .fork = !forked_from.empty(),
-                    .digest = digest};
+                    .digest = digest,
+                    .body = body};
   body->ShowIn(named);
   snapshot = std::make_shared<MapSnapshot>(std::move(named));
 }

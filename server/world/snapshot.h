@@ -25,6 +25,7 @@ struct Placement {
   bool operator==(const Placement&) const = default;
 };
 
+class MapBody;      // In the catalog.
 class MeshContent;  // In spaces/mesh.
 using MeshPtr = std::shared_ptr<const MeshContent>;
 
@@ -102,6 +103,8 @@ struct MapSnapshot {
   // Tells apart the two maps that one version can name after a failover. 0 if it is ephemeral.
   std::uint64_t digest = 0;
   MeshPtr mesh;  // Null for a grid.
+  // For trying out edits. Null unless the catalog made the snapshot.
+  std::shared_ptr<const MapBody> body;
 };
 using SnapshotPtr = std::shared_ptr<const MapSnapshot>;
 

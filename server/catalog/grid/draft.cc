@@ -134,9 +134,7 @@ absl::StatusOr<TerrainId> Draft::Check(const TerrainRef& terrain,
 }
 
 absl::Status Draft::NoteMissing(std::string_view what, std::string_view name) {
-  if (if_missing_ == IfMissing::kRefuse) {
-    return absl::InvalidArgumentError(fmt::format("the map has no {} named '{}'", what, name));
-  }
+  if (if_missing_ == IfMissing::kRefuse) return Missing(what, name);
   ignored_.push_back(applied_);
   return absl::OkStatus();
 }

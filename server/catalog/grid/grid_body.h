@@ -24,6 +24,7 @@ class GridBody final : public MapBody {
   const MapLayout& layout() const override { return base_->layout(); }
   std::int64_t BlockedCells() const override { return content_->BlockedCells(); }
   const Obstacles& obstacles() const override { return *obstacles_; }
+  std::size_t obstacle_count() const override { return obstacles_->size(); }
   std::size_t link_count() const override { return content_->links().size(); }
   std::vector<PlacedLink> LinksAfter(std::string_view name, std::size_t limit) const override;
 

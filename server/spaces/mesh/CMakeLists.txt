@@ -1,4 +1,25 @@
 wayline_library(wayline_mesh
   SOURCES
+    box_tree.cc
+    cutting/carve.cc
+    cutting/footprint.cc
+    cutting/recut.cc
+    cutting/seam.cc
     geometry.cc
-  PUBLIC wayline_spaces)
+    joined_mesh.cc
+    joining/convex.cc
+    joining/match.cc
+    joining/rings.cc
+    joining/split.cc
+    joining/weld.cc
+    locator.cc
+    mesh_connections.cc
+    mesh_content.cc
+    mesh_editor.cc
+    mesh_source.cc
+    mesh_view.cc
+    random_point.cc
+    ray_cast.cc
+    surface.cc
+    walkable_mesh.cc
+  PUBLIC wayline_spaces absl::flat_hash_set)

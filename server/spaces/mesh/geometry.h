@@ -35,6 +35,10 @@ constexpr Point2 Between(Point2 a, Point2 b, double share) { return a + (b - a) 
 
 constexpr Point2 FromAbove(Point3 point) { return {point.x, point.z}; }
 constexpr Point3 AtHeight(Point2 point, double y) { return {point.x, y, point.z}; }
+inline double Distance3(Point3 a, Point3 b) {
+  const Point2 level = FromAbove(b) - FromAbove(a);
+  return std::sqrt(Dot(level, level) + (b.y - a.y) * (b.y - a.y));
+}
 
 // How far from `a` to `b`, from 0 to 1, lies the point that is nearest to `point`.
 inline double NearestShare(Point2 a, Point2 b, Point2 point) {

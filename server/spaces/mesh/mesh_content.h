@@ -47,8 +47,9 @@ class MeshContent : public std::enable_shared_from_this<MeshContent> {
   absl::StatusOr<CuttingObstacle> Fit(const MeshObstacle& obstacle) const;
   absl::StatusOr<AnchoredLink> Fit(const MeshLink& link) const;
   // The next state. It cuts again only the polygons whose obstacles differ, is this content if
-  // nothing differs, and keeps this ground if only obstacles do.
-  MeshPtr With(const MeshObstacles& obstacles, const MeshLinks& links) const;
+  // nothing differs, and keeps this ground if only obstacles do. It refuses obstacles that leave
+  // too many pieces.
+  absl::StatusOr<MeshPtr> With(const MeshObstacles& obstacles, const MeshLinks& links) const;
   // A new content that holds the same.
   MeshPtr Copy() const;
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bitset>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,7 +17,6 @@ namespace wayline::server {
 
 class MeshConnections;
 
-using TerrainSet = std::bitset<kMaxTerrains>;
 using MeshSpots = absl::InlinedVector<MeshSpot, 4>;
 
 // A link taken one way. A two-way link makes two.
@@ -62,6 +61,9 @@ class MeshView {
   std::optional<MeshSpot> StandAt(Point3 position, double reach = kStandingReach) const;
   // Where the position stands, or else the nearest open point within the radius.
   std::optional<MeshSpot> Locate(Point3 position, double snap_radius = kDefaultSnapRadius) const;
+  // A point from MeshContent::Anchor in this version, unless an obstacle covers it or it is not
+  // open.
+  std::optional<MeshSpot> StandOn(const MeshSpot& anchor) const;
   // The spot, and then the same point in each other open polygon that holds it on that storey: it
   // may be on an edge or a corner, even one where polygons touch without joining.
   MeshSpots SpotsAt(const MeshSpot& spot) const;
@@ -77,6 +79,9 @@ class MeshView {
   bool Reaches(PolygonId from, PolygonId to) const;
   // The same for any of SpotsAt each.
   bool Reaches(const MeshSpot& from, const MeshSpot& to) const;
+  // For many questions from one start: whether it leads to an open polygon. It must not outlive the
+  // view.
+  std::function<bool(PolygonId)> ReachedFrom(const MeshSpot& from) const;
 
   // Equal for two views of one content exactly when they allow the same terrains and kinds of link.
   const std::string& movement_key() const { return movement_key_; }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <bitset>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -13,6 +15,7 @@ namespace wayline::server {
 
 using PolygonId = std::uint32_t;
 using VertexId = std::uint32_t;
+using TerrainSet = std::bitset<kMaxTerrains>;
 inline constexpr PolygonId kNoPolygon = UINT32_MAX;
 
 // A corner of a polygon, and the edge from it to the next corner.
@@ -82,6 +85,7 @@ class WalkableMesh {
     for (PolygonId id = whole; id != kNoPolygon; id = (*this)[id].next_piece) visit(id);
   }
 
+  std::size_t polygon_count() const;
   // Whether any polygon has the terrain.
   bool Has(TerrainId terrain) const { return counts_[terrain] > 0; }
 
