@@ -38,7 +38,7 @@ struct Walker {
   double patience = 0;   // At this much of `stalled` it looks for another way.
   double milestone = 0;  // The distance that remained when it last made headway.
   double credit = 0;     // What waiting has taken off the distance in its rank.
-  // After it was cornered by a unit of higher priority, it has that priority for a while.
+  // If it could not get past a unit of higher priority, it has that priority for a while.
   int borrowed_priority = 0;
   double borrowed_for = 0;
 };

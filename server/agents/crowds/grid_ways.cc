@@ -13,9 +13,6 @@
 namespace wayline::server::crowds {
 namespace {
 
-// A disc that exactly fills a gap fits it.
-constexpr double kSnug = 1 - 1e-6;
-
 // The smallest unit along whose every path the disc fits.
 int SizeThatHolds(const Lattice& lattice, double radius) {
   if (!lattice.hex()) return static_cast<int>(std::ceil(2 * radius * kSnug));
@@ -145,7 +142,7 @@ bool GridGround::Widen(Way& way, double radius) {
       if (!walk(footing(point), point.at)) continue;
       if (!wide.empty() && !walk(footing(wide.back()), point.at)) {
         const WayRoundQuery query = {
-            .start = footing(wide.back()), .target = point, .spacing = radius / 2};
+            .start = footing(wide.back()), .target = point, .spacing = radius / 3};
         if (!AppendWayRound(*this, query, walk, context_.budget, wide)) return false;
       }
       wide.push_back(point);

@@ -13,6 +13,9 @@ namespace wayline::server::crowds {
 // The farthest that a disc moves in one tick, which bounds the walls that it must mind.
 inline constexpr double kLongestDiscStep = 32;
 
+// The share of its radius that a disc needs, so that one which exactly fills a gap fits it.
+inline constexpr double kSnug = 1 - 1e-5;
+
 // A spot on open ground.
 struct Footing {
   Spot spot() const { return {at, level}; }

@@ -13,9 +13,9 @@ namespace {
 constexpr double kHorizonOnOneCost = 32;
 constexpr double kHorizonOnMixedCosts = 3;
 
-// Shares of a disc's clearance. A new aim needs nearly all of it, though not so much that to touch
-// a wall would blind the unit. To keep an aim takes less, since a disc slides round a corner.
-constexpr double kToChoose = 0.98;
+// Shares of a disc's clearance. To keep an aim takes less than to choose one, since a disc slides
+// round a corner.
+constexpr double kToChoose = kSnug;
 constexpr double kToKeep = 0.4;
 
 double DearestOnLine(const Ground& ground, const Footing& from, Vector2 to) {
@@ -123,10 +123,8 @@ bool Itinerary::Look(const Follower& follower) {
   if (along_ > before) return true;
   if (Length(to_aim) <= follower.radius / 4) {
     const double onward = std::min(next_corner, along_ + horizon);
-    if (Sees(follower, onward, kToKeep)) {
-      AimAt(onward);
-      return true;
-    }
+    AimAt(onward);
+    return Sees(follower, onward, kToKeep);
   }
   if (Sees(follower, along_, kToKeep)) return true;
 

@@ -17,6 +17,8 @@ constexpr double kSecondsBetweenLooks = 0.4;
 // How far past its aim a diverted unit rejoins its way, and the most that this is put off by.
 constexpr double kRejoinRadii = 8;
 constexpr int kRejoinTries = 16;
+// A detour outlasts edits, unless the unit has made no headway on it for so many seconds.
+constexpr double kStuckOnDetour = 3;
 
 }  // namespace
 
@@ -110,7 +112,8 @@ void Navigator::KeepOnWay(const CrowdUnit& unit, Walker& walker, const Body& bod
     itinerary.TakeLink();
     walker.until_look = 0;
   }
-  if (renews && !itinerary.diverted() && MaySearch()) return Route(walker, body);
+  if (renews && (!itinerary.diverted() || walker.stalled > kStuckOnDetour) && MaySearch())
+    return Route(walker, body);
 
   const bool jumped = distance_to(walker.position) > 2 * step + body.radius;
   const bool at_corner =
@@ -173,23 +176,26 @@ void Navigator::Route(Walker& walker, const Body& body) {
   walker.until_look = kSecondsBetweenLooks * (guided_ % 8 + 1) / 8;
 }
 
-void Navigator::Divert(Walker& walker, const Body& body, std::span<const Body> bodies,
-                       const DiscGrid& discs) {
-  if (!MaySearch()) return;
+bool Navigator::Divert(Walker& walker, const Body& body, std::span<const Body> bodies,
+                       const DiscGrid& discs, bool round_all) {
+  if (!MaySearch()) return false;
+  const auto is_obstacle = [&](const Body& other) {
+    return other.Blocks(body) || (round_all && other.rank.errand != Rank::Errand::kWalking);
+  };
   // How near to `from`..`to` the nearest blocker keeps the disc's centre, or 0 if there is none.
   const auto blocked_within = [&](const Footing& from, Vector2 to) {
     const Segment line = {from.at, to};
     double within = 0;
     discs.ForEachNear(from, Length(to - from.at) + body.radius, [&](const DiscGrid::Entry& entry) {
       const double touching = body.radius + entry.radius;
-      if (Length(line.NearestTo(entry.at) - entry.at) < 0.98 * touching &&
-          bodies[entry.index].Blocks(body)) {
+      if (Length(line.NearestTo(entry.at) - entry.at) < kSnug * touching &&
+          is_obstacle(bodies[entry.index])) {
         within = std::max(within, touching + Length(entry.at - to));
       }
     });
     return within;
   };
-  const double clearance = 0.98 * ground_.Clearance(body.radius);
+  const double clearance = kSnug * ground_.Clearance(body.radius);
   const auto walk = [&](const Footing& from, Vector2 to) {
     return blocked_within(from, to) > 0 ? std::nullopt : ground_.Walk(from, to, clearance);
   };
@@ -203,10 +209,10 @@ void Navigator::Divert(Walker& walker, const Body& body, std::span<const Body> b
   }
   if (query.range > 0) query.range += body.radius;
   std::vector<Spot> corners;
-  if (AppendWayRound(ground_, query, walk, budget_, corners)) {
-    walker.itinerary.Divert(std::move(corners), rejoin);
-    walker.milestone = std::numeric_limits<double>::infinity();
-  }
+  if (!AppendWayRound(ground_, query, walk, budget_, corners)) return false;
+  walker.itinerary.Divert(std::move(corners), rejoin);
+  walker.milestone = walker.itinerary.Remaining(body.footing.at);
+  return true;
 }
 
 }  // namespace wayline::server::crowds

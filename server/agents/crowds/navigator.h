@@ -22,9 +22,10 @@ class Navigator {
 
   // Sets the body's wish and rank. It must stand on open ground.
   void Guide(const CrowdUnit& unit, Walker& walker, Body& body);
-  // For a unit that makes no headway: finds a way round the bodies that block it.
-  void Divert(Walker& walker, const Body& body, std::span<const Body> bodies,
-              const DiscGrid& discs);
+  // For a unit that makes no headway: looks for a way round the bodies that block it, or round all
+  // that stand.
+  bool Divert(Walker& walker, const Body& body, std::span<const Body> bodies, const DiscGrid& discs,
+              bool round_all);
   // Has its way found again before long.
   void Doubt(Walker& walker) const { walker.stamp = ~traits_.stamp; }
 

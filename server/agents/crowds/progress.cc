@@ -19,7 +19,7 @@ constexpr double kPacking = 0.55;
 constexpr double kSettlesAfter = 0.8;   // stays where it is, if that is as near as there is room;
 constexpr double kDivertsAfter = 0.5;   // first looks for another way;
 constexpr double kLongestPatience = 8;  // at the latest looks again;
-constexpr double kYieldsAfter = 1.5;    // lets out a unit that it has cornered.
+constexpr double kYieldsAfter = 1.5;    // lets out one that it has cornered, or nudges its betters.
 
 constexpr double kBorrowedSeconds = 10;
 // Of the distance that a unit could have walked while it waited. Well below 1, or a unit that is
@@ -33,10 +33,12 @@ Gatherings::key_type KeyOf(const Spot& goal) { return {goal.at.x, goal.at.y, goa
 
 // What a unit on its way touches.
 struct Company {
-  bool mate = false;        // One who has arrived at the same goal, and is nearer to it.
-  bool goal_taken = false;  // One who stands on its goal and cannot be nudged.
-  bool blocker = false;
-  bool traffic = false;  // Anyone who is on their way.
+  bool mate = false;                   // One who has arrived at the same goal, and is nearer to it.
+  bool traffic = false;                // One who is on their way.
+  bool bystander = false;              // One who is not,
+  bool goal_taken = false;             // and who stands on its goal,
+  bool blocker = false;                // or whom it may not nudge.
+  std::int64_t meekness_to_nudge = 0;  // All of those that can move.
 };
 
 Company CompanyOf(const Scene& scene, std::size_t index) {
@@ -44,7 +46,7 @@ Company CompanyOf(const Scene& scene, std::size_t index) {
   const Walker& walker = *scene.members[index].walker;
   const Vector2 goal = walker.itinerary.end().at;
   const double distance = Length(goal - body.footing.at);
-  Company company;
+  Company company = {.meekness_to_nudge = body.rank.meekness};
   for (const Contact& contact : scene.surroundings.ContactsOf(index)) {
     if (contact.other >= scene.members.size()) continue;
     const Body& other = scene.bodies[contact.other];
@@ -52,9 +54,13 @@ Company CompanyOf(const Scene& scene, std::size_t index) {
     if (contact.gap > body.radius / 4) continue;
     const double touching = body.radius + other.radius;
     const double theirs = Length(goal - other.footing.at);
-    if (other.Blocks(body)) {
-      company.blocker = true;
+    if (other.fixed() || other.rank.errand != Rank::Errand::kWalking) {
+      company.bystander = true;
       company.goal_taken |= theirs < touching && walker.itinerary.link().empty();
+      company.blocker |= other.Blocks(body);
+      if (!other.fixed()) {
+        company.meekness_to_nudge = std::min(company.meekness_to_nudge, other.rank.meekness);
+      }
     }
     const Walker* mate = scene.members[contact.other].walker;
     company.mate |= mate != nullptr && mate->goal && mate->phase != Phase::kWalking &&
@@ -62,6 +68,12 @@ Company CompanyOf(const Scene& scene, std::size_t index) {
                     (theirs < distance || !walker.itinerary.AimsAtEndOfStretch());
   }
   return company;
+}
+
+void BorrowRank(Walker& walker, const Body& body, std::int64_t meekness) {
+  if (meekness >= body.rank.meekness) return;
+  walker.borrowed_priority = static_cast<int>(-meekness);
+  walker.borrowed_for = kBorrowedSeconds;
 }
 
 void NoteHeadway(Walker& walker, const Body& body, double remaining, double seconds) {
@@ -105,8 +117,9 @@ void ReviewProgress(const Scene& scene, Navigator& navigator) {
       return found != gatherings.end() &&
              remaining <= std::sqrt(found->second / kPacking) + body.radius;
     };
-    const bool no_room = returning || company.mate || company.goal_taken ||
-                         (last_stretch && remaining <= body.radius && !company.traffic);
+    const bool no_room =
+        returning || company.mate || company.goal_taken ||
+        (last_stretch && remaining <= 1 + body.radius && !company.traffic && !company.bystander);
     if ((last_stretch && remaining <= kArrivedRadii * body.radius) ||
         (company.mate && within_gathering()) || (no_room && walker.stalled >= kSettlesAfter)) {
       walker.phase = Phase::kResting;
@@ -114,13 +127,14 @@ void ReviewProgress(const Scene& scene, Navigator& navigator) {
       walker.credit = 0;
       body.wish = {};
       body.rank = {.meekness = body.rank.meekness};
-    } else if (walker.stalled >= walker.patience) {
+    } else if (walker.stalled >= walker.patience && !no_room) {
+      if (walker.stalled >= kYieldsAfter) BorrowRank(walker, body, company.meekness_to_nudge);
       walker.patience = walker.stalled + std::min(2 * walker.stalled, kLongestPatience);
-      if (company.blocker) {
-        navigator.Divert(walker, body, scene.bodies, scene.discs);
-      } else if (walker.stalled > kYieldsAfter) {
-        navigator.Doubt(walker);
-      }
+      // A bystander who has not given way by now is wedged.
+      const bool long_stalled = walker.stalled >= kYieldsAfter;
+      const bool diverted = (company.blocker || (company.bystander && long_stalled)) &&
+                            navigator.Divert(walker, body, scene.bodies, scene.discs, long_stalled);
+      if (!diverted && long_stalled) navigator.Doubt(walker);
     }
   }
 }
@@ -137,10 +151,7 @@ void PromoteCornered(const Scene& scene, std::span<const Avoidance::Cornered> co
     }
     walker->credit += std::max(0.0, rank.distance - to_beat.distance) + 2 * walker->radius;
     walker->stalled = 0;
-    if (to_beat.meekness < rank.meekness) {
-      walker->borrowed_priority = static_cast<int>(-to_beat.meekness);
-      walker->borrowed_for = kBorrowedSeconds;
-    }
+    BorrowRank(*walker, scene.bodies[index], to_beat.meekness);
   }
 }
 

@@ -18,6 +18,8 @@ constexpr std::size_t kBytesPerUnit = 1024;
 constexpr double kFarthestSpot = 1e9;
 // Of a radius: an overlap that is no deeper is only rounding in the game's positions.
 constexpr double kTouchingShare = 0.01;
+// Of a radius: how much more room a unit asks for at the end of a link than it needs.
+constexpr double kRoomAtExit = 0.05;
 constexpr double kEasingSeconds = 0.25;
 constexpr double kSwerveSeconds = 0.2;  // Over which a swerve builds up and fades.
 
@@ -142,7 +144,7 @@ class Tick {
       const Spot& exit = members_[i].walker->itinerary.exit();
       Body claim;
       claim.footing = {exit.at, exit.level};
-      claim.radius = bodies_[i].radius;
+      claim.radius = bodies_[i].radius * (1 + kRoomAtExit);
       claim.in_wall = true;  // So that nobody asks for its walls.
       bool clashes = false;
       for (std::size_t k = 0; k < claimants.size() && !clashes; ++k) {
@@ -170,7 +172,8 @@ class Tick {
       const std::size_t i = claimants[k];
       const auto is_in_the_way = [&](const Contact& contact) {
         const double leaving = Dot(avoidance.velocity(contact.other), contact.toward);
-        return contact.other != i && contact.gap + leaving * query_.seconds < -1e-6;
+        return contact.other != i &&
+               contact.gap + leaving * query_.seconds < -kRoomAtExit * bodies_[i].radius;
       };
       if (std::ranges::any_of(surroundings.ContactsOf(members_.size() + k), is_in_the_way))
         continue;
@@ -197,6 +200,8 @@ class Tick {
     }
     if (apart != Vector2{} && !body.in_wall) {
       body.wish = NoLongerThan(apart * (1 / std::max(query_.seconds, kEasingSeconds)), body.speed);
+      // All others give way to that, or they would hem it in.
+      body.rank = {-std::numeric_limits<int>::max(), Rank::Errand::kWalking, -Length(apart)};
       return;
     }
 
@@ -255,6 +260,7 @@ absl::StatusOr<CrowdAnswer> RunTick(Ground& ground, const CrowdQuery& query,
   CrowdMemory& memory =
       context.seeker != nullptr ? context.seeker->FindOrAdd<CrowdMemory>() : unnamed;
   std::optional<CrowdAnswer> answer = Tick(ground, query, memory, context).Run();
+  if (memory.walkers.capacity() > 8 * memory.walkers.size()) memory.walkers.rehash(0);
   if (!answer) return context.budget.interruption();
   return *std::move(answer);
 }

@@ -66,7 +66,8 @@ bool AppendWayRound(const Ground& ground, const WayRoundQuery& query, WalkFuncti
     const Footing& here = newest.footing;
     const double left = Length(query.target.at - here.at);
     if (std::abs(here.level - query.target.level) < storey &&
-        (left <= query.range || (left <= 2 * spacing && walk(here, query.target.at)))) {
+        ((left <= query.range && ground.Walk(here, query.target.at, 0)) ||
+         (left <= 2 * spacing && walk(here, query.target.at)))) {
       AppendCorners(points, points.size() - 1, storey, walk, corners);
       return true;
     }

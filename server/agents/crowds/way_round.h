@@ -13,7 +13,7 @@ struct WayRoundQuery {
   Footing start;
   Spot target;
   double spacing = 0;  // The least between the points that are tried.
-  double range = 0;    // To come this near is enough.
+  double range = 0;    // To come this near, and in sight, is enough.
 };
 
 // As Ground::Walk, for one disc and whatever else is in its way.
