@@ -10,6 +10,7 @@
 #include "viewer/app/help.h"
 #include "viewer/app/status_bar.h"
 #include "viewer/tools/link_overlay.h"
+#include "viewer/tools/obstacle_overlay.h"
 #include "viewer/ui/grid_overlay.h"
 #include "viewer/ui/widgets.h"
 
@@ -20,17 +21,24 @@ App::App(Background& background, Client client, const std::string& map)
 }
 
 void App::StartSession(Client client, const std::string& map) {
-  tools_.clear();
+  tabs_.clear();
   session_ = std::make_unique<Session>(background_, std::move(client), map);
-  for (const auto make : {MakeQueryTool, MakeWatchTool, MakeSeekersTool, MakeEditTool,
-                          MakeStudiesTool, MakePlayTool, MakeArmyTool}) {
-    tools_.push_back(make(*session_));
-  }
+  const auto add = [&](auto on_grid, auto on_mesh) {
+    tabs_.push_back({on_grid(*session_), on_mesh(*session_)});
+  };
+  add(MakeQueryTool, MakeMeshQueryTool);
+  add(MakeWatchTool, MakeWatchTool);
+  add(MakeSeekersTool, MakeGridOnlyTool);
+  add(MakeEditTool, MakeMeshEditTool);
+  add(MakeStudiesTool, MakeGridOnlyTool);
+  add(MakePlayTool, MakePlayTool);
+  add(MakeArmyTool, MakeGridOnlyTool);
+  add(MakeUnitsTool, MakeUnitsTool);
 }
 
-void App::ChooseTool(int tool) {
-  if (tool != active_) tools_[active_]->Leave();
-  active_ = tool;
+void App::ChooseTool(int tab) {
+  if (tab != active_) tool().Leave();
+  active_ = tab;
 }
 
 void App::Frame() {
@@ -49,6 +57,8 @@ void App::Frame() {
   Obey(requests);
 
   session_->Update(ImGui::GetTime(), tool().interests());
+  const MapCopy* live = session_->map().live.copy();
+  on_mesh_ = live != nullptr && live->mesh() != nullptr;
   tool().Update();
   const bool was_loading = tool().loading();
 
@@ -60,17 +70,19 @@ void App::Frame() {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   BeginRegion("canvas", {0, top}, {screen.x - panel, middle}, ImGuiWindowFlags_NoBackground);
   ImGui::PopStyleVar();
-  const bool has_map = DrawMap();
+  const Surface* surface = DrawMap();
   DrawBanner();
   ImGui::End();
 
   BeginRegion("status", {0, top + middle}, {screen.x, bottom});
-  DrawStatusBar(has_map ? &canvas_ : nullptr, tool().Hints());
+  DrawStatusBar(surface, tool().Hints());
   ImGui::End();
 
-  const bool drawing = has_map && (canvas_.loading() || ShownCamera().moving());
+  const bool drawing = surface != nullptr && (surface->loading() || ShownCamera().moving());
+  const bool listing = surface == &canvas_ && session_->obstacles().busy();
   animating_ = drawing || tool().animating() || ImGui::IsAnyMouseDown();
-  loaded_ = has_map && !drawing && !was_loading && session_->connection().connected();
+  loaded_ = surface != nullptr && !drawing && !listing && !was_loading &&
+            session_->connection().connected();
 }
 
 void App::Obey(const TopBar::Requests& requests) {
@@ -87,6 +99,7 @@ void App::Obey(const TopBar::Requests& requests) {
     session_->Open(*requests.map);
     camera_.Fit();
     camera_.floor = 0;
+    mesh_view_.storey.reset();
   }
   if (requests.fit) ShownCamera().Fit();
   if (requests.toggle_grid) grid_ = !grid_;
@@ -99,21 +112,39 @@ void App::DrawPanel() {
   int chosen = active_;
   Segments(kToolNames, chosen);
   ImGui::Spacing();
-  if (const MapCopy* map = tool().map()) DrawFloorPicker(map->data().floors(), ShownCamera().floor);
+  if (const MapCopy* map = tool().map(); map != nullptr && map->scene()) {
+    DrawMeshViewPicker(map->scene()->storeys(), mesh_view_);
+  } else if (map != nullptr) {
+    DrawFloorPicker(map->data().floors(), ShownCamera().floor);
+  }
   ImGui::BeginChild(kToolNames[active_]);
   tool().DrawPanel();
   ImGui::EndChild();
   ChooseTool(chosen);
 }
 
-bool App::DrawMap() {
+const Surface* App::DrawMap() {
   MapCopy* map = tool().map();
-  if (map == nullptr) return false;
+  if (map == nullptr) return nullptr;
+  if (map->mesh() != nullptr) {
+    mesh_canvas_.Begin(*map, camera_, mesh_view_);
+    if (grid_) mesh_canvas_.DrawAxes();
+    DrawObstacles(mesh_canvas_);
+    tool().DrawOnMesh(mesh_canvas_);
+    DrawLinks(mesh_canvas_);
+    NameObstacles(mesh_canvas_);
+    mesh_canvas_.End();
+    return &mesh_canvas_;
+  }
+  ObstacleList& obstacles = session_->obstacles();
+  obstacles.Update(map->info());
   canvas_.Begin(*map, ShownCamera());
+  DrawObstacles(canvas_, obstacles);
   tool().DrawOnMap(canvas_);
   if (grid_) DrawGrid(canvas_);
   DrawLinks(canvas_);
-  return true;
+  NameObstacles(canvas_, obstacles);
+  return &canvas_;
 }
 
 void App::DrawBanner() {

@@ -13,7 +13,7 @@ namespace wayline::viewer {
 
 // In the order of their tabs.
 inline constexpr std::array kToolNames = {"Query",   "Watch", "Seekers", "Edit",
-                                          "Studies", "Play",  "Army"};
+                                          "Studies", "Play",  "Army",    "Units"};
 
 // Lays out the window and runs one session's tools in it. A Window must outlive it.
 class App {
@@ -26,8 +26,9 @@ class App {
   Session& session() { return *session_; }
   // Of the open map.
   Camera& camera() { return camera_; }
+  MeshView& mesh_view() { return mesh_view_; }
   // By its position in kToolNames.
-  void ChooseTool(int tool);
+  void ChooseTool(int tab);
   void ShowGrid(bool shown) { grid_ = shown; }
 
   bool animating() const { return animating_; }
@@ -38,13 +39,19 @@ class App {
   std::string Title() const;
 
  private:
-  Tool& tool() const { return *tools_[active_]; }
+  // A tab's tools for the two kinds of map.
+  struct Tab {
+    std::unique_ptr<Tool> on_grid;
+    std::unique_ptr<Tool> on_mesh;
+  };
+
+  Tool& tool() const { return on_mesh_ ? *tabs_[active_].on_mesh : *tabs_[active_].on_grid; }
   Camera& ShownCamera() { return tool().own_camera() != nullptr ? *tool().own_camera() : camera_; }
   void StartSession(Client client, const std::string& map);
   void Obey(const TopBar::Requests& requests);
   void DrawPanel();
-  // Returns whether there was a map.
-  bool DrawMap();
+  // Returns what it drew on, or null if there is no map.
+  const Surface* DrawMap();
   void DrawBanner();
 
   Background& background_;
@@ -52,11 +59,14 @@ class App {
   absl::Status address_status_;
 
   std::unique_ptr<Session> session_;
-  std::vector<std::unique_ptr<Tool>> tools_;
+  std::vector<Tab> tabs_;
   int active_ = 0;
+  bool on_mesh_ = false;
 
   Canvas canvas_;
+  MeshCanvas mesh_canvas_{background_};
   Camera camera_;
+  MeshView mesh_view_;
   bool grid_ = false;
   bool animating_ = false;
   bool loaded_ = false;

@@ -18,11 +18,12 @@ void DrawHelp(bool toggle) {
     Heading(title);
     FactTable(title, rows);
   };
-  section("Everywhere", {{"1 to 7", "Choose a tool"},
+  section("Everywhere", {{"1 to 8", "Choose a tool"},
                          {"Wheel, + -", "Zoom"},
-                         {"Right-drag", "Pan; also with the middle button"},
+                         {"Right-drag", "Pan, or in orbit turn; the middle button pans"},
                          {"F", "Fit the map to the window"},
                          {"PgUp, PgDn", "The floor above, the floor below"},
+                         {"O", "A mesh from above, or in orbit"},
                          {"Tab", "Grid and coordinates"},
                          {"Ctrl-click", "On a slider: type a value"}});
   section("Query", {{"Click", "Place the start, and after that the goal"},
@@ -35,13 +36,19 @@ void DrawHelp(bool toggle) {
                     {"Left, Right", "Step through it"}});
   section("Watch", {{"Space", "Pause or resume"},
                     {"Click", "Inspect a unit's query, or a row's"},
+                    {"H", "The heat map of traffic, of failures, or none"},
                     {"R, Esc", "Replay it; go back to the list"}});
   section("Edit", {{"Drag", "Paint; with Shift, clear"},
                    {"[ ]", "Brush size"},
-                   {"M", "Terrain, links or hazards"},
+                   {"M", "Terrain, links, hazards; on a mesh, obstacles"},
                    {"Ctrl+Z, Ctrl+Y", "Undo, redo"}});
   section("Army",
           {{"Click", "Add a unit; with Shift, a goal"}, {"M", "Nearest goal, or one goal each"}});
+  section("Units", {{"S, P, C", "Squad, plan or crowd"},
+                    {"M", "Place units, select them, or draw walls"},
+                    {"Right-click", "Order the selected units there"},
+                    {"Space, arrows", "Pause; step through a plan"},
+                    {"A, X, Delete", "Select all; halt; remove"}});
   section("Studies and Play", {{"Space", "Start or pause"},
                                {"R", "Start again"},
                                {"I, J, K, L", "Up, left, down, right; also the arrows"}});

@@ -37,10 +37,10 @@ void AddTerrainKeys(const v1::Layout& layout, std::vector<LegendKey>& keys) {
 }
 
 // The tool's keys, then the terrains. What does not fit goes in a tooltip.
-void DrawLegend(const Canvas& canvas) {
+void DrawLegend(const Surface& surface) {
   constexpr std::size_t kMaxInTooltip = 32;
-  std::vector<LegendKey> keys = canvas.keys();
-  AddTerrainKeys(canvas.map().info.layout(), keys);
+  std::vector<LegendKey> keys = surface.keys();
+  AddTerrainKeys(surface.copy().info().layout(), keys);
   std::size_t next = 0;
   for (; next < keys.size(); ++next) {
     if (next > 0) ImGui::SameLine(0, Scaled(14));
@@ -59,30 +59,18 @@ void DrawLegend(const Canvas& canvas) {
   ImGui::EndTooltip();
 }
 
-std::string DescribeHovered(const Canvas& canvas) {
-  const std::optional<Cell> cell = canvas.hovered();
-  if (!cell) return fmt::format("{:.3g} px a cell", canvas.pixels_per_cell());
-  const v1::Terrain& terrain = canvas.map().TerrainAt(*cell);
-  std::string text = FormatCell(*cell) + " · " + TerrainName(terrain) + ": " + TerrainCost(terrain);
-  const v1::Layout& layout = canvas.map().info.layout();
-  const WorldPosition world = CellToWorld(layout, *cell);
-  if (const Point center = canvas.grid().CenterOf(*cell);
-      world != WorldPosition{center.x, center.y}) {
-    text += fmt::format(" · world {:g}, {:g}", world.x, world.y);
-  }
-  return canvas.readout.empty() ? text : text + " · " + canvas.readout;
-}
-
 }  // namespace
 
-void DrawStatusBar(const Canvas* canvas, const std::string& hints) {
-  if (canvas == nullptr) return;
-  DrawLegend(*canvas);
-  const std::string hovered = DescribeHovered(*canvas);
+void DrawStatusBar(const Surface* surface, const std::string& hints) {
+  if (surface == nullptr) return;
+  DrawLegend(*surface);
+  const std::string hovered =
+      surface->DescribeMouse() + (surface->readout.empty() ? "" : " · ") + surface->readout;
   const float room =
       ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(hovered.c_str()).x - Scaled(16);
   // Hints are dropped from the end until the rest fit.
-  std::string shown = hints + " · Wheel: zoom · Right-drag: pan";
+  std::string shown =
+      hints + " · Wheel: zoom · Right-drag: " + (surface->right_drag_pans() ? "pan" : "turn");
   while (!shown.empty() && ImGui::CalcTextSize(shown.c_str()).x > room) {
     const std::size_t last = shown.rfind(" · ");
     shown.resize(last == std::string::npos ? 0 : last);

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "viewer/ui/canvas.h"
+#include "viewer/ui/surface.h"
 
 namespace wayline::viewer {
 
-// Two lines: the legend, then the hints and the cell under the mouse. `canvas` may be null.
-void DrawStatusBar(const Canvas* canvas, const std::string& hints);
+// Two lines: the legend, then the hints and what is under the mouse. `surface` may be null.
+void DrawStatusBar(const Surface* surface, const std::string& hints);
 
 }  // namespace wayline::viewer

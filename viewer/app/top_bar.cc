@@ -44,6 +44,10 @@ void DrawState(const Connection& connection, bool with_word) {
 std::string DescribeMap(const v1::MapInfo& map) {
   if (map.has_damage()) return "damaged";
   const v1::Layout& layout = map.layout();
+  if (IsMesh(layout)) {
+    return fmt::format("mesh of {} polygons, version {}{}", FormatCount(layout.mesh().polygons()),
+                       map.version(), map.lifetime().ephemeral() ? ", ephemeral" : "");
+  }
   return fmt::format("{} × {}{}{}, version {}{}", layout.width(), layout.height(),
                      IsHex(layout.topology()) ? " hexes" : "",
                      FloorCount(layout) > 1 ? fmt::format(", {} floors", layout.floors()) : "",
@@ -78,8 +82,7 @@ TopBar::Requests TopBar::Draw(const Connection& connection, const std::string& m
   for (const v1::MapInfo& info : connection.maps()) {
     if (info.name() != map || width < Scaled(1180)) continue;
     ImGui::SameLine();
-    std::string index(wayline::NameOf(info.index()));
-    std::replace(index.begin(), index.end(), '_', ' ');
+    const std::string index = InWords(wayline::NameOf(info.index()));
     Text(DescribeMap(info) + (index == "none" ? "" : ", index " + index), kMutedColor);
   }
 

@@ -8,24 +8,36 @@ wayline_library(wayline_viewer_model
     connection.cc
     describe.cc
     editor.cc
+    explainer.cc
+    facts.cc
     flow_field.cc
     furnishing.cc
     grid.cc
-    hazard_list.cc
     live_map.cc
     live_study.cc
     map_copy.cc
+    mesh/picture.cc
+    mesh/projection.cc
+    mesh/scene.cc
+    mesh/shapes.cc
+    obstacle_list.cc
     palette.cc
     path_shape.cc
     query_form.cc
     query_model.cc
     raster.cc
+    record_shape.cc
     request_cells.cc
     seeker_model.cc
     session.cc
+    sightings.cc
     study_model.cc
     trace_player.cc
+    traffic_heat.cc
     traffic_log.cc
+    units/formation.cc
+    units/unit.cc
+    units/units_model.cc
     watch_model.cc
   PUBLIC wayline_client wayline_studies fmt::fmt Threads::Threads
   PRIVATE wayline_formats)

@@ -69,6 +69,15 @@ std::vector<Cell> BrushCells(v1::Topology topology, Cell from, Cell to, int size
   return cells;
 }
 
+std::uint8_t TerrainIdOf(const v1::Layout& layout, const std::string& symbol) {
+  int wall = 0;
+  for (int id = 0; id < layout.legend_size(); ++id) {
+    if (layout.legend(id).symbol() == symbol) return id;
+    if (layout.legend(id).symbol() == "#") wall = id;
+  }
+  return wall;
+}
+
 CellChanges PlanPaint(const MapData& map, std::span<const Cell> cells, std::uint8_t terrain) {
   CellChanges changes;
   for (const Cell cell : cells) {

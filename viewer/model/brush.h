@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "wayline/map_data.h"
@@ -21,6 +22,9 @@ std::vector<Cell> BrushCells(Cell from, Cell to, int size);
 inline int HexBrushRadius(int size) { return size / 2; }
 // As BrushCells, on any grid.
 std::vector<Cell> BrushCells(v1::Topology topology, Cell from, Cell to, int size);
+
+// Every legend has "#", which stands in for a symbol that this one lacks.
+std::uint8_t TerrainIdOf(const v1::Layout& layout, const std::string& symbol);
 
 struct CellChange {
   Cell cell;

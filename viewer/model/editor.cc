@@ -137,6 +137,15 @@ void Editor::Send(const MapCopy& target, const Command& command) {
     plan.step = {history.back().stroke, PlanReversal(target.data(), history.back().changes),
                  history.back().furnishing};
   }
+  if (const MeshData* mesh = target.mesh()) {
+    std::optional<FurnishingChange>& furnishing = plan.step.furnishing;
+    if (!furnishing) return;
+    furnishing = plan.kind == Command::Kind::kStroke ? PlanFurnishing(*mesh, furnishing->after)
+                                                     : PlanReversal(*mesh, *furnishing);
+    edit_.Start(connection_.background(), [client = connection_.client(), map = target.info(),
+                                           plan] { return Commit(client, map, plan); });
+    return;
+  }
   MapData map{.info = target.info()};  // The cells are not needed.
   if (plan.step.furnishing) map.links = target.data().links;
   edit_.Start(connection_.background(),
@@ -155,8 +164,14 @@ absl::StatusOr<Editor::Applied> Editor::Apply(const Client& client, const MapDat
                           ? PlanFurnishing(map, *obstacles, step.furnishing->after)
                           : PlanReversal(map, *obstacles, *step.furnishing);
   }
+  return Commit(client, map.info, std::move(plan));
+}
+
+absl::StatusOr<Editor::Applied> Editor::Commit(const Client& client, const v1::MapInfo& map,
+                                               Applied plan) {
+  const Step& step = plan.step;
   if (step.empty()) return plan;
-  v1::EditMapRequest edit = ToEdit(map.info, step.changes);
+  v1::EditMapRequest edit = ToEdit(map, step.changes);
   if (step.furnishing) *edit.add_changes() = step.furnishing->after;
   const auto reply = client.EditMap(std::move(edit));
   if (!reply.ok()) return reply.status();

@@ -81,6 +81,8 @@ class Editor {
   void Send(const MapCopy& target, const Command& command);
   // Blocks. The plan's furnishing is the one wanted, or for undo and redo the one to reverse.
   static absl::StatusOr<Applied> Apply(const Client& client, const MapData& map, Applied plan);
+  // Blocks. Makes the plan's changes as they stand.
+  static absl::StatusOr<Applied> Commit(const Client& client, const v1::MapInfo& map, Applied plan);
   void Record(Applied applied);
   void Fail(absl::Status status);
 

@@ -27,6 +27,22 @@ v1::Change StateOf(const MapData& map, std::span<const v1::Obstacle> obstacles,
   return state;
 }
 
+v1::Change StateOf(const MeshData& mesh, const v1::Change& change) {
+  v1::Change state;
+  if (change.has_place_mesh_link() || change.has_remove_link()) {
+    state.set_remove_link(change.has_remove_link() ? change.remove_link()
+                                                   : change.place_mesh_link().name());
+    const auto link = mesh.links.find(state.remove_link());
+    if (link != mesh.links.end()) *state.mutable_place_mesh_link() = link->second;
+  } else {
+    state.set_remove_obstacle(change.has_remove_obstacle() ? change.remove_obstacle()
+                                                           : change.place_mesh_obstacle().name());
+    const auto obstacle = mesh.obstacles.find(state.remove_obstacle());
+    if (obstacle != mesh.obstacles.end()) *state.mutable_place_mesh_obstacle() = obstacle->second;
+  }
+  return state;
+}
+
 // Equal for equal states, whether they name a terrain by its id or by its symbol.
 std::string FingerprintOf(const MapData& map, v1::Change state) {
   if (state.has_place_obstacle()) {
@@ -53,6 +69,17 @@ std::optional<FurnishingChange> PlanReversal(const MapData& map,
                                              std::span<const v1::Obstacle> obstacles,
                                              const FurnishingChange& change) {
   if (PlanFurnishing(map, obstacles, change.after)) return std::nullopt;
+  return FurnishingChange{change.after, change.before};
+}
+
+std::optional<FurnishingChange> PlanFurnishing(const MeshData& mesh, const v1::Change& change) {
+  const v1::Change now = StateOf(mesh, change);
+  if (now.SerializeAsString() == change.SerializeAsString()) return std::nullopt;
+  return FurnishingChange{now, change};
+}
+
+std::optional<FurnishingChange> PlanReversal(const MeshData& mesh, const FurnishingChange& change) {
+  if (PlanFurnishing(mesh, change.after)) return std::nullopt;
   return FurnishingChange{change.after, change.before};
 }
 

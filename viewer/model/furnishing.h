@@ -7,6 +7,7 @@
 #include <string>
 
 #include "wayline/map_data.h"
+#include "wayline/mesh_data.h"
 
 namespace wayline::viewer {
 
@@ -20,11 +21,13 @@ struct FurnishingChange {
 std::optional<FurnishingChange> PlanFurnishing(const MapData& map,
                                                std::span<const v1::Obstacle> obstacles,
                                                const v1::Change& change);
+std::optional<FurnishingChange> PlanFurnishing(const MeshData& mesh, const v1::Change& change);
 
 // Unset if somebody has changed the thing since.
 std::optional<FurnishingChange> PlanReversal(const MapData& map,
                                              std::span<const v1::Obstacle> obstacles,
                                              const FurnishingChange& change);
+std::optional<FurnishingChange> PlanReversal(const MeshData& mesh, const FurnishingChange& change);
 
 // One of the links that have an end on the cell, or null.
 const v1::Link* LinkAt(const MapData& map, Cell cell);

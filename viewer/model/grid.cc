@@ -41,6 +41,11 @@ Cell Grid::CellAt(Point point) const {
   return WorldToCell(layout_, {point.x, point.y}, point.floor);
 }
 
+Cell Grid::CellOfUnit(Point center, int unit_size) const {
+  const double back = hex() ? 0 : (unit_size - 1) / 2.0;
+  return CellAt({center.x - back, center.y - back, center.floor});
+}
+
 Rect Grid::CellsIn(Point least, Point most) const {
   const Rect corners = RectBetween(CellAt(least), CellAt(most));
   return Intersection(Grown(corners, hex() ? 1 : 0), {0, 0, layout_.width(), layout_.height()});

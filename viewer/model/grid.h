@@ -27,6 +27,8 @@ class Grid {
   std::vector<Point> CentersOf(std::span<const Cell> cells, int unit_size = 1) const;
   // It may lie off the map.
   Cell CellAt(Point point) const;
+  // The position of a unit with this centre.
+  Cell CellOfUnit(Point center, int unit_size) const;
   // At least those of the map's cells that reach into a box, on the floor of `least`.
   Rect CellsIn(Point least, Point most) const;
 

@@ -35,15 +35,15 @@ void LiveMap::Subscribe() {
     absl::StatusOr<v1::WatchMapResponse> update = watch.Next();
     if (!update.ok()) return update.status();
     if (!update->has_snapshot()) return News(*std::move(update));
-    MapData data;
-    if (absl::Status status = data.Apply(*update); !status.ok()) return status;
-    return News(std::move(data));
+    absl::StatusOr<MapCopy> copy = MapCopy::FromSnapshot(*update);
+    if (!copy.ok()) return copy.status();
+    return News(*std::move(copy));
   };
   feed_.emplace(connection_.background(), next, [watch]() mutable { watch.Cancel(); });
 }
 
 absl::Status LiveMap::Apply(News news) {
-  if (auto* snapshot = std::get_if<MapData>(&news)) {
+  if (auto* snapshot = std::get_if<MapCopy>(&news)) {
     copy_.emplace(std::move(*snapshot));
     return absl::OkStatus();
   }

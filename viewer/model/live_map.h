@@ -28,7 +28,7 @@ class LiveMap {
 
  private:
   // Snapshots are unpacked in the background: one can hold 64 MiB.
-  using News = std::variant<MapData, v1::WatchMapResponse>;
+  using News = std::variant<MapCopy, v1::WatchMapResponse>;
 
   void Subscribe();
   absl::Status Apply(News news);

@@ -10,6 +10,7 @@
 #include "client/studies/chase/chase_simulation.h"
 #include "client/studies/steer/steer_simulation.h"
 #include "client/studies/tour/live_tour.h"
+#include "viewer/model/describe.h"
 
 namespace wayline::viewer {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "viewer/model/describe.h"
+#include "viewer/model/facts.h"
 #include "viewer/model/point.h"
 #include "wayline/client.h"
 

@@ -39,6 +39,11 @@ inline constexpr Rgba kClosedColor = WithAlpha(kYellow, 0.55);
 inline constexpr Rgba kOpenBackwardColor = MakeColor(120, 40, 120, 215);
 inline constexpr Rgba kClosedBackwardColor = WithAlpha(kPurple, 0.45);
 
+// Over all that a unit with no path can reach.
+inline constexpr Rgba kRegionColor = WithAlpha(kSky, 0.5);
+// Over an obstacle, which a wall of the same terrain lacks.
+inline constexpr Rgba kObstacleColor = kYellow;
+
 // From pale yellow at 0 to dark purple at 1, falling steadily in lightness.
 Rgba HeatColor(double share);
 

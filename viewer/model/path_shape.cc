@@ -5,14 +5,12 @@
 
 namespace wayline::viewer {
 
-PathShape PathShape::Of(const Grid& grid, std::span<const Cell> points,
-                        const google::protobuf::RepeatedPtrField<v1::LinkUse>& links,
-                        int unit_size) {
+PathShape PathShape::Of(std::span<const Point> points, const Links& links) {
   std::map<std::size_t, std::string> link_into;
   for (const v1::LinkUse& link : links) link_into[std::size_t{link.index()} + 1] = link.name();
   PathShape shape;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const Point point = grid.CenterOf(points[i], unit_size);
+    const Point point = points[i];
     // A route that a client sends need not name its links.
     const bool hops = i > 0 && (link_into.contains(i) || points[i].floor != points[i - 1].floor);
     if (hops) shape.hops.push_back({shape.walks.back().back(), point, link_into[i]});

@@ -16,11 +16,17 @@ struct PathShape {
     std::string name;
   };
 
-  static PathShape Of(const Grid& grid, std::span<const Cell> points,
-                      const google::protobuf::RepeatedPtrField<v1::LinkUse>& links,
-                      int unit_size = 1);
+  using Links = google::protobuf::RepeatedPtrField<v1::LinkUse>;
+
+  static PathShape Of(std::span<const Point> points, const Links& links);
+  static PathShape Of(const Grid& grid, std::span<const Cell> points, const Links& links,
+                      int unit_size = 1) {
+    return Of(grid.CentersOf(points, unit_size), links);
+  }
+  // Also of a path on a mesh.
   static PathShape Of(const Grid& grid, const v1::PathAnswer& path, int unit_size = 1) {
-    return Of(grid, Waypoints(path), path.links(), unit_size);
+    return path.xyz().empty() ? Of(grid, Waypoints(path), path.links(), unit_size)
+                              : Of(ToPoints(UnpackPoints(path.xyz())), path.links());
   }
 
   std::vector<std::vector<Point>> walks;  // None is empty, and each lies on one floor.

@@ -4,6 +4,8 @@
 #include <cstddef>
 
 #include "wayline/hexes.h"
+#include "wayline/mesh_data.h"
+#include "wayline/mesh_requests.h"
 #include "wayline/requests.h"
 
 namespace wayline::viewer {
@@ -11,12 +13,14 @@ namespace {
 
 v1::Profile ProfileOf(const QueryForm& form, const v1::Layout& layout) {
   v1::Profile profile;
-  if (!IsHex(layout.topology())) profile.set_diagonal(form.diagonal);
   for (const std::string& kind : form.without_link_kinds) profile.add_without_link_kinds(kind);
-  profile.set_size_cells(form.unit_size);
-  profile.set_pay_dearest(form.pay_dearest);
-  profile.set_wall_cost(form.wall_cost);
-  if (form.wall_cost > 0) profile.set_wall_distance_cells(form.wall_distance);
+  if (!IsMesh(layout)) {
+    if (!IsHex(layout.topology())) profile.set_diagonal(form.diagonal);
+    profile.set_size_cells(form.unit_size);
+    profile.set_pay_dearest(form.pay_dearest);
+    profile.set_wall_cost(form.wall_cost);
+    if (form.wall_cost > 0) profile.set_wall_distance_cells(form.wall_distance);
+  }
   // By the legend, since a replaced map may have lost a symbol that the form still holds.
   for (const v1::Terrain& terrain : layout.legend()) {
     if (form.see_through.contains(terrain.symbol()))
@@ -33,6 +37,20 @@ v1::Profile ProfileOf(const QueryForm& form, const v1::Layout& layout) {
 }
 
 }  // namespace
+
+void QueryForm::FitTo(const v1::Layout& layout) {
+  if (!IsMesh(layout)) {
+    mesh_start.reset();
+    mesh_goals.clear();
+    return;
+  }
+  start.reset();
+  goals.clear();
+  danger.clear();
+  see_through.clear();
+  intercept = smooth = show_search = show_flow_field = false;
+  turn_cost = 0;
+}
 
 v1::Group QueryForm::ToEmptyGroup(const v1::MapInfo& map) const {
   v1::Group group;
@@ -55,6 +73,13 @@ v1::Group QueryForm::ToGroup(const v1::MapInfo& map, const Contender& contender,
   group.mutable_options()->set_max_expansions(max_expansions);
   group.mutable_options()->set_turn_cost(turn_cost);
   group.mutable_options()->set_max_cost(max_cost);
+  if (mesh_start) {
+    std::vector<Vector3> ends(mesh_goals.size());
+    std::ranges::transform(mesh_goals, ends.begin(), InWorld);
+    AddMeshPathToNearest(group, InWorld(*mesh_start), ends).mutable_mesh_path()->set_range(range);
+    group.mutable_mesh_options()->set_follow_ground(true);
+    return group;
+  }
   if (intercept) {
     v1::Query& query =
         AddIntercept(group, start.value_or(Cell{}), Waypoints(route), 1, target_speed);

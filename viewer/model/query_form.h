@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "viewer/model/point.h"
 #include "wayline/requests.h"
 
 namespace wayline::viewer {
@@ -32,7 +33,9 @@ struct DangerZone {
 struct QueryForm {
   static constexpr double kBlocked = std::numeric_limits<double>::infinity();
 
-  bool complete() const { return start && !goals.empty(); }
+  bool complete() const { return (start && !goals.empty()) || (mesh_start && !mesh_goals.empty()); }
+  // Forgets what was placed on another kind of map than this.
+  void FitTo(const v1::Layout& layout);
   double goal_range() const { return intercept ? 0 : range; }
 
   // With the profile and the danger zones. Groups are read-only, so they leave nothing on the
@@ -47,6 +50,9 @@ struct QueryForm {
 
   std::optional<Cell> start;
   std::vector<Cell> goals;
+  // On a mesh, in place of those.
+  std::optional<Point> mesh_start;
+  std::vector<Point> mesh_goals;
   // A target walks from the first goal through the others, at this many times the unit's speed.
   bool intercept = false;
   double target_speed = 0.8;

@@ -9,7 +9,9 @@ namespace wayline::viewer {
 void QueryModel::Update(const v1::MapInfo& map) {
   // A quick search is left to finish, so that paths follow a drag.
   constexpr double kPatienceSeconds = 0.5;
+  form.FitTo(map.layout());
   flow_.Update(form, map);
+  explainer_.Update();
   if (auto results = job_.Take()) {
     if (routing_) {
       HearRoute(*results, map);
@@ -62,6 +64,7 @@ void QueryModel::Ask(const v1::MapInfo& map) {
   for (const Contender& contender : asked.contenders) {
     *batch.add_groups() = asked.ToGroup(map, contender, route_);
   }
+  selected_request_ = batch.groups(asked.selected);
   // Recording slows a search, so the trace comes from a run of its own.
   const Contender& selected = asked.contenders[asked.selected];
   if (asked.show_search && connection_.CanTrace(selected.algorithm)) {
@@ -85,6 +88,8 @@ void QueryModel::Hear(Results results) {
   }
   trace_.Load(std::move(trace));
   results_ = std::move(results);
+  if (results_.empty()) return explainer_.Forget();
+  explainer_.Explain(selected_request_, results_[asked_.form.selected]);
 }
 
 const v1::Result* QueryModel::ResultOf(int contender) const {

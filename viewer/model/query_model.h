@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "viewer/model/connection.h"
+#include "viewer/model/explainer.h"
 #include "viewer/model/flow_field.h"
 #include "viewer/model/query_form.h"
 #include "viewer/model/trace_player.h"
@@ -15,14 +16,15 @@ namespace wayline::viewer {
 // Asks the form's question again whenever the form or the map changes, one batch at a time.
 class QueryModel {
  public:
-  explicit QueryModel(const Connection& connection) : connection_(connection), flow_(connection) {}
+  explicit QueryModel(const Connection& connection)
+      : connection_(connection), flow_(connection), explainer_(connection) {}
   QueryModel(const QueryModel&) = delete;
   QueryModel& operator=(const QueryModel&) = delete;
   ~QueryModel() { batch_.Cancel(); }
 
   void Update(const v1::MapInfo& map);
 
-  bool busy() const { return job_.running() || flow_.busy(); }
+  bool busy() const { return job_.running() || flow_.busy() || explainer_.busy(); }
   // The latest result of a contender, timed without a trace. Null if it has none yet.
   const v1::Result* ResultOf(int contender) const;
   // The way of the target to intercept. It has no points if there is none, and then the problem
@@ -32,6 +34,8 @@ class QueryModel {
   TracePlayer& trace() { return trace_; }
   FlowFieldModel& flow() { return flow_; }
   const FlowFieldModel& flow() const { return flow_; }
+  // Of the selected contender's result.
+  const Explainer& explainer() const { return explainer_; }
 
   QueryForm form;
 
@@ -63,6 +67,8 @@ class QueryModel {
   Results results_;
   TracePlayer trace_;
   FlowFieldModel flow_;
+  v1::Group selected_request_;
+  Explainer explainer_;
 };
 
 }  // namespace wayline::viewer

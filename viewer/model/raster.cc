@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "maps/render/picture.h"
+#include "maps/formats/image/palette.h"
 
 namespace wayline::viewer {
 
@@ -56,7 +56,8 @@ TerrainColors ColorsOf(const v1::Layout& layout) {
   for (int id = 0; id < std::min<int>(layout.legend_size(), colors.size()); ++id) {
     const v1::Terrain& terrain = layout.legend(id);
     const maps::Color color =
-        maps::TerrainColor({terrain.symbol(), terrain.cost(), terrain.blocked(), terrain.name()});
+        maps::TerrainColor({terrain.symbol(), terrain.cost(), terrain.blocked(), terrain.name(),
+                            maps::ParseColor(terrain.color())});
     colors[id] = MakeColor(color.red, color.green, color.blue);
   }
   return colors;

@@ -1,5 +1,6 @@
 #include "viewer/model/session.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace wayline::viewer {
@@ -16,9 +17,9 @@ void Session::Update(double now, Interests interests) {
   if (const MapCopy* copy = map_->editor.working_copy(); copy != nullptr) {
     if (interests.query) map_->query.Update(copy->info());
     if (interests.army) map_->army.Update(map_->query.form, copy->info());
-    if (interests.hazards) map_->hazards.Update(copy->info());
+    if (interests.units) map_->units.Update(map_->query.form, *copy);
   }
-  map_->watch.Update(interests.traffic);
+  map_->watch.Update(interests.traffic, map_->live.copy());
   map_->seekers.Update(interests.seekers);
   map_->study.Update(interests.study);
   arcade_.Update(interests.arcade);
@@ -40,8 +41,14 @@ void Session::OpenFirstMap() {
 void Session::Open(const std::string& map) {
   if (map == map_->live.name()) return;
   auto next = std::make_unique<OpenMap>(connection_, map);
-  // A comparison is worth repeating on the next map.
-  next->query.form.contenders = map_->query.form.contenders;
+  // A comparison is worth repeating on the next map, if that takes the same algorithms.
+  const auto is_mesh = [&](const std::string& name) {
+    const auto info = std::ranges::find(connection_.maps(), name, &v1::MapInfo::name);
+    return info != connection_.maps().end() && IsMesh(info->layout());
+  };
+  if (is_mesh(map) == is_mesh(map_->live.name())) {
+    next->query.form.contenders = map_->query.form.contenders;
+  }
   next->study.settings = map_->study.settings;
   map_ = std::move(next);
 }

@@ -8,11 +8,12 @@
 #include "viewer/model/army_model.h"
 #include "viewer/model/connection.h"
 #include "viewer/model/editor.h"
-#include "viewer/model/hazard_list.h"
 #include "viewer/model/live_map.h"
+#include "viewer/model/obstacle_list.h"
 #include "viewer/model/query_model.h"
 #include "viewer/model/seeker_model.h"
 #include "viewer/model/study_model.h"
+#include "viewer/model/units/units_model.h"
 #include "viewer/model/watch_model.h"
 
 namespace wayline::viewer {
@@ -22,18 +23,18 @@ struct OpenMap {
   OpenMap(const Connection& connection, const std::string& name)
       : live(connection, name),
         editor(connection, live),
-        hazards(connection),
         query(connection),
         army(connection),
+        units(connection),
         watch(connection, name),
         seekers(connection, name),
         study(connection, name) {}
 
   LiveMap live;
   Editor editor;
-  HazardList hazards;
   QueryModel query;
   ArmyModel army;
+  UnitsModel units;
   WatchModel watch;
   SeekerModel seekers;
   StudyModel study;
@@ -47,7 +48,7 @@ struct Interests {
   bool study = false;
   bool arcade = false;
   bool army = false;
-  bool hazards = false;
+  bool units = false;
 };
 
 class Session {
@@ -63,6 +64,8 @@ class Session {
   // Its name is empty while no map is open.
   OpenMap& map() { return *map_; }
   ArcadeModel& arcade() { return arcade_; }
+  // Whoever shows a grid updates it with that.
+  ObstacleList& obstacles() { return obstacles_; }
 
  private:
   // Keeps what the user has set up while no map was open.
@@ -71,6 +74,7 @@ class Session {
   Connection connection_;
   std::unique_ptr<OpenMap> map_;
   ArcadeModel arcade_{connection_};
+  ObstacleList obstacles_{connection_};
 };
 
 }  // namespace wayline::viewer

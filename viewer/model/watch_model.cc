@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "viewer/model/request_cells.h"
+
 namespace wayline::viewer {
 
 v1::WatchQueriesRequest WatchFilter::ToRequest(const std::string& map) const {
@@ -25,6 +27,7 @@ v1::Group ReplayRequest(const v1::QueryRecord& record, bool trace) {
   group.set_read_only(true);
   group.clear_map_uid();
   group.clear_min_version();
+  if (MovesUnits(QueryOf(group))) return group;  // These refuse options.
   v1::PathOptions& options = *group.mutable_options();
   options.set_max_trace_events(trace ? kMaxTraceEvents : 0);
   // The whole path is worth seeing even if the game did not ask for it.
@@ -41,7 +44,13 @@ std::string MapChangeSince(const v1::Result& then, std::uint64_t uid, std::uint6
                      then.map_version(), version);
 }
 
-void WatchModel::Update(bool wanted) {
+void WatchModel::Update(bool wanted, const MapCopy* map) {
+  std::string layout = map != nullptr ? map->info().layout().SerializeAsString() : "";
+  if (filter != applied_ || layout != layout_) {
+    layout_ = std::move(layout);
+    sightings_ = {};
+    heat_ = map != nullptr ? TrafficHeat(*map) : TrafficHeat();
+  }
   if (filter != applied_) {
     applied_ = filter;
     feed_.reset();
@@ -51,7 +60,8 @@ void WatchModel::Update(bool wanted) {
   if (!wanted || paused || features_ != connection_.features()) feed_.reset();
   features_ = connection_.features();
   if (!feed_) listening_ = false;
-  if (wanted && !paused) Listen();
+  if (wanted && !paused) Listen(map);
+  if (wanted) ExplainPicked(map);
 
   if (auto results = replay_job_.Take(); results && !results->empty()) {
     v1::Result& result = replayed_.emplace(std::move(results->front()));
@@ -62,7 +72,17 @@ void WatchModel::Update(bool wanted) {
   }
 }
 
-void WatchModel::Listen() {
+void WatchModel::ExplainPicked(const MapCopy* map) {
+  if (picked_ && map != nullptr && picked_->request().map() == map_) {
+    const std::pair state{map->info().uid(), map->info().version()};
+    if (std::exchange(explained_on_, state) != state) {
+      explainer_.Explain(ReplayRequest(*picked_, /*trace=*/false), picked_->result());
+    }
+  }
+  explainer_.Update();
+}
+
+void WatchModel::Listen(const MapCopy* map) {
   constexpr double kRetrySeconds = 1;
   if (!feed_) {
     if (!connection_.connected() || connection_.now() < retry_at_) return;
@@ -74,13 +94,19 @@ void WatchModel::Listen() {
   for (auto& response : feed_->Take()) {
     status_ = response.status();
     listening_ = response.ok();
-    if (response.ok()) {
-      log_.Add(*std::move(response), connection_.now(), filter.read_only);
-    } else {
+    if (!response.ok()) {
       feed_.reset();
       retry_at_ = connection_.now() + kRetrySeconds;
+      continue;
+    }
+    for (const auto& entry : log_.Add(*std::move(response), connection_.now(), filter.read_only)) {
+      if (map == nullptr || entry.record->request().map() != map_) continue;
+      RecordShape shape = RecordShape::Of(*entry.record, map->info().layout());
+      heat_.Add(shape);
+      sightings_.Add({entry, std::move(shape)});
     }
   }
+  sightings_.Expire(connection_.now());
 }
 
 void WatchModel::Pick(std::shared_ptr<const v1::QueryRecord> record) {
@@ -88,6 +114,8 @@ void WatchModel::Pick(std::shared_ptr<const v1::QueryRecord> record) {
   if (picked_) paused = true;
   replay_job_ = {};
   replayed_.reset();
+  explainer_.Forget();
+  explained_on_ = {};
   trace_.Load({});
 }
 

@@ -3,10 +3,15 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "viewer/model/connection.h"
+#include "viewer/model/explainer.h"
 #include "viewer/model/feed.h"
+#include "viewer/model/map_copy.h"
+#include "viewer/model/sightings.h"
 #include "viewer/model/trace_player.h"
+#include "viewer/model/traffic_heat.h"
 #include "viewer/model/traffic_log.h"
 
 namespace wayline::viewer {
@@ -39,9 +44,13 @@ class WatchModel {
       : connection_(connection), map_(std::move(map)) {}
 
   // The stream is open only while `wanted` and not paused. A new filter starts a new log.
-  void Update(bool wanted);
+  // `map` is null until it has arrived.
+  void Update(bool wanted, const MapCopy* map);
 
   const TrafficLog& log() const { return log_; }
+  // These two hold only what was asked of this map.
+  const Sightings& sightings() const { return sightings_; }
+  TrafficHeat& heat() { return heat_; }
   // The server has begun to report.
   bool listening() const { return listening_; }
   const absl::Status& status() const { return status_; }
@@ -49,6 +58,8 @@ class WatchModel {
   // Pauses, unless `record` is null.
   void Pick(std::shared_ptr<const v1::QueryRecord> record);
   const v1::QueryRecord* picked() const { return picked_.get(); }
+  // Of the picked query, on the map as it is now.
+  const Explainer& explainer() const { return explainer_; }
 
   // Sends the picked query again, and plays its trace.
   void Replay();
@@ -60,7 +71,8 @@ class WatchModel {
   bool paused = false;
 
  private:
-  void Listen();
+  void Listen(const MapCopy* map);
+  void ExplainPicked(const MapCopy* map);
 
   const Connection& connection_;
   std::string map_;
@@ -72,11 +84,16 @@ class WatchModel {
   bool listening_ = false;
   absl::Status status_;
   TrafficLog log_;
+  Sightings sightings_;
+  TrafficHeat heat_;
+  std::string layout_;  // Of the map that those two lie on.
 
   std::shared_ptr<const v1::QueryRecord> picked_;
   Job<Results> replay_job_;
   std::optional<v1::Result> replayed_;
   TracePlayer trace_;
+  Explainer explainer_{connection_};
+  std::pair<std::uint64_t, std::uint64_t> explained_on_;  // The uid and the version.
 };
 
 }  // namespace wayline::viewer

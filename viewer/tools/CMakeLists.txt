@@ -3,15 +3,23 @@ wayline_library(wayline_viewer_tools
     areas.cc
     army_tool.cc
     controls.cc
+    edit_controls.cc
     edit_tool.cc
+    grid_only_tool.cc
     link_overlay.cc
     link_placer.cc
+    mesh_edit_tool.cc
+    mesh_query_tool.cc
+    obstacle_overlay.cc
     overlays.cc
     play_tool.cc
     query_controls.cc
     query_tool.cc
     record_overlay.cc
     seekers_tool.cc
+    solid_drag.cc
     studies_tool.cc
+    unit_overlay.cc
+    units_tool.cc
     watch_tool.cc
   PUBLIC wayline_viewer_ui)

@@ -1,4 +1,4 @@
-// Rectangles that are drawn with the mouse: a query's danger zones and a map's hazards.
+// What is drawn on a grid with the mouse: strokes, a query's danger zones and a map's hazards.
 #pragma once
 
 #include <optional>
@@ -6,11 +6,22 @@
 #include <vector>
 
 #include "viewer/model/editor.h"
-#include "viewer/model/hazard_list.h"
+#include "viewer/model/obstacle_list.h"
 #include "viewer/model/query_form.h"
 #include "viewer/ui/canvas.h"
 
 namespace wayline::viewer {
+
+class BrushDrag {
+ public:
+  // Outlines the brush. A drag paints this terrain, or with Shift clears.
+  void TakeMouse(Canvas& canvas, Editor& editor, const std::string& symbol, int size);
+  void Cancel() { last_dab_.reset(); }
+
+ private:
+  std::uint8_t terrain_ = 0;
+  std::optional<Cell> last_dab_;  // Set during a stroke.
+};
 
 class AreaDrag {
  public:
@@ -24,8 +35,8 @@ class AreaDrag {
 
 // A drag adds a zone of this cost, and a right-click removes one.
 void EditDanger(Canvas& canvas, AreaDrag& drag, double cost, std::vector<DangerZone>& zones);
-// Outlines the hazards. A drag places one of this terrain, and a right-click removes one.
-void EditHazards(Canvas& canvas, AreaDrag& drag, const std::string& symbol, const HazardList& list,
-                 Editor& editor);
+// A drag places a hazard of this terrain, and a right-click removes one.
+void EditHazards(Canvas& canvas, AreaDrag& drag, const std::string& symbol,
+                 const ObstacleList& list, Editor& editor);
 
 }  // namespace wayline::viewer

@@ -126,4 +126,22 @@ void ComparisonTable(QueryModel& query) {
   }
 }
 
+void WhyNoPath(const v1::Result& result, const Explainer& explainer) {
+  Warning(ExplainOutcome(result));
+  Warning(explainer.status());
+  const Explanation* explanation = explainer.explanation();
+  if (explanation != nullptr) Paragraph(explanation->answer.summary(), kTextColor);
+}
+
+void WhyNoPath(const QueryModel& query) {
+  if (const v1::Result* result = query.ResultOf(query.form.selected)) {
+    WhyNoPath(*result, query.explainer());
+  }
+}
+
+void ScratchNote(const Editor& editor) {
+  if (!editor.has_scratch()) return;
+  Paragraph("On your scratch fork. Discard it under Edit to go back to the live map.", kSky);
+}
+
 }  // namespace wayline::viewer

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "viewer/model/editor.h"
 #include "viewer/model/query_model.h"
 
 namespace wayline::viewer {
@@ -21,5 +22,12 @@ bool AlgorithmCombo(const char* id, const Connection& connection, std::string& a
 
 // Cost, nodes and time for each contender. Rows can be selected and removed.
 void ComparisonTable(QueryModel& query);
+
+// Why a result is not a found path, with what the server has said of it.
+void WhyNoPath(const v1::Result& result, const Explainer& explainer);
+// The same of the selected contender.
+void WhyNoPath(const QueryModel& query);
+// Reminds the user that they are not looking at the live map, if they are not.
+void ScratchNote(const Editor& editor);
 
 }  // namespace wayline::viewer

@@ -9,6 +9,8 @@
 namespace wayline::viewer {
 namespace {
 
+constexpr std::size_t kMaxLinksDrawn = 2'000;
+
 struct LinkInView {
   const v1::Link* link;
   Cell here;  // The end that is in view; of two, the one that it leads from.
@@ -30,6 +32,14 @@ std::vector<LinkInView> LinksInView(const Canvas& canvas, std::size_t most) {
   return links;
 }
 
+void DrawLinkArrow(Surface& surface, Point from, Point to, bool two_way) {
+  surface.Marker(Glyph::kRing, from, kLinkColor, 4);
+  surface.Marker(Glyph::kRing, to, kLinkColor, 4);
+  surface.Arrow(from, to, kLinkColor, 2);
+  if (two_way) surface.Arrow(to, from, kLinkColor, 2);
+  surface.Key(Glyph::kArrow, kLinkColor, "link");
+}
+
 void LabelLinks(Canvas& canvas) {
   constexpr std::size_t kMaxLabelled = 16;
   const std::vector<LinkInView> links = LinksInView(canvas, kMaxLabelled + 1);
@@ -47,16 +57,11 @@ void LabelLinks(Canvas& canvas) {
 }  // namespace
 
 void DrawLinks(Canvas& canvas) {
-  constexpr std::size_t kMaxDrawn = 2'000;
-  for (const auto& [link, here, there] : LinksInView(canvas, kMaxDrawn)) {
+  for (const auto& [link, here, there] : LinksInView(canvas, kMaxLinksDrawn)) {
     const Point from = canvas.grid().CenterOf(ToCell(link->from()));
     const Point to = canvas.grid().CenterOf(ToCell(link->to()));
     if (here.floor == there.floor) {
-      canvas.Marker(Glyph::kRing, from, kLinkColor, 4);
-      canvas.Marker(Glyph::kRing, to, kLinkColor, 4);
-      canvas.Arrow(from, to, kLinkColor, 2);
-      if (link->two_way()) canvas.Arrow(to, from, kLinkColor, 2);
-      canvas.Key(Glyph::kArrow, kLinkColor, "link");
+      DrawLinkArrow(canvas, from, to, link->two_way());
     } else if (link->two_way() || here == ToCell(link->from())) {
       const bool up = there.floor > here.floor;
       const Glyph glyph = up ? Glyph::kUp : Glyph::kDown;
@@ -68,6 +73,30 @@ void DrawLinks(Canvas& canvas) {
     }
   }
   LabelLinks(canvas);
+}
+
+void DrawLinks(MeshCanvas& canvas) {
+  std::size_t drawn = 0;
+  for (const auto& [name, link] : canvas.mesh().links) {
+    const Point from = ToPoint(link.from());
+    const Point to = ToPoint(link.to());
+    if (!canvas.IsInView(from) && !canvas.IsInView(to)) continue;
+    DrawLinkArrow(canvas, from, to, link.two_way());
+    if (++drawn == kMaxLinksDrawn) break;
+  }
+  if (const v1::MeshLink* link = LinkUnderMouse(canvas)) {
+    const Point from = ToPoint(link->from());
+    canvas.Tag(canvas.IsMouseNear(from) ? from : ToPoint(link->to()), link->name());
+    canvas.readout = DescribeLink(*link);
+  }
+}
+
+const v1::MeshLink* LinkUnderMouse(const MeshCanvas& canvas) {
+  for (const auto& [name, link] : canvas.mesh().links) {
+    if (canvas.IsMouseNear(ToPoint(link.from())) || canvas.IsMouseNear(ToPoint(link.to())))
+      return &link;
+  }
+  return nullptr;
 }
 
 }  // namespace wayline::viewer

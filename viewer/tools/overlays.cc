@@ -28,7 +28,7 @@ void DrawHeat(Canvas& canvas, const HeatMap& heat, const v1::CellValues& values,
   canvas.Key(Glyph::kHeat, 0, fmt::format("{} {:.3g} to {:.3g}", name, heat.least, heat.most));
 }
 
-void DrawContenders(Canvas& canvas, const QueryModel& query) {
+void DrawContenders(Surface& canvas, const QueryModel& query) {
   const QueryForm& form = query.form;
   // Paths often coincide, so each is thinner than the one under it, and the selected one on top.
   const int count = static_cast<int>(form.contenders.size());
@@ -60,7 +60,7 @@ void OutlineUnit(Canvas& canvas, Cell cell, int size, Rgba color) {
 
 }  // namespace
 
-void DrawBarePath(Canvas& canvas, const PathShape& path, Rgba color, float thickness) {
+void DrawBarePath(Surface& canvas, const PathShape& path, Rgba color, float thickness) {
   for (const std::vector<Point>& walk : path.walks) canvas.Line(walk, color, thickness);
   for (const PathShape::Hop& hop : path.hops) {
     if (hop.from.floor == hop.to.floor) canvas.Arrow(hop.from, hop.to, color, 2);
@@ -68,7 +68,7 @@ void DrawBarePath(Canvas& canvas, const PathShape& path, Rgba color, float thick
   }
 }
 
-void DrawPath(Canvas& canvas, const PathShape& path, Rgba color, float thickness) {
+void DrawPath(Surface& canvas, const PathShape& path, Rgba color, float thickness) {
   for (const std::vector<Point>& walk : path.walks) {
     canvas.Line(walk, WithAlpha(kWhite, 0.85), thickness + 2.5F);
   }
@@ -93,6 +93,17 @@ void DrawGoal(Canvas& canvas, Cell cell, int unit_size, double range) {
   }
   OutlineUnit(canvas, cell, unit_size, kPurple);
   canvas.Marker(Glyph::kSquare, canvas.grid().CenterOf(cell, unit_size), kPurple);
+  canvas.Key(Glyph::kSquare, kPurple, "goal");
+}
+
+void DrawMeshStart(MeshCanvas& canvas, Point point) {
+  canvas.Marker(Glyph::kDisc, point, kGreen, 5);
+  canvas.Key(Glyph::kDisc, kGreen, "start");
+}
+
+void DrawMeshGoal(MeshCanvas& canvas, Point point, double range) {
+  if (range > 0) canvas.Ring(point, range, kPurple);
+  canvas.Marker(Glyph::kSquare, point, kPurple, 5);
   canvas.Key(Glyph::kSquare, kPurple, "goal");
 }
 
@@ -183,6 +194,12 @@ void DrawQuery(Canvas& canvas, const QueryModel& query, bool paths) {
   for (const Cell goal : form.goals) DrawGoal(canvas, goal, form.unit_size, form.goal_range());
   if (const v1::Result* result = query.ResultOf(form.selected))
     DrawMeeting(canvas, result->path(), form.unit_size);
+}
+
+void DrawQuery(MeshCanvas& canvas, const QueryModel& query) {
+  DrawContenders(canvas, query);
+  if (query.form.mesh_start) DrawMeshStart(canvas, *query.form.mesh_start);
+  for (const Point goal : query.form.mesh_goals) DrawMeshGoal(canvas, goal, query.form.range);
 }
 
 void DrawSeeker(Canvas& canvas, const SeekerView& seeker, const SeekerLayers& layers) {

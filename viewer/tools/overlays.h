@@ -8,15 +8,18 @@
 #include "viewer/model/query_model.h"
 #include "viewer/model/seeker_model.h"
 #include "viewer/ui/canvas.h"
+#include "viewer/ui/mesh_canvas.h"
 
 namespace wayline::viewer {
 
 // Its links are thin arrows, or rings where it leaves and enters the floor shown. It adds no key.
-void DrawBarePath(Canvas& canvas, const PathShape& path, Rgba color, float thickness);
+void DrawBarePath(Surface& canvas, const PathShape& path, Rgba color, float thickness);
 // With a light edge, so that it shows on any terrain.
-void DrawPath(Canvas& canvas, const PathShape& path, Rgba color, float thickness = 3);
+void DrawPath(Surface& canvas, const PathShape& path, Rgba color, float thickness = 3);
 void DrawStart(Canvas& canvas, Cell cell, int unit_size = 1);
 void DrawGoal(Canvas& canvas, Cell cell, int unit_size = 1, double range = 0);
+void DrawMeshStart(MeshCanvas& canvas, Point point);
+void DrawMeshGoal(MeshCanvas& canvas, Point point, double range);
 
 // A zone whose cost is 0 has none written on it.
 void DrawDanger(Canvas& canvas, std::span<const DangerZone> zones);
@@ -29,6 +32,7 @@ void DrawTrace(Canvas& canvas, TracePlayer& trace);
 void DrawFlowField(Canvas& canvas, const FlowField& field, bool shaded = true);
 // Every contender's path, with the start and the goals. Without `paths`, the markers alone.
 void DrawQuery(Canvas& canvas, const QueryModel& query, bool paths);
+void DrawQuery(MeshCanvas& canvas, const QueryModel& query);
 
 struct SeekerLayers {
   bool pheromones = true;

@@ -95,17 +95,33 @@ void MemberCheckbox(const std::string& label, const std::string& member,
   ImGui::PopID();
 }
 
-void LinkKindControls(QueryForm& form, const MapData& map) {
+void LinkKindControls(QueryForm& form, const MapCopy& map) {
   constexpr std::size_t kMaxListedKinds = 32;
   std::set<std::string> kinds = form.without_link_kinds;
-  for (const auto& [name, link] : map.links) {
-    if (!link.kind().empty() && kinds.size() < kMaxListedKinds) kinds.insert(link.kind());
-  }
+  const auto add_kinds_of = [&](const auto& links) {
+    for (const auto& [name, link] : links) {
+      if (!link.kind().empty() && kinds.size() < kMaxListedKinds) kinds.insert(link.kind());
+    }
+  };
+  add_kinds_of(map.data().links);
+  if (map.mesh() != nullptr) add_kinds_of(map.mesh()->links);
   for (const std::string& kind : kinds) {
     Label(kind == *kinds.begin() ? "Without links" : "",
           "The unit takes no link of a ticked kind.");
     MemberCheckbox(kind, kind, form.without_link_kinds);
   }
+}
+
+void CellControls(QueryForm& form, bool hex) {
+  if (!hex) {
+    static constexpr std::array kRules = {"none", "strict", "one-side", "always"};
+    Label("Diagonals", "Strict needs both cells beside the step open, and one-side needs one.");
+    int rule = form.diagonal - v1::DIAGONAL_NONE;
+    if (Segments(kRules, rule)) form.diagonal = static_cast<v1::Diagonal>(rule + v1::DIAGONAL_NONE);
+  }
+  Label("Size", hex ? "The unit covers the hexes fewer than this many steps away."
+                    : "The unit covers this many cells a side.");
+  ImGui::SliderInt("##size", &form.unit_size, 1, 16, "%d", ImGuiSliderFlags_AlwaysClamp);
 }
 
 }  // namespace
@@ -157,18 +173,9 @@ void ParameterControls(const v1::Algorithm& algorithm, Contender& contender) {
   }
 }
 
-void ProfileControls(QueryForm& form, const MapData& map) {
-  const v1::Layout& layout = map.info.layout();
-  const bool hex = IsHex(layout.topology());
-  if (!hex) {
-    static constexpr std::array kRules = {"none", "strict", "one-side", "always"};
-    Label("Diagonals", "Strict needs both cells beside the step open, and one-side needs one.");
-    int rule = form.diagonal - v1::DIAGONAL_NONE;
-    if (Segments(kRules, rule)) form.diagonal = static_cast<v1::Diagonal>(rule + v1::DIAGONAL_NONE);
-  }
-  Label("Size", hex ? "The unit covers the hexes fewer than this many steps away."
-                    : "The unit covers this many cells a side.");
-  ImGui::SliderInt("##size", &form.unit_size, 1, 16, "%d", ImGuiSliderFlags_AlwaysClamp);
+void ProfileControls(QueryForm& form, const MapCopy& map) {
+  const v1::Layout& layout = map.info().layout();
+  if (!IsMesh(layout)) CellControls(form, IsHex(layout.topology()));
   for (int id = 0; id < layout.legend_size(); ++id) {
     ImGui::PushID(id);
     TerrainControl(form, layout.legend(id));

@@ -1,15 +1,15 @@
 // The parts of the Query panel that fill in the form.
 #pragma once
 
+#include "viewer/model/map_copy.h"
 #include "viewer/model/query_form.h"
-#include "wayline/map_data.h"
 
 namespace wayline::viewer {
 
 void EndpointControls(QueryForm& form, int floors);
 // One for each parameter that the server lists for the algorithm.
 void ParameterControls(const v1::Algorithm& algorithm, Contender& contender);
-void ProfileControls(QueryForm& form, const MapData& map);
+void ProfileControls(QueryForm& form, const MapCopy& map);
 // Notes the options that `algorithm` cannot honour. It may be null.
 void OptionControls(QueryForm& form, const v1::Algorithm* algorithm);
 

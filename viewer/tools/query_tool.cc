@@ -5,6 +5,7 @@
 
 #include "viewer/tools/areas.h"
 #include "viewer/tools/controls.h"
+#include "viewer/tools/obstacle_overlay.h"
 #include "viewer/tools/overlays.h"
 #include "viewer/tools/query_controls.h"
 #include "viewer/tools/tool.h"
@@ -32,9 +33,7 @@ class QueryTool : public Tool {
 
   void DrawPanel() override {
     QueryForm& form = query().form;
-    if (session().map().editor.has_scratch()) {
-      Paragraph("On your scratch fork. Discard it under Edit to go back to the live map.", kSky);
-    }
+    ScratchNote(session().map().editor);
     const MapCopy* copy = map();
     EndpointControls(form, copy != nullptr ? copy->data().floors() : 1);
     const bool recent = session().connection().past_release_1();
@@ -47,7 +46,7 @@ class QueryTool : public Tool {
     DrawSelected();
     ImGui::Spacing();
     if (Section("Unit profile") && copy != nullptr) {
-      ProfileControls(form, copy->data());
+      ProfileControls(form, *copy);
     }
     if (recent && Section("Added costs") && copy != nullptr)
       AddedCostControls(form, copy->info().layout());
@@ -62,7 +61,11 @@ class QueryTool : public Tool {
     query().flow().SetView(canvas.visible());
     // Two layers of colour would muddy each other, so a search takes the place of the costs.
     const FlowField* field = query().flow().field();
-    DrawTrace(canvas, query().trace());
+    if (query().trace().at_end() && query().explainer().explanation() != nullptr) {
+      DrawExplanation(canvas, query().explainer(), session().obstacles());
+    } else {
+      DrawTrace(canvas, query().trace());
+    }
     if (field != nullptr) DrawFlowField(canvas, *field, /*shaded=*/query().trace().size() == 0);
     DrawQuery(canvas, query(), /*paths=*/query().trace().at_end());
     if (draws_danger_) EditDanger(canvas, drag_, danger_cost_, query().form.danger);
@@ -113,9 +116,7 @@ class QueryTool : public Tool {
         form.contenders.push_back({added});
       }
     }
-    if (const v1::Result* result = query().ResultOf(form.selected)) {
-      Warning(ExplainOutcome(*result));
-    }
+    WhyNoPath(query());
   }
 
   void DrawSelected() {

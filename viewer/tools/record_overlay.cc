@@ -1,10 +1,15 @@
 #include "viewer/tools/record_overlay.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 
+#include "viewer/model/describe.h"
 #include "viewer/model/request_cells.h"
 #include "viewer/tools/overlays.h"
+#include "viewer/tools/unit_overlay.h"
 #include "viewer/ui/theme.h"
 
 namespace wayline::viewer {
@@ -52,79 +57,38 @@ void DrawAssignment(Canvas& canvas, const v1::QueryRecord& record) {
   }
 }
 
-PathShape LineOf(const v1::QueryRecord& record, const Grid& grid) {
-  const v1::Query& query = QueryOf(record.request());
-  if (query.has_sight()) {
-    const std::array ends = {ToCell(query.sight().from()), ToCell(query.sight().to())};
-    return {.walks = {grid.CentersOf(ends)}};
+void DrawShape(Surface& surface, const v1::QueryRecord& record, const RecordShape& shape) {
+  const Rgba color = ColorOf(OutcomeOf(record.result()));
+  for (const PathShape& line : shape.lines) {
+    if (line.walks.empty()) continue;
+    DrawPath(surface, line, color, shape.many ? 1.5F : 5);
+    surface.Key(Glyph::kLine, color, "as answered");
   }
-  if (query.has_validate()) {
-    const v1::ValidateQuery& path = query.validate();
-    return PathShape::Of(grid, UnpackCells(path.xy(), path.floors()), path.links(),
-                         UnitSizeOf(record));
-  }
-  return PathShape::Of(grid, record.result().path(), UnitSizeOf(record));
-}
-
-void DrawHeading(Canvas& canvas, const v1::QueryRecord& record, Rgba color) {
-  if (!record.result().has_steer()) return;
-  const Point unit = ToPoint(QueryOf(record.request()).steer().unit().position(),
-                             QueryOf(record.request()).steer().floor());
-  const Point heading = ToPoint(record.result().steer().heading());
-  const double length = Scaled(26) / canvas.pixels_per_cell();
-  canvas.Arrow(unit, {unit.x + heading.x * length, unit.y + heading.y * length}, color, 2);
+  DrawUnitGoals(surface, shape.units);
+  DrawUnits(surface, shape.units, {.headings = true});
 }
 
 }  // namespace
 
-Rgba OutcomeColor(const v1::Result& result) {
-  if (result.has_error() || result.path().outcome() == v1::OUTCOME_NONE) return kVermilion;
-  return result.path().outcome() == v1::OUTCOME_PARTIAL ? kOrange : kBlue;
-}
-
-int UnitSizeOf(const v1::QueryRecord& record) {
-  return std::clamp<std::uint32_t>(record.request().profile().size_cells(), 1, 8192);
-}
-
-std::optional<Point> UnitOf(const v1::QueryRecord& record, const Grid& grid) {
-  const v1::Query& query = QueryOf(record.request());
-  if (query.has_steer()) return ToPoint(query.steer().unit().position(), query.steer().floor());
-  const std::vector<Cell> starts = StartsOf(record.request());
-  if (starts.empty()) return std::nullopt;
-  return grid.CenterOf(starts.front(), UnitSizeOf(record));
-}
-
-Rect BoundsOf(const v1::QueryRecord& record, const MapData& map) {
+Rect BoundsOf(const v1::QueryRecord& record, const RecordShape& shape, const MapData& map) {
   const Grid grid(map.info.layout());
   Rect box{0, 0, 0, 0};
   const auto add = [&](Cell cell) {
     if (map.Contains(cell)) box = BoundingBox(box, RectBetween(cell, cell));
   };
-  if (const auto unit = UnitOf(record, grid)) add(grid.CellAt(*unit));
-  const PathShape line = LineOf(record, grid);
-  for (const std::vector<Point>& walk : line.walks) {
-    for (const Point point : walk) add(grid.CellAt(point));
+  for (const Unit& unit : shape.units) add(grid.CellAt(unit.at));
+  for (const PathShape& line : shape.lines) {
+    for (const std::vector<Point>& walk : line.walks) {
+      for (const Point point : walk) add(grid.CellAt(point));
+    }
   }
-  for (const Cell start : StartsOf(record.request())) add(start);
   for (const Cell goal : GoalsOf(record.request())) add(goal);
   return box;
 }
 
-void DrawRecordBriefly(Canvas& canvas, const v1::QueryRecord& record, double opacity) {
-  const Rgba outcome = OutcomeColor(record.result());
-  const Rgba color = WithAlpha(outcome, opacity);
-  DrawBarePath(canvas, LineOf(record, canvas.grid()), color, 2);
-  DrawHeading(canvas, record, color);
-  const std::optional<Point> unit = UnitOf(record, canvas.grid());
-  if (!unit) return;
-  const Glyph glyph = outcome == kBlue     ? Glyph::kDisc
-                      : outcome == kOrange ? Glyph::kDiamond
-                                           : Glyph::kCross;
-  canvas.Marker(glyph, *unit, color, 4);
-}
-
-void DrawRecordInFull(Canvas& canvas, const v1::QueryRecord& record) {
+void DrawRecordInFull(Canvas& canvas, const v1::QueryRecord& record, const RecordShape& shape) {
   const v1::Query& query = QueryOf(record.request());
+  const int size = UnitSize(record.request().profile().size_cells());
   DrawDanger(canvas, DangerOf(record.request(), canvas.map()));
   DrawCrosses(canvas, query.avoid_xy(), query.avoid_floors());
   DrawCrosses(canvas, record.request().avoid_xy(), record.request().avoid_floors());
@@ -132,7 +96,7 @@ void DrawRecordInFull(Canvas& canvas, const v1::QueryRecord& record) {
   const v1::InterceptQuery& chase = query.intercept();
   DrawTargetRoute(canvas,
                   PathShape::Of(canvas.grid(), UnpackCells(chase.route_xy(), chase.route_floors()),
-                                chase.route_links(), UnitSizeOf(record)));
+                                chase.route_links(), size));
   for (const v1::Cell& threat : query.flee().threats()) {
     canvas.Marker(Glyph::kDiamond, canvas.grid().CenterOf(ToCell(threat)), kVermilion);
     canvas.Key(Glyph::kDiamond, kVermilion, "threat");
@@ -142,23 +106,44 @@ void DrawRecordInFull(Canvas& canvas, const v1::QueryRecord& record) {
                  obstacle.radius_cells(), kGrey);
     canvas.Key(Glyph::kRing, kGrey, "obstacle");
   }
-  const Rgba color = OutcomeColor(record.result());
-  if (const PathShape line = LineOf(record, canvas.grid()); !line.walks.empty()) {
-    DrawPath(canvas, line, color, 5);
-    canvas.Key(Glyph::kLine, color, "as answered");
-  }
-  DrawHeading(canvas, record, color);
+  DrawShape(canvas, record, shape);
   if (query.has_steer()) {
-    canvas.Marker(Glyph::kDisc, ToPoint(query.steer().unit().position(), query.steer().floor()),
-                  kGreen);
     canvas.Marker(Glyph::kSquare, ToPoint(query.steer().goal(), query.steer().floor()), kPurple);
-    canvas.Key(Glyph::kDisc, kGreen, "unit");
     canvas.Key(Glyph::kSquare, kPurple, "goal");
   }
-  DrawMeeting(canvas, record.result().path(), UnitSizeOf(record));
-  for (const Cell start : StartsOf(record.request())) DrawStart(canvas, start, UnitSizeOf(record));
+  DrawMeeting(canvas, record.result().path(), size);
   for (const Cell goal : GoalsOf(record.request())) {
-    DrawGoal(canvas, goal, UnitSizeOf(record), query.path().range_cells());
+    DrawGoal(canvas, goal, size, query.path().range_cells());
+  }
+}
+
+void DrawRecordInFull(MeshCanvas& canvas, const v1::QueryRecord& record, const RecordShape& shape) {
+  DrawShape(canvas, record, shape);
+  for (const Point goal : MeshGoalsOf(record.request())) {
+    DrawMeshGoal(canvas, goal, QueryOf(record.request()).mesh_path().range());
+  }
+}
+
+void DrawTrafficHeat(Surface& surface, const TrafficHeat& heat, TrafficHeat::Layer layer) {
+  const char* name = layer == TrafficHeat::kTraffic ? "passes" : "failures";
+  const std::uint32_t most = heat.most(layer);
+  if (most == 0) return;
+  // Failures are few and lie at points, so they are drawn large enough to be found.
+  const double half = std::max<double>(
+      heat.side() / 2, layer == TrafficHeat::kFailures ? Scaled(9) / surface.pixels_per_cell() : 0);
+  for (const auto& [center, counts] : heat.squares()) {
+    if (counts[layer] == 0 || !surface.IsInView(center, half) || !surface.Shows(center)) continue;
+    const auto corner = [middle = center](double x, double y) {
+      return Point{middle.x + x, middle.y + y, middle.floor, middle.height};
+    };
+    const Rgba color = HeatColor(std::log(counts[layer]) / std::log(most + 1));
+    surface.Patch(std::array{corner(-half, -half), corner(half, -half), corner(half, half),
+                             corner(-half, half)},
+                  WithAlpha(color, 0.75 * OpacityOf(color)));
+  }
+  surface.Key(Glyph::kHeat, 0, fmt::format("{}, 1 to {}", name, FormatCount(most)));
+  if (const TrafficHeat::Square* square = surface.ground() ? heat.At(*surface.ground()) : nullptr) {
+    surface.readout = fmt::format("{} {}", FormatCount(square->counts[layer]), name);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "viewer/model/session.h"
 #include "viewer/ui/canvas.h"
+#include "viewer/ui/mesh_canvas.h"
 
 namespace wayline::viewer {
 
@@ -28,8 +29,9 @@ class Tool {
   virtual absl::Status problem() const { return absl::OkStatus(); }
 
   virtual void DrawPanel() = 0;
-  // Also takes the mouse. Called only if there is a map.
-  virtual void DrawOnMap(Canvas& canvas) = 0;
+  // These also take the mouse. The one for the map's kind is called, if there is a map.
+  virtual void DrawOnMap(Canvas& /*canvas*/) {}
+  virtual void DrawOnMesh(MeshCanvas& /*canvas*/) {}
   // What the mouse and the keys do, in a line.
   virtual std::string Hints() const = 0;
 
@@ -52,5 +54,11 @@ std::unique_ptr<Tool> MakeEditTool(Session& session);
 std::unique_ptr<Tool> MakeStudiesTool(Session& session);
 std::unique_ptr<Tool> MakePlayTool(Session& session);
 std::unique_ptr<Tool> MakeArmyTool(Session& session);
+std::unique_ptr<Tool> MakeUnitsTool(Session& session);
+
+std::unique_ptr<Tool> MakeMeshQueryTool(Session& session);
+std::unique_ptr<Tool> MakeMeshEditTool(Session& session);
+// Stands in on a mesh for a tool that needs a grid, and says so.
+std::unique_ptr<Tool> MakeGridOnlyTool(Session& session);
 
 }  // namespace wayline::viewer

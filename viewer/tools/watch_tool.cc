@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <array>
 #include <cfloat>
-#include <set>
+#include <optional>
 
 #include "viewer/tools/controls.h"
+#include "viewer/tools/obstacle_overlay.h"
 #include "viewer/tools/overlays.h"
 #include "viewer/tools/record_overlay.h"
 #include "viewer/tools/tool.h"
+#include "viewer/tools/unit_overlay.h"
 #include "viewer/ui/plot.h"
 #include "viewer/ui/widgets.h"
 
@@ -44,12 +46,13 @@ class WatchTool : public Tool {
   std::string Hints() const override {
     return watch().picked() != nullptr
                ? "R: replay · Space: play the search · Esc: back to the list"
-               : "Click a unit or a row: inspect it · Space: pause";
+               : "Click a unit or a row: inspect it · Space: pause · H: heat map";
   }
 
   void DrawPanel() override {
     if (const v1::QueryRecord* record = watch().picked()) return DrawPicked(*record);
     DrawFilter();
+    DrawHeatChoice();
     DrawPlots();
     DrawList();
   }
@@ -58,15 +61,21 @@ class WatchTool : public Tool {
     const v1::QueryRecord* picked = watch().picked();
     if (picked == nullptr) return DrawTraffic(canvas);
     if (!IsOnThisMap(*picked)) return;
-    if (std::exchange(frame_picked_, false)) canvas.Frame(BoundsOf(*picked, canvas.map()));
+    const RecordShape shape = RecordShape::Of(*picked, canvas.map().info.layout());
+    if (std::exchange(frame_picked_, false)) canvas.Frame(BoundsOf(*picked, shape, canvas.map()));
+    DrawExplanation(canvas, watch().explainer(), session().obstacles());
     DrawTrace(canvas, watch().trace());
-    DrawRecordInFull(canvas, *picked);
-    if (const v1::Result* again = watch().replayed();
-        again != nullptr && watch().trace().at_end()) {
-      DrawBarePath(canvas, PathShape::Of(canvas.grid(), again->path(), UnitSizeOf(*picked)), kInk,
-                   2);
-      canvas.Key(Glyph::kLine, kInk, "replayed");
-    }
+    DrawRecordInFull(canvas, *picked, shape);
+    DrawReplayed(canvas, *picked);
+  }
+
+  void DrawOnMesh(MeshCanvas& canvas) override {
+    const v1::QueryRecord* picked = watch().picked();
+    if (picked == nullptr) return DrawTraffic(canvas);
+    if (!IsOnThisMap(*picked)) return;
+    DrawExplanation(canvas, watch().explainer());
+    DrawRecordInFull(canvas, *picked, RecordShape::Of(*picked, canvas.mesh().info.layout()));
+    DrawReplayed(canvas, *picked);
   }
 
  private:
@@ -92,17 +101,35 @@ class WatchTool : public Tool {
     Tooltip("Viewers send read-only queries, this one too.");
   }
 
+  void DrawHeatChoice() {
+    static constexpr std::array kLayers = {"traffic", "failures", "off"};
+    Label("Heat map (H)", "Where sampled units have passed, or have found no whole path.");
+    if (Button("Reset")) watch().heat().Clear();
+    ImGui::SameLine();
+    ImGui::PushID("heat");
+    Segments(kLayers, heat_layer_);
+    ImGui::PopID();
+    if (Shortcut('H')) heat_layer_ = (heat_layer_ + 1) % static_cast<int>(kLayers.size());
+  }
+
+  void PlotTimes(const char* title, TrafficLog::Times TrafficLog::Second::*which) {
+    std::array<Series, 2> lines = {Series{"p50", kSky}, Series{"p99", kOrange}};
+    for (const TrafficLog::Second& second : watch().log().seconds()) {
+      lines[0].values.push_back((second.*which).median);
+      lines[1].values.push_back((second.*which).p99);
+    }
+    TimePlot(title, lines, TrafficLog::kMaxSeconds, FormatDuration);
+  }
+
   void DrawPlots() {
     std::array<Series, 1> rate = {Series{"", kSky}};
-    std::array<Series, 2> latency = {Series{"p50", kSky}, Series{"p99", kOrange}};
     for (const TrafficLog::Second& second : watch().log().seconds()) {
       rate[0].values.push_back(second.queries_per_second);
-      latency[0].values.push_back(second.median_us * 1000);
-      latency[1].values.push_back(second.p99_us * 1000);
     }
     ImGui::Spacing();
-    TimePlot("Paths a second", rate, TrafficLog::kMaxSeconds, FormatShort);
-    TimePlot("Server latency", latency, TrafficLog::kMaxSeconds, FormatDuration);
+    TimePlot("Queries a second", rate, TrafficLog::kMaxSeconds, FormatShort);
+    PlotTimes("Queue time", &TrafficLog::Second::queue);
+    PlotTimes("Compute time", &TrafficLog::Second::compute);
     ImGui::Spacing();
   }
 
@@ -124,7 +151,7 @@ class WatchTool : public Tool {
     }
     constexpr ImGuiTableFlags kFlags =
         ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_PadOuterX;
-    if (!ImGui::BeginTable("queries", 4, kFlags,
+    if (!ImGui::BeginTable("queries", 5, kFlags,
                            {0, std::max(ImGui::GetContentRegionAvail().y, Scaled(140))})) {
       return;
     }
@@ -132,7 +159,8 @@ class WatchTool : public Tool {
     ImGui::TableSetupColumn("Seeker");
     ImGui::TableSetupColumn("Method");
     ImGui::TableSetupColumn("Outcome");
-    ImGui::TableSetupColumn("Time", ImGuiTableColumnFlags_WidthFixed, Scaled(54));
+    ImGui::TableSetupColumn("Queue", ImGuiTableColumnFlags_WidthFixed, Scaled(52));
+    ImGui::TableSetupColumn("Compute", ImGuiTableColumnFlags_WidthFixed, Scaled(58));
     HeaderRow(3);
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(log.entries().size()));
@@ -158,9 +186,12 @@ class WatchTool : public Tool {
     ImGui::TableNextColumn();
     Text(DescribeMethod(*record));
     ImGui::TableNextColumn();
-    Text(DescribeOutcome(result), OutcomeColor(result) == kBlue ? kTextColor : kWarningColor);
+    Text(DescribeOutcome(result),
+         OutcomeOf(result) == Unit::State::kMoving ? kTextColor : kWarningColor);
     ImGui::TableNextColumn();
-    RightAligned(FormatDuration(result.queue_ns() + result.compute_ns()));
+    RightAligned(FormatDuration(result.queue_ns()));
+    ImGui::TableNextColumn();
+    RightAligned(FormatDuration(result.compute_ns()));
   }
 
   void DrawPicked(const v1::QueryRecord& record) {
@@ -176,7 +207,7 @@ class WatchTool : public Tool {
     FactTable("request", request);
     Heading("Answer");
     FactTable("answer", ResultFacts(record.result()));
-    Warning(ExplainOutcome(record.result()));
+    WhyNoPath(record.result(), watch().explainer());
     if (!IsOnThisMap(record)) Paragraph("It was asked of another map, so it is not drawn.");
     DrawReplay(record);
 
@@ -211,44 +242,56 @@ class WatchTool : public Tool {
     }
   }
 
-  // The newest queries, older ones fainter. A seeker shows only its latest.
-  void DrawTraffic(Canvas& canvas) {
-    constexpr std::size_t kMaxShown = 40;
-    constexpr std::size_t kMaxTags = 12;
-    constexpr double kFadeSeconds = 3;
-    std::vector<const TrafficLog::Entry*> shown;
-    std::set<std::string_view> seekers;
-    for (const TrafficLog::Entry& entry : watch().log().entries()) {
-      if (shown.size() == kMaxShown) break;
-      const std::string_view seeker = SeekerOf(*entry.record);
-      if (IsOnThisMap(*entry.record) && (seeker.empty() || seekers.insert(seeker).second)) {
-        shown.push_back(&entry);
-      }
-    }
-    if (!watch().paused) shown_at_ = session().connection().now();
-    const TrafficLog::Entry* under_mouse = nullptr;
-    std::reverse(shown.begin(), shown.end());  // The newest goes on top.
-    for (const TrafficLog::Entry* entry : shown) {
-      const v1::QueryRecord& record = *entry->record;
-      const double age = shown_at_ - entry->received_at;
-      DrawRecordBriefly(canvas, record, std::clamp(2 - age / kFadeSeconds, 0.3, 1.0));
-      const std::optional<Point> unit = UnitOf(record, canvas.grid());
-      if (!unit) continue;
-      if (canvas.IsMouseNear(*unit)) under_mouse = entry;
-      if (seekers.size() <= kMaxTags && !SeekerOf(record).empty()) {
-        canvas.Tag(*unit, std::string(SeekerOf(record)));
-      }
-    }
-    canvas.Key(Glyph::kDisc, kBlue, "found");
-    canvas.Key(Glyph::kDiamond, kOrange, "partial");
-    canvas.Key(Glyph::kCross, kVermilion, "no path or error");
-    if (under_mouse == nullptr) return;
-    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    canvas.readout = DescribeMethod(*under_mouse->record) + ": " +
-                     DescribeOutcome(under_mouse->record->result());
-    if (canvas.pressed()) watch().Pick(under_mouse->record);
+  void DrawReplayed(Surface& surface, const v1::QueryRecord& record) {
+    const v1::Result* again = watch().replayed();
+    if (again == nullptr || !watch().trace().at_end()) return;
+    const int size = UnitSize(record.request().profile().size_cells());
+    DrawBarePath(surface, PathShape::Of(surface.grid(), again->path(), size), kInk, 2);
+    surface.Key(Glyph::kLine, kInk, "replayed");
   }
 
+  // Every unit, fainter as it ages, over the paths of the newest.
+  void DrawTraffic(Surface& surface) {
+    constexpr std::size_t kMaxWithPaths = 100;
+    constexpr std::size_t kMaxTags = 12;
+    constexpr double kFadeSeconds = 3;
+    if (heat_layer_ <= TrafficHeat::kFailures) {
+      DrawTrafficHeat(surface, watch().heat(), static_cast<TrafficHeat::Layer>(heat_layer_));
+    }
+    if (!watch().paused) shown_at_ = session().connection().now();
+    const auto opacity_of = [&](const TrafficLog::Entry& entry) {
+      return std::clamp(2 - (shown_at_ - entry.received_at) / kFadeSeconds, 0.4, 1.0);
+    };
+    const std::list<Sighting>& sightings = watch().sightings().all();
+    std::size_t left = sightings.size();
+    std::size_t named = 0;
+    for (const auto& [entry, shape] : sightings) {
+      named += SeekerOf(*entry.record).empty() ? 0 : 1;
+      if (left-- > kMaxWithPaths) continue;
+      const Rgba color = WithAlpha(ColorOf(OutcomeOf(entry.record->result())), opacity_of(entry));
+      for (const PathShape& line : shape.lines) DrawBarePath(surface, line, color, 2);
+      DrawUnitGoals(surface, shape.units);
+    }
+    std::shared_ptr<const v1::QueryRecord> under_mouse;
+    for (const auto& [entry, shape] : sightings) {
+      const v1::QueryRecord& record = *entry.record;
+      const Unit* unit =
+          DrawUnits(surface, shape.units, {.opacity = opacity_of(entry), .headings = !shape.many});
+      if (named <= kMaxTags && !SeekerOf(record).empty() && !shape.units.empty()) {
+        surface.Tag(shape.units.front().at, std::string(SeekerOf(record)));
+      }
+      if (unit == nullptr) continue;
+      under_mouse = entry.record;
+      surface.readout = shape.many
+                            ? DescribeUnit(*unit)
+                            : DescribeMethod(record) + ": " + DescribeOutcome(record.result());
+    }
+    if (!under_mouse) return;
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (surface.clicked()) watch().Pick(under_mouse);
+  }
+
+  int heat_layer_ = TrafficHeat::kTraffic;  // Past the last layer it is off.
   bool frame_picked_ = false;
   double shown_at_ = 0;  // Stands still while paused.
 };

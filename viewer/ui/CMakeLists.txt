@@ -11,8 +11,10 @@ wayline_library(wayline_viewer_ui
     cell_painter.cc
     glyph.cc
     grid_overlay.cc
+    mesh_canvas.cc
     opaque.cc
     plot.cc
+    surface.cc
     terrain_layer.cc
     texture.cc
     theme.cc

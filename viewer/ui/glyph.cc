@@ -70,6 +70,10 @@ void DrawGlyph(ImDrawList& draw, Glyph glyph, ImVec2 center, float radius, Rgba 
       draw.AddRectFilled(least, most, color);
       draw.AddRect(least, most, WithAlpha(kWhite, 0.35));
       break;
+    case Glyph::kHatch:
+      draw.AddLine({least.x, most.y}, {most.x, least.y}, color, Scaled(1.5F));
+      draw.AddRect(least, most, color);
+      break;
     case Glyph::kHeat:
       draw.AddRectFilled(least, most, kPaperColor);
       for (float x = least.x; x < most.x; ++x) {

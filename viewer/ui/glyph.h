@@ -19,6 +19,7 @@ enum class Glyph {
   kLine,
   kArrow,
   kCell,
+  kHatch,
   kHeat
 };
 

@@ -149,6 +149,14 @@ bool Segments(std::span<const char* const> labels, int& selected) {
   return selected != before;
 }
 
+bool MouseModes(std::span<const char* const> labels, int& selected) {
+  const int before = selected;
+  Label("Mouse (M)");
+  Segments(labels, selected);
+  if (Shortcut('M')) selected = (selected + 1) % static_cast<int>(labels.size());
+  return selected != before;
+}
+
 void Swatch(Rgba color) {
   const float side = ImGui::GetTextLineHeight();
   ImGui::Dummy({side, side});

@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "viewer/model/describe.h"
+#include "viewer/model/facts.h"
 #include "viewer/ui/theme.h"
 
 namespace wayline::viewer {
@@ -16,6 +17,7 @@ namespace wayline::viewer {
 // GLFW's codes for the keys that are not a capital letter, a digit or punctuation.
 inline constexpr int kEscapeKey = 256;
 inline constexpr int kTabKey = 258;
+inline constexpr int kDeleteKey = 261;
 inline constexpr int kRightKey = 262;
 inline constexpr int kLeftKey = 263;
 inline constexpr int kDownKey = 264;
@@ -53,6 +55,8 @@ bool AccentButton(const char* label, bool accent = true, float width = 0);
 bool BeginChoice(int id, bool selected);
 // Buttons that share a line, of which `selected` stands out. Returns whether it changed.
 bool Segments(std::span<const char* const> labels, int& selected);
+// A row of segments for what the mouse does, which the key M steps through.
+bool MouseModes(std::span<const char* const> labels, int& selected);
 void Swatch(Rgba color);
 // A box of text over the current window, at a `height` from 0 (the top) to 1 (the bottom).
 void Notice(const std::string& title, const std::string& detail, Rgba accent, float height);

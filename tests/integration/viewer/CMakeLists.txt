@@ -3,7 +3,7 @@ if(NOT WAYLINE_VIEWER)
 endif()
 
 wayline_test(viewer_session_test
-  SOURCES session_test.cc
+  SOURCES controls_test.cc mesh_session_test.cc session_test.cc units_session_test.cc
   LINK wayline_viewer_model wayline_test_server
   NEEDS wayline-server)
 

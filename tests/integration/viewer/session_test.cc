@@ -1,95 +1,11 @@
-// The viewer's model against a real server, with no window.
-
-#include "viewer/model/session.h"
-
-#include <gmock/gmock.h>
-
-#include <chrono>
 #include <csignal>
-#include <functional>
-#include <thread>
 
-#include "tests/support/server_process.h"
+#include "tests/integration/viewer/session_fixture.h"
 
 namespace wayline::viewer {
 namespace {
 
 using testing::HasSubstr;
-
-constexpr std::uint8_t kNoTerrain = 255;
-
-class ViewerSession : public testing::Test {
- protected:
-  ViewerSession() {
-    server_.PutMap("room", {".....",  //
-                            ".....",  //
-                            "....."});
-    session_.emplace(background_, server_.Connect(), "");
-  }
-
-  void SetUp() override {
-    ASSERT_TRUE(Until([&] { return session_->connection().connected() && live() != nullptr; }));
-    form().diagonal = v1::DIAGONAL_NONE;
-    form().start = Cell{0, 0};
-    form().goals = {{4, 0}};
-  }
-
-  // Runs frames until `condition` holds. The model's clock runs fast, which shortens its pauses.
-  bool Until(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
-    while (std::chrono::steady_clock::now() < deadline) {
-      session_->Update(now_ += 0.02, interests_);
-      if (condition()) return true;
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-    return false;
-  }
-
-  bool UntilCost(double cost, int contender = 0) {
-    return Until([&] {
-      const v1::Result* result = map().query.ResultOf(contender);
-      return !map().editor.busy() && !map().query.busy() && result != nullptr &&
-             result->path().cost() == cost;
-    });
-  }
-
-  OpenMap& map() { return session_->map(); }
-  QueryForm& form() { return map().query.form; }
-  const MapCopy* live() { return map().live.copy(); }
-
-  std::uint8_t IdOf(std::string_view symbol) {
-    const auto& legend = map().editor.working_copy()->info().layout().legend();
-    for (int id = 0; id < legend.size(); ++id) {
-      if (legend[id].symbol() == symbol) return id;
-    }
-    return kNoTerrain;
-  }
-
-  void Stroke(Cell from, Cell to, std::string_view symbol = "#") {
-    map().editor.BeginStroke();
-    for (const Cell cell : BrushCells(from, to, 1)) map().editor.Paint({cell}, IdOf(symbol));
-  }
-
-  void GameBlocks(Cell cell) {
-    v1::EditMapRequest edit;
-    edit.set_name("room");
-    AddPaint(edit, {cell.x, cell.y}, "#");
-    ASSERT_TRUE(game_.EditMap(edit).ok());
-  }
-
-  void GameAsks(const std::string& seeker, const std::string& algorithm, Cell goal = {4, 2}) {
-    v1::Batch batch;
-    AddPath(AddGroup(batch, "room", algorithm), {0, 2}, goal).set_seeker(seeker);
-    ASSERT_TRUE(StatusOf(game_.Answer(batch).at(0)).ok());
-  }
-
-  test::ServerProcess server_;
-  Client game_ = server_.Connect();
-  Background background_;
-  std::optional<Session> session_;
-  Interests interests_{.query = true};
-  double now_ = 0;
-};
 
 TEST_F(ViewerSession, PathsFollowTheFormAndOtherClientsEdits) {
   form().contenders = {{"astar"}, {"bfs"}, {"no-such-algorithm"}};
@@ -254,15 +170,20 @@ TEST_F(ViewerSession, SendsAnArmyToItsNearestGoalsOrToOneEach) {
 }
 
 TEST_F(ViewerSession, PlacesAHazardAndTakesItBack) {
-  interests_.hazards = true;
+  const auto obstacles_at = [&](Cell cell) {
+    session_->obstacles().Update(map().editor.working_copy()->info());
+    return session_->obstacles().At(cell);
+  };
   v1::EditMapRequest edit;
   AddHazard(edit, "fire", {2, 0, 1, 2}, "#");
   map().editor.Furnish(edit.changes(0));
   ASSERT_TRUE(UntilCost(8));
-  ASSERT_TRUE(Until([&] { return map().hazards.At({2, 1}) != nullptr; }));
+  ASSERT_TRUE(Until([&] { return !obstacles_at({2, 1}).empty(); }));
+  EXPECT_EQ(obstacles_at({2, 1}).at(0)->name(), "fire");
+  EXPECT_TRUE(obstacles_at({2, 2}).empty());
   map().editor.Undo();
   ASSERT_TRUE(UntilCost(4));
-  EXPECT_TRUE(Until([&] { return map().hazards.hazards().empty(); }));
+  EXPECT_TRUE(Until([&] { return obstacles_at({2, 1}).empty(); }));
 }
 
 TEST_F(ViewerSession, AChaseCanLeadInterceptAndKeepAColony) {

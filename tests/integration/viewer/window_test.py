@@ -24,6 +24,11 @@ WALL = (44, 48, 58)
 START = (0, 158, 115)
 OWN_PATH = (213, 94, 0)
 OTHERS_PATH = (0, 114, 178)
+OBSTACLE_IN_THE_WAY = (213, 94, 0)
+WITHIN_REACH = (165, 212, 236)
+IDLE_UNIT = (128, 134, 144)
+ARRIVED_UNIT = (0, 158, 115)
+GROUND = (243, 243, 238)
 PAC_MAN = (240, 228, 66)
 
 Cell = tuple[int, int]
@@ -48,14 +53,17 @@ class WindowTest(unittest.TestCase):
         return process
 
     def open_room(self) -> None:
-        """Starts the viewer, and finds the map on the screen by its outer wall."""
+        self.open_map("room", outermost=WALL)
+
+    def open_map(self, name: str, outermost: Color) -> None:
+        """Starts the viewer, and finds the map on the screen by its outermost colour."""
         def whole_room() -> Box | None:
-            box = self.desktop.picture().bounds(WALL, run=20, within=CANVAS)
+            box = self.desktop.picture().bounds(outermost, run=20, within=CANVAS)
             whole = box and abs((box[2] - box[0]) * ROWS / COLUMNS - (box[3] - box[1])) < 2
             return box if whole else None
 
-        self.process = self.viewer("room")
-        wait_for("the connection", lambda: self.desktop.has_window(r"room on .*\(Connected\)"))
+        self.process = self.viewer(name)
+        wait_for("the connection", lambda: self.desktop.has_window(name + r" on .*\(Connected\)"))
         self.box = wait_for("the map", whole_room)
         self.desktop.do("mousemove", *self.pixel((0, 0)))  # Keys go to the window under it.
 
@@ -164,6 +172,45 @@ class WindowTest(unittest.TestCase):
         self.desktop.do("keyup", "shift")
         self.expect("one unit's path", (10, 4), OTHERS_PATH)
         self.expect("the other's", (17, 7), OTHERS_PATH)
+
+    def test_the_door_that_shuts_a_unit_in_is_marked(self) -> None:
+        self.server.run("map", "edit", "room", "--obstacle", "door=10,1,1x11")
+        self.open_room()
+        self.click((3, 4))
+        self.click((17, 4))
+        self.expect("the door", (10, 8), OBSTACLE_IN_THE_WAY)
+        self.expect("the ground within reach", (5, 8), WITHIN_REACH)
+        self.assertTrue(self.shows((15, 8), GROUND))
+
+    def test_units_are_placed_and_ordered_in_all_three_ways(self) -> None:
+        self.open_room()
+        self.desktop.do("key", "8")
+        self.click((4, 6))
+        self.expect("the units", (4, 7), IDLE_UNIT)
+        for key, goal in (("s", (16, 6)), ("p", (4, 6)), ("c", (16, 6))):
+            self.desktop.do("key", key, "mousemove", *self.pixel(goal), "click", 3)
+            x, y = self.pixel(goal)
+            wait_for(f"the first to arrive by {key}", lambda: self.desktop.picture().bounds(
+                ARRIVED_UNIT, run=3, within=(x - 40, y - 40, x + 40, y + 40)))
+
+    def test_a_path_on_a_mesh_goes_round_a_new_box(self) -> None:
+        hall = self.folder / "hall.obj"
+        hall.write_text(f"v 0 0 0\nv {COLUMNS} 0 0\nv {COLUMNS} 0 {ROWS}\nv 0 0 {ROWS}\nf 4 3 2 1\n")
+        self.server.run("map", "put", "hall", hall, "--walkable")
+        self.open_map("hall", outermost=GROUND)
+        self.click((3, 4))
+        self.click((17, 4))
+        self.expect("the straight path", (10, 4), OWN_PATH)
+        self.desktop.do("key", "4")
+        self.drag((8, 0), (12, 9))
+        self.expect("the path along the box", (10, 9), OWN_PATH)
+        self.desktop.do("mousemove", *self.pixel((10, 2)), "click", 3)
+        self.expect("the straight path again", (10, 4), OWN_PATH)
+
+    def test_a_path_of_the_wrong_kind_is_refused(self) -> None:
+        viewer = self.viewer("room", "--path", "1,0,1", "9,0,9")
+        self.assertIn("room is a grid", viewer.communicate()[1])
+        self.assertEqual(viewer.returncode, 2)
 
     def test_keys_move_pac_man(self) -> None:
         def pac_man() -> Box | None:

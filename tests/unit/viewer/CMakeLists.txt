@@ -8,6 +8,8 @@ wayline_test(viewer_test
     brush_test.cc
     drawing_test.cc
     grid_test.cc
+    mesh_test.cc
     query_test.cc
+    units_test.cc
     watch_test.cc
   LINK wayline_viewer_model)

@@ -111,6 +111,25 @@ TEST(MapCopy, TellsWhatChangedOrThatAllMustBeRedrawn) {
   EXPECT_NE(copy.revision(), revision);
 }
 
+TEST(Palette, TerrainsDifferAndTheLegendHasTheLastWord) {
+  v1::Layout layout = Proto<v1::Layout>(R"(legend { symbol: "x" cost: 4 color: "#102030" }
+      legend { symbol: "~" cost: 4 name: "water" } legend { symbol: "m" cost: 4 name: "mud" }
+      legend { symbol: "!" cost: 4 name: "danger" })");
+  for (int cost = 4; cost <= 8; ++cost) layout.add_legend()->set_cost(cost);
+  const TerrainColors colors = ColorsOf(layout);
+  EXPECT_EQ(colors[0], MakeColor(0x10, 0x20, 0x30));
+  for (int a = 0; a < layout.legend_size(); ++a) {
+    for (int b = 0; b < a; ++b) {
+      int apart = 0;
+      for (const int shift : {0, 8, 16}) {
+        apart += std::abs(static_cast<int>(colors[a] >> shift & 255) -
+                          static_cast<int>(colors[b] >> shift & 255));
+      }
+      EXPECT_GT(apart, 50) << a << " and " << b;
+    }
+  }
+}
+
 TEST(Palette, HeatDarkensSteadily) {
   const auto lightness = [](Rgba color) {
     return 0.21 * (color & 255) + 0.72 * (color >> 8 & 255) + 0.07 * (color >> 16 & 255);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "wayline/map_data.h"
+#include "wayline/mesh_data.h"
 
 namespace wayline::viewer {
 
@@ -32,6 +33,21 @@ inline MapData DrawnMap(const std::vector<std::string>& rows) {
     for (const char symbol : row) map.cells.push_back(std::string(".#~").find(symbol));
   }
   return map;
+}
+
+// A hall of 10 × 4 whose western half lies under a gallery at height 3, of mud. Nothing joins them.
+inline Mesh HallAndGallery(double west = 0) {
+  Mesh mesh{.vertices = {{0, 0, 0},
+                         {10, 0, 0},
+                         {10, 0, 4},
+                         {0, 0, 4},
+                         {0, 3, 0},
+                         {5, 3, 0},
+                         {5, 3, 4},
+                         {0, 3, 4}},
+            .polygons = {{.corners = {0, 1, 2, 3}}, {.corners = {7, 6, 5, 4}, .terrain = kMud}}};
+  for (Vector3& vertex : mesh.vertices) vertex.x += west;
+  return mesh;
 }
 
 }  // namespace wayline::viewer

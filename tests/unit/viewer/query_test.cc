@@ -2,6 +2,7 @@
 
 #include "tests/unit/viewer/fixtures.h"
 #include "viewer/model/describe.h"
+#include "viewer/model/facts.h"
 #include "viewer/model/flow_field.h"
 #include "viewer/model/query_form.h"
 #include "viewer/model/trace_player.h"

@@ -4,6 +4,7 @@
 
 #include "tests/unit/viewer/fixtures.h"
 #include "viewer/model/describe.h"
+#include "viewer/model/facts.h"
 #include "viewer/model/watch_model.h"
 
 namespace wayline::viewer {
@@ -30,15 +31,16 @@ TEST(TrafficLog, TheRateCountsQueriesThatWereNotSampled) {
   log.Add(HalfSecond(1000, 0), 0, false);
   ASSERT_EQ(log.seconds().size(), 1U);
   EXPECT_FLOAT_EQ(log.seconds()[0].queries_per_second, 6000);
-  EXPECT_FLOAT_EQ(log.seconds()[0].median_us, 50);
-  EXPECT_FLOAT_EQ(log.seconds()[0].p99_us, 99);
+  EXPECT_FLOAT_EQ(log.seconds()[0].queue.median, 400 * 50);
+  EXPECT_FLOAT_EQ(log.seconds()[0].compute.median, 600 * 50);
+  EXPECT_FLOAT_EQ(log.seconds()[0].compute.p99, 600 * 99);
   EXPECT_EQ(log.dropped(), 5900U);
 }
 
 TEST(TrafficLog, AQuietSecondHasNoLatency) {
   TrafficLog log;
   for (int i = 0; i < 2; ++i) log.Add(HalfSecond(0, 0), 0, false);
-  EXPECT_TRUE(std::isnan(log.seconds().at(0).median_us));
+  EXPECT_TRUE(std::isnan(log.seconds().at(0).compute.median));
 }
 
 TEST(TrafficLog, KeepsOnlyTheNewest) {
@@ -58,6 +60,82 @@ TEST(TrafficLog, LeavesOutViewersQueriesUnlessAsked) {
     EXPECT_EQ(log.entries().size(), keep ? 2U : 1U);
     EXPECT_EQ(log.matched(), keep ? 2U : 1U);
   }
+}
+
+TEST(TrafficLog, KeepsFewerOfLargeQueries) {
+  v1::WatchQueriesResponse response;
+  response.add_records()->set_peer(std::string(TrafficLog::kMaxBytes / 4, 'x'));
+  TrafficLog log;
+  for (int i = 0; i < 6; ++i) log.Add(response, i, false);
+  EXPECT_EQ(log.entries().size(), 3U);
+}
+
+Sighting Seen(const std::string& record, double when = 0) {
+  const auto parsed = std::make_shared<const v1::QueryRecord>(Proto<v1::QueryRecord>(record));
+  return {{parsed, when}, RecordShape::Of(*parsed, DrawnMap({"."}).info.layout())};
+}
+
+TEST(Sightings, AQuietSeekerOutlastsABusyOneAndKeepsItsSize) {
+  Sightings sightings;
+  sightings.Add(
+      Seen(R"(request { profile { size_cells: 3 } queries { seeker: "ogre" path {} } })"));
+  sightings.Add(Seen("request { queries { path {} } }"));
+  const Sighting bat = Seen(R"(request { queries { seeker: "bat" path {} } })", 20);
+  for (int i = 0; i < 3000; ++i) sightings.Add(bat);
+  EXPECT_EQ(sightings.all().size(), 3U);
+  sightings.Expire(20);
+  ASSERT_EQ(sightings.all().size(), 2U);
+  EXPECT_EQ(sightings.all().front().shape.units.at(0).size, 3);
+  EXPECT_EQ(sightings.all().front().shape.units.at(0).at, (Point{1.5, 1.5}));
+  sightings.Expire(70);
+  EXPECT_EQ(sightings.all().size(), 1U);
+}
+
+TEST(TrafficHeat, CountsEachPassOnceAndFailuresApart) {
+  TrafficHeat heat{MapCopy(DrawnMap({".....", "....."}))};
+  for (int i = 0; i < 2; ++i) {
+    heat.Add(Seen(R"(request { queries { path {} } }
+        result { path { outcome: OUTCOME_FOUND xy: [0, 0, 4, 0, 4, 1] } })")
+                 .shape);
+  }
+  for (const char* start : {"x: 1 y: 1", "x: 2000000000", "floor: -5"}) {
+    heat.Add(Seen(std::string("request { queries { path { start {") + start +
+                  "} } } } result { path { outcome: OUTCOME_NONE } }")
+                 .shape);
+  }
+  using Counts = std::array<std::uint32_t, 2>;
+  EXPECT_EQ(heat.squares().size(), 7U);
+  EXPECT_EQ(heat.At({2.5, 0.5})->counts, (Counts{2, 0}));
+  EXPECT_EQ(heat.At({4.5, 0.5})->counts, (Counts{2, 0}));
+  EXPECT_EQ(heat.At({1.5, 1.5})->counts, (Counts{0, 1}));
+  EXPECT_EQ(heat.most(TrafficHeat::kTraffic), 2U);
+}
+
+TEST(Explain, IsAskedOnlyOfAUnitWithNoWayAndKeepsWhatItAvoids) {
+  const auto request = Proto<v1::Group>(R"(map: "m" algorithm: "jps" profile { size_cells: 2 }
+      options { smooth: true } queries { seeker: "orc" avoid_xy: [1, 1] path { goals { x: 4 } } })");
+  EXPECT_FALSE(ExplainRequest(request, Proto<v1::Result>("path { outcome: OUTCOME_FOUND }")));
+  EXPECT_FALSE(ExplainRequest(request, Proto<v1::Result>("path { reason: REASON_BUDGET }")));
+  EXPECT_EQ(ExplainRequest(request, Proto<v1::Result>("path { reason: REASON_UNREACHABLE }"))
+                .value()
+                .DebugString(),
+            Proto<v1::Group>(R"(map: "m" profile { size_cells: 2 }
+                queries { avoid_xy: [1, 1] explain { path { goals { x: 4 } } } })")
+                .DebugString());
+}
+
+TEST(Explain, ShadesTheBitsOfEachMaskOnItsFloor) {
+  const Explanation explanation = Explanation::From(Proto<v1::ExplainAnswer>(
+      R"(region { rect { x: 2 y: 1 width: 3 height: 3 floor: 1 } bits: "\x82\x01" })"));
+  const CellImage& image = explanation.region.at(1);
+  EXPECT_EQ(std::ranges::count(image.pixels(), kRegionColor), 3);
+  for (const Cell cell : {Cell{3, 1, 1}, Cell{3, 3, 1}, Cell{4, 3, 1}})
+    EXPECT_EQ(image.At(cell), kRegionColor);
+}
+
+TEST(Replay, OfASquadHasNoPathOptions) {
+  EXPECT_FALSE(ReplayRequest(Proto<v1::QueryRecord>("request { queries { squad {} } }"), true)
+                   .has_options());
 }
 
 TEST(Replay, IsReadOnlyAndAsksForTheWholePathOnTodaysMap) {
