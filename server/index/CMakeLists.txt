@@ -27,6 +27,11 @@ wayline_library(wayline_index
     indexes.cc
     large_vector.cc
     mend_route.cc
+    mesh_labels/mesh_labels.cc
+    mesh_labels/sight_table.cc
+    mesh_labels/zone_labels.cc
+    mesh_sight/floorplan.cc
+    mesh_sight/orientation.cc
     overlay/cost_scale.cc
     overlay/kernels/avx2.cc
     overlay/kernels/portable.cc
@@ -38,7 +43,7 @@ wayline_library(wayline_index
     overlay/tile_levels.cc
     overlay/tile_wave.cc
     overlay/unpacker.cc
-  PUBLIC wayline_search)
+  PUBLIC wayline_mesh wayline_search)
 
 # The one file that needs more than the first x86-64 processors had. It is chosen at run time.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -19,12 +19,14 @@
 namespace wayline::server {
 
 class Index;
+class MeshView;
 using IndexPtr = std::shared_ptr<const Index>;
 
 // One preprocessed structure, exact for the view that it was built or updated for. Immutable.
 //
 // It books its own memory, with a MemoryCharge in each piece, so that what versions and forks share
 // counts once. It hangs from a map's content, and so must hold no view or content of that map.
+// The questions below are a grid's. An index of a mesh has its own, and is found by its type.
 class Index : public std::enable_shared_from_this<Index> {
  public:
   virtual ~Index() = default;
@@ -36,8 +38,10 @@ class Index : public std::enable_shared_from_this<Index> {
   // returning false. The arrivals are open positions, at least one, perhaps with repeats. Unless it
   // follows edits it may ignore avoided cells and extra costs, and the caller checks its route.
   // Long work calls `context.budget.Work`, and declines if that refuses.
-  virtual bool FindRoute(const Problem& problem, std::span<const Cell> arrivals,
-                         SearchContext& context, SearchResult& result) const = 0;
+  virtual bool FindRoute(const Problem& /*problem*/, std::span<const Cell> /*arrivals*/,
+                         SearchContext& /*context*/, SearchResult& /*result*/) const {
+    return false;
+  }
 
   // Fills in those of a table's unknown costs that it can tell without a search. Each has open ends
   // and a way between them. It stops if the budget refuses.
@@ -73,7 +77,7 @@ enum class Follows : std::uint8_t {
 struct Accelerator {
   std::string_view name;  // The method that results and `map info` name.
   Follows follows = Follows::kNothing;
-  // What a build may take by default on a map of up to 512² cells.
+  // What a build may take by default on a map of up to 512² cells, or 5,000 polygons.
   std::chrono::milliseconds cpu_time{};
   // Why the view should have no such index, or nothing if it should. It must be quick. Of `below`,
   // one that follows edits may rely on nothing.
@@ -83,10 +87,13 @@ struct Accelerator {
   // Whether its routes on plain ground turn at most once between two corners of walls, as jump
   // point search's do. Straightening those would take longer than finding them.
   bool turns_seldom = false;
+  // For a mesh, in place of `objection` and `build`. Such an index follows nothing.
+  IndexPtr (*build_for_mesh)(const MeshView& view, BuildBudget& budget) = nullptr;
 };
 
 // From the lowest tier up: they are built in this order, and asked in the reverse. They are in
 // the order of Follows.
 std::span<const Accelerator> Accelerators();
+std::span<const Accelerator> MeshAccelerators();
 
 }  // namespace wayline::server

@@ -2,6 +2,7 @@
 #include "server/index/border_labels/border_labels.h"
 #include "server/index/corner_labels/corner_tier.h"
 #include "server/index/ground/ground_index.h"
+#include "server/index/mesh_labels/mesh_labels.h"
 #include "server/index/overlay/overlay.h"
 
 namespace wayline::server {
@@ -13,6 +14,11 @@ std::span<const Accelerator> Accelerators() {
       HubLabelsAccelerator(),
       BorderLabelsAccelerator(),
   };
+  return kFromTheLowestUp;
+}
+
+std::span<const Accelerator> MeshAccelerators() {
+  static const Accelerator kFromTheLowestUp[] = {MeshLabelsAccelerator()};
   return kFromTheLowestUp;
 }
 

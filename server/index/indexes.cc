@@ -16,6 +16,14 @@ IndexPtr IndexIfItFits(Make make) {
   return UnlessOutOfMemory([&] { return absl::StatusOr<IndexPtr>(make()); }).value_or(nullptr);
 }
 
+template <typename Make>
+void SettleByBuilding(Tier& tier, const BuildBudget& budget, Make make) {
+  if (IndexPtr built = IndexIfItFits(make)) return tier.Accept(std::move(built));
+  tier.Refuse(Tier::State::kOverBudget, budget.IsOutOfTime()
+                                            ? "its build ran out of CPU time"
+                                            : "it is too large for its memory cap or format");
+}
+
 }  // namespace
 
 void Tier::Accept(IndexPtr exact) {
@@ -77,13 +85,13 @@ void Indexes::Repair(std::size_t tier, const MapView& view, BuildBudget& budget)
 }
 
 void Indexes::Build(std::size_t tier, const MapView& view, BuildBudget& budget) {
-  const Accelerator& accelerator = *tiers[tier].accelerator;
-  if (IndexPtr built = IndexIfItFits([&] { return accelerator.build(view, *this, budget); })) {
-    return tiers[tier].Accept(std::move(built));
-  }
-  tiers[tier].Refuse(Tier::State::kOverBudget,
-                     budget.IsOutOfTime() ? "its build ran out of CPU time"
-                                          : "it is too large for its memory cap or format");
+  Tier& own = tiers[tier];
+  SettleByBuilding(own, budget, [&] { return own.accelerator->build(view, *this, budget); });
+}
+
+void Indexes::BuildForMesh(std::size_t tier, const MeshView& view, BuildBudget& budget) {
+  Tier& own = tiers[tier];
+  SettleByBuilding(own, budget, [&] { return own.accelerator->build_for_mesh(view, budget); });
 }
 
 std::optional<std::size_t> Indexes::LendLabelsToGround(const MapView& view) {

@@ -58,7 +58,7 @@ struct Indexes : Derived {
     return nullptr;
   }
 
-  // These four move one tier on, on the calling thread. `view` is the one that the tiers are for.
+  // These move one tier on, on the calling thread. `view` is the one that the tiers are for.
 
   // Records the accelerator's objection, if it has one. Returns whether it has none.
   bool Admit(std::size_t tier, const MapView& view);
@@ -68,6 +68,7 @@ struct Indexes : Derived {
   void Repair(std::size_t tier, const MapView& view, BuildBudget& budget);
   // For a tier that was admitted.
   void Build(std::size_t tier, const MapView& view, BuildBudget& budget);
+  void BuildForMesh(std::size_t tier, const MeshView& view, BuildBudget& budget);
 
   // If the view has no obstacles, makes the ground tier of its best labels, and returns that tier.
   std::optional<std::size_t> LendLabelsToGround(const MapView& view);

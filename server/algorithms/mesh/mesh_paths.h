@@ -3,13 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
+#include "server/index/mesh_sight/mesh_route.h"
 #include "server/search/context.h"
 #include "server/search/query.h"
 #include "server/search/result.h"
@@ -38,18 +38,10 @@ struct MeshPathQuery {
   double range = 0;
 };
 
-// Says that a link leads from the path's point of this index to the next.
-struct MeshLinkUse {
-  std::size_t index = 0;
-  const MeshLink* link = nullptr;  // Lives as long as the view.
-};
-
 // A worker keeps one and reuses its lists, so that a query allocates nothing.
-struct MeshPath {
+struct MeshPath : MeshRoute {
   Outcome outcome = Outcome::kNone;
   Reason reason = Reason::kNone;
-  std::vector<MeshSpot> points;  // The start, each turn, both ends of each link, and the end.
-  std::vector<MeshLinkUse> links;
   double cost = 0;
   int goal_index = 0;
   std::string_view algorithm;  // Of static storage.
@@ -57,9 +49,8 @@ struct MeshPath {
   std::uint64_t expanded = 0;
 
   void Clear() {
-    points.clear();
-    links.clear();
-    *this = {.points = std::move(points), .links = std::move(links)};
+    MeshRoute::Clear();
+    *this = {MeshRoute{std::move(points), std::move(links)}};
   }
 };
 

@@ -13,11 +13,6 @@ namespace {
 
 constexpr int kBuildNiceness = 10;
 
-bool IsSameContent(const std::weak_ptr<const MapContent>& a,
-                   const std::weak_ptr<const MapContent>& b) {
-  return !a.owner_before(b) && !b.owner_before(a);
-}
-
 }  // namespace
 
 BuildQueue::BuildQueue(Run run) : run_(std::move(run)) {}
@@ -39,7 +34,7 @@ void BuildQueue::Push(BuildJob job) {
   if (stopping_) return;
   for (Entry& entry : entries_) {
     BuildJob& other = entry.job;
-    if (other.lane != job.lane || !IsSameContent(other.content, job.content) || entry.cancelled ||
+    if (other.lane != job.lane || other.content != job.content || entry.cancelled ||
         other.map != job.map || other.key != job.key) {
       continue;
     }
@@ -59,15 +54,15 @@ void BuildQueue::Push(BuildJob job) {
   entries_.emplace_back().job = std::move(job);
 }
 
-void BuildQueue::NoteEdit(const std::string& map, const ContentPtr& content, Lane outdated) {
+void BuildQueue::NoteEdit(const std::string& map, const AnyContent& content, Lane outdated) {
   const std::lock_guard lock(mutex_);
   for (Entry& entry : entries_) {
     BuildJob& job = entry.job;
-    if (job.map != map || IsSameContent(job.content, content)) continue;
+    if (job.map != map || job.content == WeakContent(content)) continue;
     if (job.lane >= outdated) {
       entry.cancelled = true;
     } else if (!entry.running) {
-      job.content = content;
+      job.content = WeakContent(content);
       job.last_lane = std::min(job.last_lane, Lane::kGround);
       job.first_tier = 0;
     }
@@ -83,11 +78,11 @@ void BuildQueue::Cancel(const std::string& map) {
   DropCancelled();
 }
 
-bool BuildQueue::Has(const ContentPtr& content, const std::string& key) const {
-  const std::weak_ptr<const MapContent> wanted = content;
+bool BuildQueue::Has(const AnyContent& content, const std::string& key) const {
+  const WeakContent wanted(content);
   const std::lock_guard lock(mutex_);
   return std::ranges::any_of(entries_, [&](const Entry& entry) {
-    return IsSameContent(entry.job.content, wanted) && !entry.cancelled && entry.job.key == key;
+    return entry.job.content == wanted && !entry.cancelled && entry.job.key == key;
   });
 }
 

@@ -12,8 +12,8 @@
 #include <string>
 #include <thread>
 
+#include "server/index/builder/any_content.h"
 #include "server/spaces/profile.h"
-#include "server/world/snapshot.h"
 
 namespace wayline::server {
 
@@ -33,10 +33,10 @@ inline constexpr std::size_t kLanes = 4;
 struct BuildJob {
   std::string map;
   bool fork = false;
-  std::weak_ptr<const MapContent> content;
+  WeakContent content;
   std::string key;
   Profile profile;
-  std::int64_t cells = 0;
+  std::int64_t cells = 0;  // Or as many as a mesh counts for.
 
   Lane lane = Lane::kUpkeep;
   Lane last_lane = Lane::kUpkeep;  // Work of a later lane is not wanted.
@@ -58,10 +58,10 @@ class BuildQueue {
   // A like job that is waiting or running takes its place.
   void Push(BuildJob job);
   // The map's waiting jobs move on to `content`, but those from lane `outdated` on are cancelled.
-  void NoteEdit(const std::string& map, const ContentPtr& content, Lane outdated);
+  void NoteEdit(const std::string& map, const AnyContent& content, Lane outdated);
   void Cancel(const std::string& map);
 
-  bool Has(const ContentPtr& content, const std::string& key) const;
+  bool Has(const AnyContent& content, const std::string& key) const;
   void WaitUntilIdle();
 
  private:

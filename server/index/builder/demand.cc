@@ -35,7 +35,8 @@ void Demand::NoteNewMap(const MapSnapshot& snapshot) {
 
 bool Demand::NoteEdit(const MapSnapshot& snapshot) {
   const std::lock_guard lock(mutex_);
-  const bool new_ground = histories_[snapshot.name].ground.lock() != snapshot.content->ground();
+  const bool new_ground =
+      histories_[snapshot.name].ground != WeakContent(AnyContent::Of(snapshot).ground());
   History& history = Advance(snapshot);
   const BuildClock::time_point now = BuildClock::now();
   const BuildClock::duration gap = now - history.edited.value_or(now);
@@ -96,10 +97,10 @@ BuildClock::time_point Demand::DueTime(const std::string& map, Lane lane) const 
   return std::max(*history.edited + kUpkeepDelay, account.last_worked + WaitFor(account.debt));
 }
 
-ContentPtr Demand::LatestContent(const std::string& map) const {
+AnyContent Demand::LatestContent(const std::string& map) const {
   const std::lock_guard lock(mutex_);
   const auto found = histories_.find(map);
-  return found == histories_.end() ? nullptr : found->second.content.lock();
+  return found == histories_.end() ? AnyContent() : found->second.content.Lock();
 }
 
 Demand::History& Demand::Advance(const MapSnapshot& snapshot) {
@@ -111,8 +112,9 @@ Demand::History& Demand::Advance(const MapSnapshot& snapshot) {
     sweep_at_ = 2 * histories_.size() + 64;
   }
   History& history = histories_[snapshot.name];
-  history.content = snapshot.content;
-  history.ground = snapshot.content->ground();
+  const AnyContent content = AnyContent::Of(snapshot);
+  history.content = WeakContent(content);
+  history.ground = WeakContent(content.ground());
   history.uid = snapshot.uid;
   history.version = snapshot.version;
   history.queries.clear();

@@ -46,8 +46,8 @@ class Demand {
 
   // When the map's next job in the lane may start.
   BuildClock::time_point DueTime(const std::string& map, Lane lane) const;
-  // Null if the map is gone.
-  ContentPtr LatestContent(const std::string& map) const;
+  // Empty if the map is gone.
+  AnyContent LatestContent(const std::string& map) const;
 
  private:
   struct Account {
@@ -57,8 +57,8 @@ class Demand {
   struct History {
     void Pay(BuildClock::duration amount);
 
-    std::weak_ptr<const MapContent> content;  // These five of the latest version.
-    std::weak_ptr<const MapContent> ground;
+    WeakContent content;  // These five of the latest version.
+    WeakContent ground;
     std::uint64_t uid = 0;
     std::uint64_t version = 0;
     std::unordered_map<std::string, std::size_t> queries;  // By key.

@@ -8,6 +8,7 @@
 #include "server/index/builder/index_status.h"
 #include "server/index/builder/job_runner.h"
 #include "server/index/indexes.h"
+#include "server/spaces/mesh/mesh_view.h"
 
 namespace wayline::server {
 namespace {
@@ -16,14 +17,21 @@ namespace {
 // its own. So it must be this many times as busy.
 constexpr std::size_t kBusierForOwnIndex = 100;
 
+// So that 5,000 polygons have the budget of 512² cells.
+constexpr std::int64_t kCellsForEachPolygon = 53;
+
+std::int64_t CellsOf(const MapSnapshot& snapshot) {
+  if (snapshot.mesh) return snapshot.mesh->walkable().polygon_limit() * kCellsForEachPolygon;
+  return std::int64_t{snapshot.content->cells().width()} * snapshot.content->cells().height();
+}
+
 BuildJob JobFor(const MapSnapshot& snapshot, std::string key, Profile profile, Lane last_lane) {
-  const CellTiles& cells = snapshot.content->cells();
   return {.map = snapshot.name,
           .fork = snapshot.fork,
-          .content = snapshot.content,
+          .content = WeakContent(AnyContent::Of(snapshot)),
           .key = std::move(key),
           .profile = std::move(profile),
-          .cells = std::int64_t{cells.width()} * cells.height(),
+          .cells = CellsOf(snapshot),
           .last_lane = last_lane};
 }
 
@@ -44,13 +52,17 @@ class IndexBuilder::Impl {
     runner_.queue().Cancel(snapshot->name);
     demand_.NoteNewMap(*snapshot);
     // Derived here, so that the map's first query finds it done.
-    MapView::Create(snapshot, {}).IgnoreError();
+    if (snapshot->mesh) {
+      MeshView::Create(snapshot, DefaultIndexProfile()).IgnoreError();
+    } else {
+      MapView::Create(snapshot, {}).IgnoreError();
+    }
     runner_.Schedule(JobFor(*snapshot, kDefaultIndexKey, DefaultIndexProfile(), Lane::kQuiet));
   }
 
   void NoteEdit(const MapSnapshot& snapshot) {
     const Lane outdated = demand_.NoteEdit(snapshot) ? Lane::kGround : Lane::kQuiet;
-    runner_.queue().NoteEdit(snapshot.name, snapshot.content, outdated);
+    runner_.queue().NoteEdit(snapshot.name, AnyContent::Of(snapshot), outdated);
     if (!snapshot.fork)
       runner_.Schedule(JobFor(snapshot, kDefaultIndexKey, DefaultIndexProfile(), Lane::kQuiet));
   }
@@ -72,13 +84,28 @@ class IndexBuilder::Impl {
     return indexes;
   }
 
+  IndexesPtr Use(const MeshView& view, std::size_t queries) {
+    const MapSnapshot& snapshot = *view.snapshot();
+    const std::string key = IndexKey(view);
+    IndexesPtr indexes = snapshot.mesh->derived().Find<Indexes>(key);
+    const Indexes& known = indexes ? *indexes : untried_for_mesh_;
+    const auto count = demand_.NoteQueries(snapshot, key, queries, known.Best() != nullptr);
+    if (count && count->Passed(busy_queries()) &&
+        !std::ranges::all_of(known.tiers, &Tier::settled)) {
+      runner_.Schedule(JobFor(snapshot, key, view.profile(), Lane::kQuiet));
+    }
+    return indexes;
+  }
+
   IndexStatus StatusOf(const MapSnapshot& snapshot) {
     if (!enabled()) return {.note = "indexes are turned off"};
+    const AnyContent content = AnyContent::Of(snapshot);
     // In this order, since a job publishes before it ends.
-    const bool building = runner_.queue().Has(snapshot.content, kDefaultIndexKey);
-    const IndexesPtr indexes = snapshot.content->derived().Find<Indexes>(kDefaultIndexKey);
-    IndexStatus status = DescribeTiers(indexes ? *indexes : untried_, building);
-    if (!indexes && !building && snapshot.content->family().Find<Indexes>(kDefaultIndexKey)) {
+    const bool building = runner_.queue().Has(content, kDefaultIndexKey);
+    const IndexesPtr indexes = content.derived().Find<Indexes>(kDefaultIndexKey);
+    const Indexes& untried = content.mesh ? untried_for_mesh_ : untried_;
+    IndexStatus status = DescribeTiers(indexes ? *indexes : untried, building);
+    if (!indexes && !building && content.family().Find<Indexes>(kDefaultIndexKey)) {
       status.note = "the first query will update an earlier version's";
     }
     return status;
@@ -87,6 +114,8 @@ class IndexBuilder::Impl {
   void WaitUntilIdle() { runner_.queue().WaitUntilIdle(); }
 
  private:
+  std::size_t busy_queries() const { return std::max<std::size_t>(options_.busy_queries, 1); }
+
   // Asks for the work that the latest queries have earned, if any.
   void Reward(const MapView& view, const std::string& key, const Indexes& indexes,
               Demand::Count count) {
@@ -99,12 +128,13 @@ class IndexBuilder::Impl {
     const auto any_is = [&](Tier::State state) {
       return std::ranges::find(indexes.tiers, state, &Tier::state) != indexes.tiers.end();
     };
-    const std::size_t busy = std::max<std::size_t>(options_.busy_queries, 1);
+    const std::size_t busy = busy_queries();
     const bool shares = snapshot.fork && indexes.Best() != nullptr;
     if (count.Passed(shares ? busy * kBusierForOwnIndex : busy)) return ask(Lane::kQuiet);
     // The first index serves the whole family, so all of its queries count toward that one.
     if (indexes.Best() == nullptr && !(snapshot.fork && any_is(Tier::State::kUnbuilt)) &&
-        IndexFamily::Of(*snapshot.content)->CountQueries(key, count.after - count.before, busy)) {
+        IndexFamily::Of(AnyContent::Of(snapshot))
+            ->CountQueries(key, count.after - count.before, busy)) {
       return ask(Lane::kQuiet, /*any_tier_will_do=*/true);
     }
     // A repair makes a fork share less, which many forks can afford only while memory is plentiful.
@@ -118,6 +148,7 @@ class IndexBuilder::Impl {
 
   const Options options_;
   const Indexes untried_;
+  const Indexes untried_for_mesh_{MeshAccelerators()};
   Demand demand_;
   JobRunner runner_;  // Last, since its threads use the rest.
 };
@@ -140,6 +171,10 @@ void IndexBuilder::NoteEdit(const SnapshotPtr& snapshot) {
 void IndexBuilder::Forget(const std::string& map) { impl_->Forget(map); }
 
 IndexesPtr IndexBuilder::Use(const MapView& view, std::size_t queries) {
+  return impl_->enabled() ? impl_->Use(view, queries) : nullptr;
+}
+
+IndexesPtr IndexBuilder::Use(const MeshView& view, std::size_t queries) {
   return impl_->enabled() ? impl_->Use(view, queries) : nullptr;
 }
 

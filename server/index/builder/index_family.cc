@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "server/index/builder/demand.h"
+#include "server/spaces/mesh/mesh_view.h"
 
 namespace wayline::server {
 namespace {
@@ -56,14 +57,30 @@ std::string IndexKey(const MapView& view) {
   return profile.without_link_kinds.empty() ? key : key + " by " + Hops::KeyOf(profile);
 }
 
-std::shared_ptr<const IndexFamily> IndexFamily::Of(const MapContent& content) {
+// A mesh's index knows lengths, so costs matter to it only for what they make a link worth.
+std::string IndexKey(const MeshView& view) {
+  const Legend& legend = view.content().legend();
+  std::string key = kDefaultIndexKey;
+  bool repriced = false;
+  for (int id = 0; !view.profile().costs.empty() && id < legend.size(); ++id) {
+    const bool open = view.open_terrains()[id];
+    if (open == legend[id].blocked) key += fmt::format(" {}={}", id, open);
+    repriced |= open && view.CostOf(id) != legend[id].cost;
+  }
+  if (view.content().links().empty()) return key;
+  if (!view.profile().takes_links) return key + " on foot";
+  if (repriced) key += fmt::format(" from {}", view.cheapest_cost());
+  return view.profile().without_link_kinds.empty() ? key : key + " by " + view.movement_key();
+}
+
+std::shared_ptr<const IndexFamily> IndexFamily::Of(const AnyContent& content) {
   return content.family().GetOrBuild<IndexFamily>(
       "family", [](const IndexFamily*) { return std::make_shared<const IndexFamily>(); });
 }
 
 IndexesPtr IndexFamily::FindOrFollow(const MapView& view, bool fork, const std::string& key,
                                      const Indexes& untried) {
-  const MapContent& content = *view.snapshot()->content;
+  const AnyContent content = AnyContent::Of(*view.snapshot());
   IndexesPtr stored = content.derived().Find<Indexes>(key);
   const Indexes& known = stored ? *stored : untried;
   std::optional<Indexes> followed;
@@ -79,7 +96,7 @@ IndexesPtr IndexFamily::FindOrFollow(const MapView& view, bool fork, const std::
   return followed ? Of(content)->Publish(content, fork, key, *followed) : stored;
 }
 
-IndexesPtr IndexFamily::Publish(const MapContent& content, bool fork, const std::string& key,
+IndexesPtr IndexFamily::Publish(const AnyContent& content, bool fork, const std::string& key,
                                 const Indexes& from, std::optional<std::size_t> fresher) const {
   // What is replaced may be large, and is freed once the lock has been let go.
   IndexesPtr stored;

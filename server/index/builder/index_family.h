@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "server/index/builder/any_content.h"
 #include "server/index/indexes.h"
 
 namespace wayline::server {
@@ -18,6 +19,7 @@ inline Profile DefaultIndexProfile() { return {.takes_links = true}; }
 
 // Where a view's tiers are kept in its content's cache. It is the same for every version.
 std::string IndexKey(const MapView& view);
+std::string IndexKey(const MeshView& view);
 // The profile that has the view's key on later versions too, should they gain links.
 Profile IndexedProfile(const MapView& view);
 
@@ -25,7 +27,7 @@ Profile IndexedProfile(const MapView& view);
 // are published through it. Thread-safe.
 class IndexFamily : public Derived {
  public:
-  static std::shared_ptr<const IndexFamily> Of(const MapContent& content);
+  static std::shared_ptr<const IndexFamily> Of(const AnyContent& content);
 
   // The view's stored tiers, or null. Each that can is first updated from its nearest ancestor's
   // index, or else the family's latest. Threads that come at once each do that, so that none waits.
@@ -34,7 +36,7 @@ class IndexFamily : public Derived {
 
   // Stores each of `from`'s tiers that has come further than the stored one. Returns all of them.
   // The `fresher` tier also replaces one that has come as far.
-  IndexesPtr Publish(const MapContent& content, bool fork, const std::string& key,
+  IndexesPtr Publish(const AnyContent& content, bool fork, const std::string& key,
                      const Indexes& from, std::optional<std::size_t> fresher = {}) const;
 
   // Adds to the family's queries under a key. Returns true, and starts again, at `enough`.

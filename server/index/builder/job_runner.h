@@ -23,8 +23,12 @@ class JobRunner {
 
  private:
   void Run(const BuildJob& job, const std::atomic<bool>& cancelled);
-  void PassOn(BuildJob job, const ContentPtr& content, Lane lane, std::size_t tier);
-  void CatchUp(const BuildJob& job, ContentPtr content, std::size_t tier, IndexPtr index,
+  void RunOnGrid(const BuildJob& job, const AnyContent& content,
+                 const std::atomic<bool>& cancelled);
+  void RunOnMesh(const BuildJob& job, const AnyContent& content,
+                 const std::atomic<bool>& cancelled);
+  void PassOn(BuildJob job, const AnyContent& content, Lane lane, std::size_t tier);
+  void CatchUp(const BuildJob& job, AnyContent content, std::size_t tier, IndexPtr index,
                BuildBudget& budget);
   Indexes TiersOf(const BuildJob& job, const MapView& view) const;
 
