@@ -1,14 +1,10 @@
 #!/usr/bin/env python3
-"""Puts a map on the server in $WAYLINE_SERVER, sends one tick's batch, and shuts a door."""
+"""A small game on the server in $WAYLINE_SERVER: a door shuts, and two guards then trade posts through it."""
 
 import sys
 import uuid
 
 import wayline
-from wayline.v1 import common_pb2 as common
-from wayline.v1 import maps_pb2 as maps
-from wayline.v1.paths_pb2 import Batch, Group
-from wayline.v1.queries_pb2 import OUTCOME_FOUND, Reason
 
 ROWS = [
     "....#....",
@@ -16,34 +12,37 @@ ROWS = [
     ".........",
     "....#....",
 ]
-GUARDS = {7: (0, 0), 8: (1, 3)}
-PLAYER = (8, 0)
+WEST, EAST, DOOR = (0, 0), (8, 0), (4, 2)
 
 
-def main(client: wayline.Client) -> None:
-    name = f"keep-{uuid.uuid4()}"
-    client.put_map(name, *wayline.layout_of_rows(ROWS), ephemeral=True)
+def play(client: wayline.Client, keep: str) -> None:
+    print(f"the way east costs {client.find_path(keep, WEST, EAST).cost:.2f}")
 
-    queries = [wayline.path_query(cell, PLAYER, id=guard) for guard, cell in GUARDS.items()]
-    pending = client.submit(Batch(timeout_ms=5000, groups=[Group(map=name, queries=queries)]))
-    # A game would go on with its tick, and ask `pending.done()` on the next one.
-    for result in pending.result():
-        if result.HasField("error"):
-            raise wayline.WaylineError(result.error)
-        print(f"guard {result.id}: cost {result.path.cost:.2f} by {wayline.unpack_cells(result.path.xy)}")
+    with client.live_map(keep) as copy:
+        copy.wait_for(client.edit(keep, wayline.place_obstacle("door", DOOR)).version)
+        print(f"the door is {'open' if copy.is_open(DOOR) else 'shut'}")
+    why = client.ask(keep, wayline.explain_query(WEST, EAST)).explain
+    print(f"in the way: {why.obstacles[0]}")
+    client.edit(keep, wayline.remove_obstacle("door"))
 
-    door = maps.Obstacle(name="door", rects=[common.Rect(x=4, y=2, width=1, height=1)])
-    client.edit_map(maps.EditMapRequest(name=name, changes=[maps.Change(place_obstacle=door)]))
-    path = client.find_path(name, GUARDS[7], PLAYER)
-    client.delete_map(name)
-    if path.outcome == OUTCOME_FOUND:
-        sys.exit("a guard walked through the door")
-    print(f"with the door shut: {Reason.Name(path.reason)}")
+    guards = [wayline.Unit(1, WEST, goal=EAST), wayline.Unit(2, EAST, goal=WEST)]
+    for _ in range(100):
+        # A game would `submit` all of a tick's queries, and take the results on the next tick.
+        step = client.ask(keep, wayline.squad_query("guards", guards)).squad
+        for guard, cell in zip(guards, wayline.unpack_cells(step.xy)):
+            guard.cell = cell
+        if all(guard.cell == guard.goal for guard in guards):
+            break
+    for guard in guards:
+        print(f"guard {guard.id} is at {guard.cell[0]},{guard.cell[1]}")
 
 
 if __name__ == "__main__":
     try:
         with wayline.Client() as connection:
-            main(connection)
+            name = f"keep-{uuid.uuid4()}"
+            connection.put_map(name, *wayline.layout_of_rows(ROWS), ephemeral=True)
+            play(connection, name)
+            connection.delete_map(name)
     except wayline.WaylineError as error:
         sys.exit(f"{error.reason}: {error}")

@@ -14,23 +14,28 @@ PROTO = HERE.parent.parent / "proto"
 GENERATED = HERE / "wayline" / "v1"
 
 
-def protoc() -> list[str]:
-    if importlib.util.find_spec("grpc_tools"):
-        return [sys.executable, "-m", "grpc_tools.protoc"]
-    if shutil.which("protoc"):
-        return ["protoc"]
-    sys.exit("building wayline needs the Python package grpcio-tools, or protoc on the PATH")
+def generators() -> list[list[str]]:
+    """In order of preference. Debian's grpc_tools is too old to write type stubs, so one may fail."""
+    found = [[sys.executable, "-m", "grpc_tools.protoc"]] if importlib.util.find_spec("grpc_tools") else []
+    return found + [["protoc"]] if shutil.which("protoc") else found
 
 
 def generate() -> None:
     sources = sorted(str(source) for source in PROTO.glob("wayline/v1/*.proto"))
-    if sources:
+    if not sources:
+        if not GENERATED.is_dir():  # A source distribution has it already.
+            sys.exit(f"there are no proto files in {PROTO}; build from a whole checkout of Wayline")
+        return
+    faults = ""
+    for generator in generators():
         shutil.rmtree(GENERATED, ignore_errors=True)
-        outputs = [f"--python_out={HERE}", f"--pyi_out={HERE}"]
-        subprocess.run([*protoc(), f"-I{PROTO}", *outputs, *sources], check=True)
-        (GENERATED / "__init__.py").touch()
-    elif not GENERATED.is_dir():  # A source distribution has it already.
-        sys.exit(f"there are no proto files in {PROTO}; build from a whole checkout of Wayline")
+        command = [*generator, f"-I{PROTO}", f"--python_out={HERE}", f"--pyi_out={HERE}", *sources]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode == 0:
+            (GENERATED / "__init__.py").touch()
+            return
+        faults += f"\n{generator[-1]}: {done.stderr.strip()}"
+    sys.exit(f"building wayline needs grpcio-tools 1.51 or later, or protoc 3.20 or later{faults}")
 
 
 def oldest_protobuf() -> str:

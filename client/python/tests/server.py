@@ -4,6 +4,8 @@ import os
 import subprocess
 import tempfile
 import unittest
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,11 +33,8 @@ class ServerTest(unittest.TestCase):
         self.addCleanup(client.close)
         return client
 
-    def make_certificate(self, name: str) -> tuple[str, str]:
-        """The files of a self-signed certificate for NAME.test and of its key."""
-        certificate, key = str(self.folder / f"{name}.pem"), str(self.folder / f"{name}.key")
-        request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes".split()
-        subject = ["-subj", f"/CN={name}.test", "-addext", f"subjectAltName=DNS:{name}.test"]
-        files = ["-out", certificate, "-keyout", key]
-        subprocess.run([*request, *subject, *files], check=True, capture_output=True)
-        return certificate, key
+    @contextmanager
+    def assert_fails(self, reason: str) -> Iterator[None]:
+        with self.assertRaises(wayline.WaylineError) as caught:
+            yield
+        self.assertEqual(caught.exception.reason, reason)

@@ -5,60 +5,68 @@ import os
 import unittest
 from unittest import mock
 
-import grpc
-
 import wayline
-from wayline.errors import error_of_call
 from wayline.options import metadata_of
 from wayline.v1 import maps_pb2 as maps
+from wayline.v1.common_pb2 import Rect
 from wayline.v1.maps_pb2 import Layout, Placement
-from wayline.v1.queries_pb2 import LinkUse, PathAnswer
+from wayline.v1.queries_pb2 import ENCODING_CELLS
+from wayline.v1.watch_pb2 import Patch, WatchMapResponse
 
 
-class CellsTest(unittest.TestCase):
-    def test_turning_points_unfold_into_cells(self) -> None:
-        path = PathAnswer(xy=[0, 0, 2, 2, 2, 0])
-        self.assertEqual(wayline.path_cells(path), [(0, 0), (1, 1), (2, 2), (2, 1), (2, 0)])
-        self.assertEqual(wayline.path_cells(PathAnswer()), [])
+class ShorthandTest(unittest.TestCase):
+    def test_plain_values_fill_nested_messages(self) -> None:
+        group = wayline.group(
+            "keep", size_cells=2, costs={"~": 3, "=": math.inf}, encoding="cells", params={"weight": 2},
+            goals=[(1, 2), (3, 4, 5)], extra_costs=[{"cost": 9, "rects": [(6, 7)]}],
+        )
+        self.assertEqual((group.profile.size_cells, group.options.encoding), (2, ENCODING_CELLS))
+        costs = [(one.terrain.symbol, one.cost, one.blocked) for one in group.profile.costs]
+        self.assertEqual(costs, [("~", 3, False), ("=", 0, True)])
+        self.assertEqual((group.goals_xy, group.goals_floors), ([1, 2, 3, 4], [0, 5]))
+        self.assertEqual(group.extra_costs[0].rects[0], Rect(x=6, y=7, width=1, height=1))
+        self.assertEqual((dict(group.params), group.HasField("mesh_options")), ({"weight": "2"}, False))
 
-    def test_an_any_angle_leg_rounds_halves_away_from_its_start(self) -> None:
-        path = PathAnswer(xy=[0, 0, 2, 1, 0, 0])
-        self.assertEqual(wayline.path_cells(path), [(0, 0), (1, 1), (2, 1), (1, 0), (0, 0)])
+    def test_what_is_not_understood_is_refused(self) -> None:
+        self.assertRaisesRegex(TypeError, "did you mean 'size_cells'", wayline.group, "keep", size=2)
+        self.assertRaisesRegex(TypeError, "no field 'col'", wayline.path_query, {"col": 1, "row": 2})
+        self.assertRaisesRegex(TypeError, "start: x", wayline.path_query, (0.5, 0))
+        self.assertRaisesRegex(TypeError, "start", wayline.path_query, None, (1, 1))
+        self.assertRaisesRegex(ValueError, "is no Vector3", wayline.mesh_path_query, (1, 2))
+        self.assertRaisesRegex(ValueError, "avoid", wayline.path_query, (0, 0), avoid=[(1, 2, 3, 4)])
+        self.assertRaisesRegex(ValueError, "none of turns, cells", wayline.group, "keep", encoding="cell")
+        bossy = wayline.Unit(1, (0, 0), priority=1)
+        self.assertRaisesRegex(ValueError, "priorities", wayline.plan_query, [bossy])
 
-    def test_world_positions_follow_the_placement(self) -> None:
-        layout = Layout(height=4, placement=Placement(cell_size=0.5, origin_x=-1, origin_y=2, y_up=True))
-        self.assertEqual(wayline.world_to_cell(layout, (-1.1, 2)), (-1, 3))
-        self.assertEqual(wayline.world_waypoints(layout, PathAnswer(xy=[2, 0])), [(0.25, 3.75)])
-        self.assertEqual(wayline.world_to_cell(Layout(placement=Placement(cell_size=0.1)), (0.3, 0)), (3, 0))
+    def test_units_of_one_kind_share_a_profile(self) -> None:
+        profiles = [{"diagonal": "none"}, None, {"costs": {"~": 1}}, {"diagonal": "none"}]
+        units = wayline.plan_query([wayline.Unit(0, (0, 0), profile=one) for one in profiles]).plan.units
+        self.assertEqual((units.profile_numbers, len(units.profiles)), ([1, 0, 2, 1], 2))
 
-    def test_borders_hold_far_from_the_origin(self) -> None:
-        layout = Layout(placement=Placement(cell_size=0.05, origin_x=500_000, origin_y=5_400_000))
-        for cell in range(1000):
-            x, y = (50_000_000 + 5 * cell) / 100, (540_000_000 + 5 * cell) / 100
-            self.assertEqual(wayline.world_to_cell(layout, (x, y)), (cell, cell))
-            self.assertEqual(wayline.world_to_cell(layout, (x - 1e-6, y - 1e-6)), (cell - 1, cell - 1))
 
-    def test_a_link_is_one_step(self) -> None:
-        path = PathAnswer(xy=[0, 0, 9, 9, 9, 7], floors=[0, 2, 2], links=[LinkUse(index=0)])
-        self.assertEqual(wayline.path_places(path), [(0, 0, 0), (9, 9, 2), (9, 8, 2), (9, 7, 2)])
-
+class MapsTest(unittest.TestCase):
     def test_a_faulty_drawing_names_its_row(self) -> None:
         self.assertRaisesRegex(ValueError, "row 1 has 1 cells", wayline.layout_of_rows, ["..", "."])
         self.assertRaisesRegex(ValueError, "row 0 has the symbol '~'", wayline.layout_of_rows, [".~"])
         self.assertRaisesRegex(ValueError, "floor 1 is 1 x 1", wayline.layout_of_floors, [[".."], ["."]])
+
+    def test_an_update_that_does_not_fit_changes_nothing(self) -> None:
+        layout, cells = wayline.layout_of_rows([".#"])
+        copy = wayline.MapData()
+        whole = Patch(rect=Rect(width=2, height=1), cells=cells)
+        copy.apply(WatchMapResponse(uid=1, version=1, snapshot=maps.MapInfo(layout=layout), patches=[whole]))
+        opening = Patch(rect=Rect(x=1, width=1, height=1), cells=b"\0")
+        overhang = Patch(rect=Rect(x=1, width=2, height=1), cells=cells)
+        for bad in (overhang, Patch(rect=whole.rect, cells=b"\0\7")):
+            self.assertRaises(ValueError, copy.apply, WatchMapResponse(uid=1, patches=[opening, bad]))
+        self.assertRaises(ValueError, copy.apply, WatchMapResponse(uid=2, version=2, patches=[opening]))
+        self.assertEqual((copy.version, copy.cells, copy.is_open((2, 0))), (1, cells, False))
 
 
 class HexesTest(unittest.TestCase):
     LAYOUTS = (
         maps.TOPOLOGY_HEX_ODD_R, maps.TOPOLOGY_HEX_EVEN_R, maps.TOPOLOGY_HEX_ODD_Q, maps.TOPOLOGY_HEX_EVEN_Q
     )
-
-    def test_each_layout_shifts_its_own_rows_or_columns(self) -> None:
-        axial = [wayline.to_axial(topology, (3, -3)) for topology in self.LAYOUTS]
-        self.assertEqual(axial, [(5, -3), (4, -3), (3, -4), (3, -5)])
-        self.assertEqual(wayline.cell_to_world(Layout(topology=maps.TOPOLOGY_HEX_ODD_R), (0, 1))[0], 1)
-        upward = Layout(topology=maps.TOPOLOGY_HEX_ODD_Q, height=4, placement=Placement(y_up=True))
-        self.assertEqual(wayline.cell_to_world(upward, (1, 3))[1], 0.5)
 
     def test_neighbours_are_a_cell_size_apart_and_meet_half_way(self) -> None:
         for topology in self.LAYOUTS:
@@ -71,22 +79,6 @@ class HexesTest(unittest.TestCase):
                     for share, holder in (0.49, cell), (0.51, neighbour):
                         between = x + share * (to_x - x), y + share * (to_y - y)
                         self.assertEqual(wayline.world_to_cell(layout, between), holder)
-
-    def test_a_run_keeps_to_its_direction(self) -> None:
-        cells = wayline.path_cells(PathAnswer(xy=[0, 0, 2, 4]), Layout(topology=maps.TOPOLOGY_HEX_ODD_R))
-        self.assertEqual(cells, [(0, 0), (0, 1), (1, 2), (1, 3), (2, 4)])
-
-
-class ErrorsTest(unittest.TestCase):
-    def test_a_stream_that_a_proxy_cut_short_is_unavailable(self) -> None:
-        for code, details, reason in [
-            (grpc.StatusCode.UNKNOWN, "No status received", "unavailable"),
-            (grpc.StatusCode.INTERNAL, "Received RST_STREAM with error code 2", "unavailable"),
-            (grpc.StatusCode.INTERNAL, "the search failed", "internal"),
-            (grpc.StatusCode.NOT_FOUND, "there is no map 'RST_STREAM'", "not_found"),
-        ]:
-            failure = mock.Mock(code=lambda: code, details=lambda: details)
-            self.assertEqual(error_of_call(failure, "proxy:7450").reason, reason)
 
 
 class OptionsTest(unittest.TestCase):

@@ -15,6 +15,10 @@ Cell = tuple[int, int]
 Place = tuple[int, int, int]
 # In the game's own units, by the map's placement.
 Position = tuple[float, float]
+# On a mesh, in the world's units. Y is up.
+Point = tuple[float, float, float]
+# As (x, y, width, height), perhaps with a floor. A cell or a place stands for itself.
+Rect = Cell | Place | tuple[int, int, int, int] | tuple[int, int, int, int, int]
 
 # In cell sizes: from a hex's centre to a corner, and from one row or column of hexes to the next.
 _HEX_RADIUS = 1 / math.sqrt(3)
@@ -35,6 +39,12 @@ def unpack_places(xy: Iterable[int], floors: Iterable[int]) -> list[Place]:
     return [(x, y, floor) for (x, y), floor in zip(unpack_cells(xy), each_floor)]
 
 
+def unpack_points(xyz: Iterable[float]) -> list[Point]:
+    """The points of an `xyz` field, such as a path on a mesh."""
+    numbers = iter(xyz)
+    return list(zip(numbers, numbers, numbers))
+
+
 def path_cells(path: PathAnswer, layout: Layout | None = None) -> list[Cell]:
     """As `path_places`, for a map of one floor."""
     return [(x, y) for x, y, _ in path_places(path, layout)]
@@ -45,17 +55,22 @@ def path_places(path: PathAnswer, layout: Layout | None = None) -> list[Place]:
 
     An any-angle leg gives the cells nearest its line, and a link its two ends and nothing between.
     """
+    return [place for place, _ in path_steps(path, layout)]
+
+
+def path_steps(path: PathAnswer, layout: Layout | None = None) -> list[tuple[Place, str | None]]:
+    """As `path_places`, each with the name of the link that leads there, if one does."""
     points = unpack_places(path.xy, path.floors)
-    by_link = {link.index for link in path.links}
+    links = {link.index: link.name for link in path.links}
     topology = layout.topology if layout is not None else 0
-    places = points[:1]
+    steps: list[tuple[Place, str | None]] = [(start, None) for start in points[:1]]
     for leg, (start, end) in enumerate(zip(points, points[1:])):
-        if leg in by_link:
-            places.append(end)
+        if leg in links:
+            steps.append((end, links[leg]))
         else:
             line = _hex_line(topology, start, end) if hexes.is_hex(topology) else _square_line(start, end)
-            places.extend((x, y, end[2]) for x, y in line)
-    return places
+            steps.extend(((x, y, end[2]), None) for x, y in line)
+    return steps
 
 
 def world_to_cell(layout: Layout, position: Position) -> Cell:

@@ -1,7 +1,5 @@
 """Failures, in the protocol's terms."""
 
-import re
-
 import grpc
 
 from .v1.common_pb2 import Error
@@ -23,10 +21,9 @@ _REASONS = {
     grpc.StatusCode.PERMISSION_DENIED: "forbidden",
 }
 
-# A proxy reports a lost replica as a cancellation, or cuts the stream short with no status.
-_AWAY = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
-_AWAY_IF_CUT_SHORT = (grpc.StatusCode.UNKNOWN, grpc.StatusCode.INTERNAL, grpc.StatusCode.RESOURCE_EXHAUSTED)
-_CUT_SHORT = re.compile("RST_STREAM|Stream removed|No status received")
+# How gRPC reports a lost connection, or a stream that a proxy reset or ended with no status. The server
+# itself never ends a call as unknown.
+_CUT = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.UNKNOWN)
 
 
 class WaylineError(Exception):
@@ -36,17 +33,27 @@ class WaylineError(Exception):
         super().__init__(error.message)
         self.code: int = error.code
         self.reason: str = error.reason
+        self.error = error
 
 
 def make_error(code: grpc.StatusCode, message: str) -> Error:
     return Error(code=code.value[0], reason=_REASONS.get(code, "internal"), message=message)
 
 
-def error_of_call(failure: grpc.RpcError, address: str) -> Error:
+def error_of_call(failure: grpc.RpcError, address: str, *, lasting: bool = False) -> Error:
+    """`lasting` is for a batch stream or a watch.
+
+    A reset can also arrive as INTERNAL. That is the only way in which a lasting call ends so, while a
+    short one may have met a fault of the server's.
+    """
     code, message = failure.code(), failure.details()
-    if code in _AWAY or (code in _AWAY_IF_CUT_SHORT and _CUT_SHORT.search(message)):
-        return make_error(grpc.StatusCode.UNAVAILABLE, f"{address} is unavailable: {message}")
-    return make_error(code, message)
+    if code in _CUT or (lasting and code == grpc.StatusCode.INTERNAL):
+        return unavailable(address, message)
+    return make_error(code, message or f"{address} ended the call as {code.name}")
+
+
+def unavailable(address: str, cause: str) -> Error:
+    return make_error(grpc.StatusCode.UNAVAILABLE, f"{address} is unavailable: {cause}")
 
 
 CLOSED = make_error(grpc.StatusCode.CANCELLED, "the client is closed")

@@ -10,13 +10,16 @@ from urllib.parse import quote
 
 import grpc
 
-from .v1.common_pb2 import FEATURE_FLOORS, FEATURE_HEXES, FEATURE_LINKS
+from .hexes import is_hex
+from .v1.common_pb2 import FEATURE_FLOORS, FEATURE_HEXES, FEATURE_LINKS, FEATURE_MESHES
+from .v1.maps_pb2 import TOPOLOGY_MESH, MapInfo
 
 Metadata = tuple[tuple[str, str], ...]
 
 DEFAULT_ADDRESS = "127.0.0.1:7450"
-# This will not grow, so no later release opts a program into more.
+# These will not grow, so no later release opts a program into more.
 GRID_FEATURES: tuple[int, ...] = (FEATURE_LINKS, FEATURE_FLOORS, FEATURE_HEXES)
+MESH_FEATURES: tuple[int, ...] = (FEATURE_LINKS, FEATURE_MESHES)
 _LONGEST_TIMEOUT_SECONDS = 49 * 24 * 3600  # What a batch's `timeout_ms` can hold.
 _PLAIN_IN_HEADERS = "".join(map(chr, range(0x21, 0x7F))).replace("%", "")
 
@@ -37,12 +40,21 @@ class Options:
     tls_key_file: str = ""
     # The name that the server's certificate must bear, if it is not the host of `address`.
     tls_server_name: str = ""
+    # Work waits this long for a server that is away, then fails as unavailable.
+    connect_timeout_seconds: float = 3
     # For a batch without a `timeout_ms` of its own.
     batch_timeout_seconds: float = 30
-    # For each other call.
+    # For each other call, resending included. Watches have no limit.
     call_timeout_seconds: float = 60
+    # For each routing key. A batch that would take its unanswered queries past this fails as overloaded.
+    max_pending_queries: int = 1 << 18
+    # For each routing key; later batches wait in the client. One below the server's limit, so that the
+    # server goes on reading and a cancellation gets through.
+    max_batches_in_flight: int = 31
+    # A larger batch fails here, since the server would end the whole stream over it.
+    max_batch_bytes: int = 4 << 20
     # What the program understands, sent with each request that lists no features of its own. With none,
-    # units take no links, and maps of hexes or of several floors are `unsupported`.
+    # units take no links, and meshes, hexes and several floors are `unsupported`.
     features: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
@@ -55,6 +67,10 @@ class Options:
         for timeout in (self.batch_timeout_seconds, self.call_timeout_seconds):
             if not 0.001 <= timeout <= _LONGEST_TIMEOUT_SECONDS:
                 raise ValueError("a timeout must be from 1 ms to 49 days")
+        if not 0 <= self.connect_timeout_seconds <= _LONGEST_TIMEOUT_SECONDS:
+            raise ValueError("the connect timeout must be from 0 to 49 days")
+        if min(self.max_pending_queries, self.max_batches_in_flight, self.max_batch_bytes) < 1:
+            raise ValueError("the limits on queries and batches must be above 0")
 
     @staticmethod
     def from_environment(*, features: tuple[int, ...] = ()) -> Options:
@@ -73,6 +89,23 @@ class Options:
         )
 
 
+def features_needed_by(map: MapInfo) -> tuple[int, ...]:
+    """What it takes to use all that the map has now."""
+    needs = {
+        FEATURE_LINKS: map.links > 0,
+        FEATURE_FLOORS: map.layout.floors > 1,
+        FEATURE_HEXES: is_hex(map.layout.topology),
+        FEATURE_MESHES: map.layout.topology == TOPOLOGY_MESH,
+    }
+    return tuple(feature for feature, needed in needs.items() if needed)
+
+
+def features_known_to(map: MapInfo) -> tuple[int, ...]:
+    """What the server that described this map accepts. None for release 1, which refuses them all."""
+    knows_features = map.layout.floors > 0 or map.layout.topology == TOPOLOGY_MESH
+    return (*GRID_FEATURES, FEATURE_MESHES) if knows_features else ()
+
+
 def metadata_of(options: Options) -> Metadata:
     route = ("wayline-route", _percent_encode(options.route or "default"))
     return (route, ("authorization", f"Bearer {options.token}")) if options.token else (route,)
@@ -82,6 +115,7 @@ def open_channel(options: Options) -> grpc.Channel:
     arguments: list[tuple[str, int | str]] = [
         ("grpc.use_local_subchannel_pool", 1),
         ("grpc.enable_http_proxy", 0),
+        ("grpc.enable_retries", 0),  # Only the client knows what is safe to repeat.
         ("grpc.initial_reconnect_backoff_ms", 100),
         ("grpc.max_reconnect_backoff_ms", 1_000),
         ("grpc.min_reconnect_backoff_ms", 5_000),  # In fact, the time allowed for one attempt.
