@@ -1,8 +1,8 @@
-// Puts a map on the server in $WAYLINE_SERVER, sends one tick's batch, and shuts a door.
+// A small game on the server in $WAYLINE_SERVER: a door shuts, and two guards then trade posts through it.
 
 import { randomUUID } from "node:crypto";
 
-import { Client, gridOfRows, Outcome, pathQuery, Reason, unpackCells, WaylineError } from "wayline";
+import * as wayline from "wayline";
 
 const rows = [
   "....#....",
@@ -10,33 +10,33 @@ const rows = [
   ".........",
   "....#....",
 ];
-const guards = [
-  { id: 7n, cell: { x: 0, y: 0 } },
-  { id: 8n, cell: { x: 1, y: 3 } },
-];
-const player = { x: 8, y: 0 };
+const [west, east, door] = [{ x: 0, y: 0 }, { x: 8, y: 0 }, { x: 4, y: 2 }];
 
-const client = new Client();
+const client = new wayline.Client();
 try {
-  const map = `keep-${randomUUID()}`;
-  await client.putMap(map, gridOfRows(rows), { lifetime: { ephemeral: true } });
+  const keep = `keep-${randomUUID()}`;
+  await client.putMap(keep, wayline.gridOfRows(rows), { ephemeral: true });
+  console.log(`the way east costs ${(await client.findPath(keep, west, east)).cost.toFixed(2)}`);
 
-  const queries = guards.map(({ id, cell }) => pathQuery(cell, player, { id }));
-  for (const { id, kind } of await client.submit({ timeoutMs: 5000, groups: [{ map, queries }] })) {
-    if (kind.case === "error") throw new WaylineError(kind.value);
-    if (kind.case !== "path") continue;
-    const turns = unpackCells(kind.value.xy).map(({ x, y }) => `${x},${y}`);
-    console.log(`guard ${id}: cost ${kind.value.cost.toFixed(2)} by ${turns.join(" ")}`);
+  const copy = await client.liveMap(keep);
+  await copy.waitFor((await client.edit(keep, wayline.placeObstacle("door", door))).version);
+  console.log(`the door is ${copy.isOpen(door) ? "open" : "shut"}`);
+  copy.close();
+  const why = await client.ask(keep, wayline.explainQuery(west, east));
+  console.log(`in the way: ${why.obstacles[0]}`);
+  await client.edit(keep, wayline.removeObstacle("door"));
+
+  const guards = [{ id: 1, cell: west, goal: east }, { id: 2, cell: east, goal: west }];
+  const arrived = () => guards.every(({ cell, goal }) => cell.x === goal.x && cell.y === goal.y);
+  for (let tick = 0; tick < 100 && !arrived(); tick++) {
+    // A game would `submit` all of a tick's queries as one batch.
+    const step = await client.ask(keep, wayline.squadQuery("guards", guards));
+    wayline.unpackCells(step.xy).forEach((cell, index) => (guards[index].cell = cell));
   }
-
-  const door = { name: "door", rects: [{ x: 4, y: 2, width: 1, height: 1 }] };
-  await client.editMap({ name: map, changes: [{ kind: { case: "placeObstacle", value: door } }] });
-  const path = await client.findPath(map, guards[0].cell, player);
-  await client.deleteMap(map);
-  if (path.outcome === Outcome.FOUND) throw new Error("a guard walked through the door");
-  console.log(`with the door shut: ${Reason[path.reason]}`);
+  for (const { id, cell } of guards) console.log(`guard ${id} is at ${cell.x},${cell.y}`);
+  await client.deleteMap(keep);
 } catch (error) {
-  if (!(error instanceof WaylineError)) throw error;
+  if (!(error instanceof wayline.WaylineError)) throw error;
   console.error(`${error.reason}: ${error.message}`);
   process.exitCode = 1;
 } finally {

@@ -17,6 +17,16 @@ export interface Position {
   y: number;
 }
 
+/** On a mesh, in the world's units. Y is up. */
+export interface Point {
+  x: number;
+  y: number;
+  z: number;
+}
+
+/** A cell stands for the rectangle of that one cell. */
+export type Rect = Cell | (Cell & { width: number; height: number });
+
 /** What places a grid in the world; a map's layout has it. */
 export interface Frame {
   height: number;
@@ -28,7 +38,7 @@ export interface Frame {
 export interface PackedPath {
   xy: readonly number[];
   floors?: readonly number[];
-  links?: readonly { index: number }[];
+  links?: readonly { index: number; name?: string }[];
 }
 
 // In cell sizes: from a hex's centre to a corner, and from one row or column of hexes to the next.
@@ -47,26 +57,42 @@ export function unpackPlaces(xy: readonly number[], floors: readonly number[] = 
   return unpackCells(xy).map((cell, i) => ({ ...cell, floor: floors.at(i) ?? 0 }));
 }
 
-/** As `pathPlaces`, for a square grid of one floor. */
-export function pathCells(path: PackedPath): Cell[] {
-  return pathPlaces(path).map(({ x, y }) => ({ x, y }));
+/** The points of an `xyz` field, such as a path on a mesh. */
+export function unpackPoints(xyz: readonly number[]): Point[] {
+  return Array.from({ length: xyz.length / 3 }, (_, i) => ({ x: xyz[3 * i], y: xyz[3 * i + 1], z: xyz[3 * i + 2] }));
+}
+
+/** As `pathPlaces`, for a map of one floor. */
+export function pathCells(path: PackedPath, layout?: { topology?: Topology }): Cell[] {
+  return pathPlaces(path, layout).map(({ x, y }) => ({ x, y }));
 }
 
 /**
  * Every cell from the start with its floor, in either encoding. On hexes it needs the layout. An
  * any-angle leg gives the cells nearest its line, and a link its two ends and nothing between.
  */
-export function pathPlaces(path: PackedPath, layout: { topology?: Topology } = {}): Required<Cell>[] {
-  const { topology = Topology.SQUARE_GRID } = layout;
+export function pathPlaces(path: PackedPath, layout?: { topology?: Topology }): Required<Cell>[] {
+  return pathSteps(path, layout).map(({ cell }) => cell);
+}
+
+/** As `pathPlaces`, each with the name of the link that leads there, if one does. */
+export function pathSteps(
+  path: PackedPath,
+  { topology = Topology.SQUARE_GRID }: { topology?: Topology } = {},
+): { cell: Required<Cell>; link?: string }[] {
   const points = unpackPlaces(path.xy, path.floors);
-  const byLink = new Set(path.links?.map((link) => link.index));
-  const places = points.slice(0, 1);
+  const links = new Map(path.links?.map((link) => [link.index, link.name]));
+  const steps: ReturnType<typeof pathSteps> = points.slice(0, 1).map((cell) => ({ cell }));
   for (let leg = 0; leg + 1 < points.length; leg++) {
     const [from, to] = [points[leg], points[leg + 1]];
-    const line = byLink.has(leg) ? [to] : isHex(topology) ? hexLine(topology, from, to) : squareLine(from, to);
-    for (const { x, y } of line) places.push({ x, y, floor: to.floor });
+    if (links.has(leg)) {
+      steps.push({ cell: to, link: links.get(leg) });
+    } else {
+      const line = isHex(topology) ? hexLine(topology, from, to) : squareLine(from, to);
+      for (const { x, y } of line) steps.push({ cell: { x, y, floor: to.floor } });
+    }
   }
-  return places;
+  return steps;
 }
 
 /**

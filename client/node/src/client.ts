@@ -1,81 +1,111 @@
-// The client: batches, flow fields and maps.
+// The client: batches, flow fields, maps, seekers and watches.
 
+import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 
 import {
   create,
   type DescMessage,
   type DescMethod,
-  merge,
-  type MessageInitShape,
+  fromBinary,
+  mergeFromBinary,
   type MessageShape,
+  toBinary,
 } from "@bufbuild/protobuf";
-import type * as grpc from "@grpc/grpc-js";
+import { connectivityState } from "@grpc/grpc-js";
 
+import { answerOf } from "./answers.js";
 import { BatchStream } from "./batches.js";
-import type { Cell } from "./cells.js";
-import { CLOSED, failureOfCall, WaylineError } from "./errors.js";
-import { optIn } from "./features.js";
+import type { Cell, Point } from "./cells.js";
+import { refuseUnknown } from "./checks.js";
+import { Connection, pathOf } from "./connection.js";
+import type { Grid, Mesh } from "./drawings.js";
+import type { ChangeInit } from "./edits.js";
 import { type CompactField, compactField } from "./fields.js";
-import { completeOptions, metadataOf, openChannel, type Options, optionsFromEnvironment } from "./options.js";
-import { type BatchInit, type Grid, type GroupInit, type LinkInit, type ObstacleInit, pathQuery } from "./requests.js";
+import { type PlacedMap, upload } from "./map-data.js";
+import { completeOptions, openChannel, type Options, optionsFromEnvironment } from "./options.js";
 import {
-  type EditMapRequestSchema,
-  type EditMapResponse,
-  type Layout,
-  type LifetimeSchema,
-  type Link,
-  type MapInfo,
-  MapService,
-} from "./wayline/v1/maps_pb.js";
-import { FieldForm, type GetFlowFieldRequestSchema, type GetFlowFieldResponse, PathService } from "./wayline/v1/paths_pb.js";
-import type { PathAnswer, Result } from "./wayline/v1/queries_pb.js";
-import { alreadyEncoded, decoder, encode } from "./wire.js";
+  type Answer,
+  type AnswerKind,
+  type BatchInit,
+  group,
+  type GroupFields,
+  type GroupInit,
+  query,
+  type QueryFields,
+  type Question,
+} from "./requests.js";
+import { build, hasField, type Init, nest } from "./shorthand.js";
+import { LiveMap, mapReader, queryReader, Watch } from "./watch.js";
+import { AdminService, type GetStatusResponse } from "./wayline/v1/admin_pb.js";
+import type { Feature, Profile } from "./wayline/v1/common_pb.js";
+import * as maps from "./wayline/v1/maps_pb.js";
+import type { MeshLink, MeshObstacle } from "./wayline/v1/meshes_pb.js";
+import * as paths from "./wayline/v1/paths_pb.js";
+import { type PathAnswer, QuerySchema, type Result } from "./wayline/v1/queries_pb.js";
+import { type GetSeekerResponse, type SeekerInfo, SeekerService } from "./wayline/v1/seekers_pb.js";
+import * as watches from "./wayline/v1/watch_pb.js";
 
 type Method<In extends DescMessage, Out extends DescMessage> = DescMethod & { input: In; output: Out };
-type LifetimeInit = MessageInitShape<typeof LifetimeSchema>;
-type PlacedMap = MapInfo & { layout: Layout };
+type FieldInit = Init<paths.GetFlowFieldRequest>;
+type Furnished = Omit<maps.Furnishings, "$typeName">;
 
-const CHUNK_BYTES = 1 << 20;
-const LINKS_PER_MESSAGE = 1024;
+const MAPS = maps.MapService.method;
 
 /**
- * A handle to one server, or to one proxy before many. It connects on first use, and again after a
- * break. A call that fails rejects with a WaylineError, and is not repeated.
+ * A handle to one server, or to one proxy before many. It connects on first use. Work waits for a server
+ * that is away, and is sent again after a break wherever that is safe. A call that fails rejects with a
+ * WaylineError, and one with a field or a value that is not understood with a TypeError.
+ *
+ * A last argument `fields` holds any other fields of the request, in the forms of shorthand.ts.
  */
 export class Client {
-  readonly #options: Options;
-  readonly #channel: grpc.Client;
   readonly #closing: AbortController;
+  readonly #connection: Connection;
+  readonly #features: readonly Feature[];
   readonly #batches: BatchStream;
 
-  /** By default, takes its options from the environment. `parent` is for `withRoute`. */
+  /** By default, takes its options from the environment. `parent` is for `withRoute` and `withFeatures`. */
   constructor(options: Partial<Options> = optionsFromEnvironment(), parent?: Client) {
-    this.#options = completeOptions(options);
-    this.#channel = parent ? parent.#channel : openChannel(this.#options);
+    const settings = completeOptions(options);
+    this.#features = settings.features;
     this.#closing = parent ? parent.#closing : new AbortController();
-    setMaxListeners(0, this.#closing.signal); // Each open stream listens.
-    this.#batches = new BatchStream(this.#channel, this.#options, this.#closing.signal);
+    setMaxListeners(0, this.#closing.signal); // Each open call listens.
+    const channel = parent ? parent.#connection.channel : openChannel(settings);
+    this.#connection = new Connection(channel, settings, this.#closing.signal);
+    const sameRoute = parent && parent.#connection.options.route === settings.route;
+    this.#batches = sameRoute ? parent.#batches : new BatchStream(this.#connection);
   }
 
   /** A client on the same connection with another routing key. Use one for each zone or match. */
   withRoute(key: string): Client {
-    return new Client({ ...this.#options, route: key }, this);
+    return new Client({ ...this.#connection.options, route: key }, this);
   }
 
-  /** Closes the connection, for every route on it. Unanswered queries end as `cancelled`. */
+  /** This client, opted into these features in place of its own. */
+  withFeatures(features: readonly Feature[]): Client {
+    return new Client({ ...this.#connection.options, features }, this);
+  }
+
+  get state(): "connecting" | "connected" | "disconnected" {
+    const state = this.#connection.channel.getChannel().getConnectivityState(!this.#closing.signal.aborted);
+    if (state === connectivityState.READY) return "connected";
+    return [connectivityState.IDLE, connectivityState.CONNECTING].includes(state) ? "connecting" : "disconnected";
+  }
+
+  /** Closes the connection, for every route and watch. Unanswered queries end as `cancelled`. */
   close(): void {
     this.#closing.abort();
-    this.#channel.close();
+    this.#connection.channel.close();
   }
 
   /**
-   * Gives one result for each query, in their order. It rejects only if the batch cannot be encoded,
-   * as with a fraction for a cell. `signal` stops the batch's searches.
+   * Gives one result for each query, in their order. It rejects only if the batch is not understood, as
+   * with a fraction for a cell. `signal` stops the batch's searches.
    */
-  submit(batch: BatchInit, { signal }: { signal?: AbortSignal } = {}): Promise<Result[]> {
-    const groups = batch.groups?.map((group) => optIn(group, this.#options.features ?? []));
-    return this.#batches.submit({ id: batch.id, timeoutMs: batch.timeoutMs, groups }, signal);
+  async submit(batch: BatchInit, options: { signal?: AbortSignal } = {}): Promise<Result[]> {
+    refuseUnknown("submit", options, ["signal"]);
+    return this.#batches.submit(build(paths.BatchSchema, batch, this.#features), options.signal);
   }
 
   /** Submits the groups as one batch. */
@@ -83,135 +113,225 @@ export class Client {
     return this.submit({ groups });
   }
 
-  /** One path by `auto`. "There is no path" is an answer, not a failure. */
-  async findPath(map: string, start: Cell, goal: Cell): Promise<PathAnswer> {
-    const [{ kind }] = await this.answer({ map, queries: [pathQuery(start, goal)] });
-    if (kind.case === "error") throw new WaylineError(kind.value);
-    return present(kind.case === "path" ? kind.value : undefined);
+  /** The answer to one query, with the fields of `group`. */
+  async ask<Kind extends AnswerKind>(map: string, one: Question<Kind>, fields?: GroupFields): Promise<Answer<Kind>> {
+    return answerOf<Kind>((await this.answer(group(map, [one], fields)))[0]);
+  }
+
+  /** "There is no path" is an answer, not a failure. */
+  async findPath(
+    map: string,
+    start: Cell,
+    goal: Cell,
+    fields: QueryFields<"path"> & GroupFields = {},
+  ): Promise<PathAnswer> {
+    return answerOf((await this.answer(pathGroup(map, "path", start, goal, fields)))[0], "path");
+  }
+
+  async findMeshPath(
+    map: string,
+    start: Point,
+    goal: Point,
+    fields: QueryFields<"meshPath"> & GroupFields = {},
+  ): Promise<PathAnswer> {
+    return answerOf((await this.answer(pathGroup(map, "meshPath", start, goal, fields)))[0], "path");
   }
 
   /** The whole field, its chunks merged. */
-  async getFlowField(request: MessageInitShape<typeof GetFlowFieldRequestSchema>): Promise<GetFlowFieldResponse> {
-    const method = PathService.method.getFlowField;
-    const field = create(method.output);
-    for (const chunk of await this.#exchange(method, [request])) merge(method.output, field, chunk);
-    return field;
+  getFlowField(request: FieldInit): Promise<paths.GetFlowFieldResponse> {
+    return this.call(paths.PathService.method.getFlowField, request);
   }
 
   /** The field at a byte a position, and a float too if `costs` or the request's form asks. */
-  async getCompactField(
-    request: MessageInitShape<typeof GetFlowFieldRequestSchema>,
-    { costs = false } = {},
-  ): Promise<CompactField> {
-    const form = costs || request.form === FieldForm.BYTES_AND_FLOATS ? FieldForm.BYTES_AND_FLOATS : FieldForm.BYTES;
-    return compactField(await this.getFlowField({ ...request, form }));
+  async getCompactField(request: FieldInit, options: { costs?: boolean } = {}): Promise<CompactField> {
+    refuseUnknown("getCompactField", options, ["costs"]);
+    const compact = build(paths.GetFlowFieldRequestSchema, request, this.#features);
+    compact.form = options.costs ? paths.FieldForm.BYTES_AND_FLOATS : compact.form || paths.FieldForm.BYTES;
+    return compactField(await this.getFlowField(compact), compact.window?.floor ?? 0);
   }
 
+  /** The compact field that leads to the goals. It also takes the fields of a profile. */
+  async field(
+    map: string,
+    goals: Cell | readonly Cell[],
+    { withCosts, ...fields }: FieldInit & Init<Profile> & { withCosts?: boolean } = {},
+  ): Promise<CompactField> {
+    const request = nest(paths.GetFlowFieldRequestSchema, { ...fields, map, goals: [goals].flat() }, "profile");
+    return this.getCompactField(request, { costs: withCosts });
+  }
+
+  /** It comes with the furnishings of `fields`, or else of `ground`. `notes` says what was left out. */
   async putMap(
     name: string,
-    { layout, cells }: Grid,
-    options: { lifetime?: LifetimeInit; replace?: boolean; links?: LinkInit[]; obstacles?: ObstacleInit[] } = {},
+    ground: (Grid | Mesh) & { furnishings?: Furnished },
+    fields: Pick<Init<maps.PutMapHeader>, "lifetime" | "replace"> & Init<maps.Lifetime> & Init<Furnished> = {},
+  ): Promise<PlacedMap & { notes: string[] }> {
+    const { obstacles, links, meshObstacles, meshLinks, ...rest } = { ...ground.furnishings, ...fields };
+    const header = nest(maps.PutMapHeaderSchema, { ...rest, name }, "lifetime");
+    const parts = [...upload(header, ground, { obstacles, links, meshObstacles, meshLinks })];
+    const replies = await this.#connection.exchange(pathOf(MAPS.putMap), parts, false);
+    const response = fromBinary(MAPS.putMap.output, Buffer.concat(replies));
+    return { ...mapOf(response), notes: response.notes };
+  }
+
+  async getMap(name: string, fields?: Init<maps.GetMapRequest>): Promise<PlacedMap> {
+    return mapOf(await this.call(MAPS.getMap, { ...fields, name }));
+  }
+
+  /** A grid and its cells, with obstacles painted in. */
+  async readMap(name: string, fields?: Init<maps.ReadMapRequest>): Promise<PlacedMap & Grid> {
+    const whole = await this.#download({ ...fields, name });
+    if (whole.mesh) throw new TypeError(`'${name}' is a mesh, and has no cells; use exportMap or liveMap`);
+    return { ...mapOf(whole), cells: whole.cells };
+  }
+
+  /** What `putMap` takes to make the same map again. */
+  async exportMap(
+    name: string,
+    fields?: Init<maps.ReadMapRequest>,
+  ): Promise<(Grid | Mesh) & { furnishings: Furnished }> {
+    const whole = await this.#download({ ...fields, name, obstaclesApart: true });
+    const { obstacles = [], links = [], meshObstacles = [], meshLinks = [] } = whole.furnishings ?? {};
+    const ground = whole.mesh ? { mesh: whole.mesh } : { cells: whole.cells };
+    return { layout: mapOf(whole).layout, ...ground, furnishings: { obstacles, links, meshObstacles, meshLinks } };
+  }
+
+  async listMaps(): Promise<maps.MapInfo[]> {
+    return (await this.#allPages(MAPS.listMaps, {})).flatMap((page) => page.maps);
+  }
+
+  async listLinks(name: string): Promise<(maps.Link | MeshLink)[]> {
+    return (await this.#allPages(MAPS.listLinks, { name })).flatMap((page) => [...page.links, ...page.meshLinks]);
+  }
+
+  async listObstacles(name: string): Promise<(maps.Obstacle | MeshObstacle)[]> {
+    const pages = await this.#allPages(MAPS.listObstacles, { name });
+    return pages.flatMap((page) => [...page.obstacles, ...page.meshObstacles]);
+  }
+
+  /** Applies all of the changes or none. It takes `keepConnected: [{ from, to }]`, among others. */
+  edit(
+    name: string,
+    changes: ChangeInit | readonly ChangeInit[],
+    fields?: Init<maps.EditMapRequest>,
+  ): Promise<maps.EditMapResponse> {
+    return this.editMap({ ...fields, name, changes: [changes].flat() });
+  }
+
+  /** It applies once, however often it is resent. The reason "aborted" means that a condition was not met. */
+  editMap(edit: Init<maps.EditMapRequest>): Promise<maps.EditMapResponse> {
+    return this.call(MAPS.editMap, { ...edit, requestId: edit.requestId || randomUUID() });
+  }
+
+  async forkMap(
+    name: string,
+    newName: string,
+    fields?: Init<maps.ForkMapRequest> & Init<maps.Lifetime>,
   ): Promise<PlacedMap> {
-    const { lifetime, replace, links = [], obstacles = [] } = options;
-    // One floor goes without saying, and release 1 would refuse the field.
-    const sent = layout.floors === 1 ? { ...layout, floors: 0 } : layout;
-    const furnishings = [
-      ...obstacles.map((obstacle) => ({ obstacles: [obstacle] })),
-      ...spans(links.length, LINKS_PER_MESSAGE).map((span) => ({ links: links.slice(...span) })),
-    ];
-    const parts = [
-      { case: "header" as const, value: { name, layout: sent, lifetime, replace } },
-      ...furnishings.map((value) => ({ case: "furnishings" as const, value })),
-      ...spans(cells.length, CHUNK_BYTES).map((span) => ({ case: "cells" as const, value: cells.subarray(...span) })),
-    ];
-    return mapOf((await this.#exchange(MapService.method.putMap, parts.map((part) => ({ part }))))[0]);
+    return mapOf(
+      await this.call(MAPS.forkMap, nest(maps.ForkMapRequestSchema, { ...fields, name, newName }, "lifetime")),
+    );
   }
 
-  async getMap(name: string): Promise<PlacedMap> {
-    return mapOf(await this.call(MapService.method.getMap, { name }));
+  async deleteMap(name: string, fields?: Init<maps.DeleteMapRequest>): Promise<void> {
+    await this.call(MAPS.deleteMap, { ...fields, name });
   }
 
-  /** A map and its cells, with obstacles painted in. */
-  async readMap(name: string): Promise<PlacedMap & Grid> {
-    const chunks = await this.#exchange(MapService.method.readMap, [{ name }]);
-    return { ...mapOf(chunks[0]), cells: Buffer.concat(chunks.map((chunk) => chunk.cells)) };
+  async listSeekers(map: string): Promise<SeekerInfo[]> {
+    return (await this.#allPages(SeekerService.method.listSeekers, { map })).flatMap((page) => page.seekers);
   }
 
-  /** In order of name. */
-  async listLinks(name: string): Promise<Link[]> {
-    let links: Link[] = [];
+  getSeeker(map: string, id: string): Promise<GetSeekerResponse> {
+    return this.call(SeekerService.method.getSeeker, { map, id });
+  }
+
+  /** Gives how many had state. */
+  async releaseSeekers(map: string, ...ids: string[]): Promise<number> {
+    return ids.length > 0 ? Number((await this.call(SeekerService.method.releaseSeekers, { map, ids })).released) : 0;
+  }
+
+  async releaseAllSeekers(map: string): Promise<number> {
+    return Number((await this.call(SeekerService.method.releaseSeekers, { map, all: true })).released);
+  }
+
+  async listAlgorithms(): Promise<paths.Algorithm[]> {
+    return (await this.call(paths.PathService.method.listAlgorithms, {})).algorithms;
+  }
+
+  getStatus(): Promise<GetStatusResponse> {
+    return this.call(AdminService.method.getStatus, {});
+  }
+
+  /** Waits for a first copy. `onChange` runs after each later version. */
+  async liveMap(name: string, onChange?: (update: watches.WatchMapResponse) => void): Promise<LiveMap> {
+    const watch = this.watchMap(name);
+    try {
+      return new LiveMap(watch, await watch.take(), onChange);
+    } catch (error) {
+      watch.close();
+      throw error;
+    }
+  }
+
+  /** Every version after the given `uid`, `version` and `digest`; without them, a snapshot first. */
+  watchMap(name: string, cursor?: Init<watches.WatchMapRequest>): Watch<watches.WatchMapResponse> {
+    const request = build(watches.WatchMapRequestSchema, { ...cursor, name }, this.#features);
+    return new Watch(this.#connection, mapReader(request));
+  }
+
+  /** A sample of the queries that the server answers. */
+  watchQueries(filters: Init<watches.WatchQueriesRequest> = {}): Watch<watches.WatchQueriesResponse> {
+    return new Watch(this.#connection, queryReader(build(watches.WatchQueriesRequestSchema, filters, this.#features)));
+  }
+
+  /** Any call with one request, such as `SeekerService.method.listSeekers`. Several responses are merged. */
+  async call<In extends DescMessage, Out extends DescMessage>(
+    method: Method<In, Out>,
+    request: Init<MessageShape<In>>,
+  ): Promise<MessageShape<Out>> {
+    return fromBinary<Out>(method.output, Buffer.concat(await this.#exchange<In>(method, request)));
+  }
+
+  #exchange<In extends DescMessage>(method: Method<In, DescMessage>, init: Init<MessageShape<In>>): Promise<Buffer[]> {
+    const request = build<In>(method.input, init, this.#features);
+    const repeatable = /^(Get|List|Read)/.test(method.name) || Boolean("requestId" in request && request.requestId);
+    return this.#connection.exchange(pathOf(method), [toBinary<In>(method.input, request)], repeatable);
+  }
+
+  async #allPages<In extends DescMessage, Out extends DescMessage>(
+    method: Method<In, Out>,
+    request: Init<MessageShape<In>>,
+  ): Promise<MessageShape<Out>[]> {
+    const pages: MessageShape<Out>[] = [];
     let pageToken = "";
     do {
-      const page = await this.call(MapService.method.listLinks, { name, pageToken });
-      links = links.concat(page.links);
-      pageToken = page.nextPageToken;
+      const page = await this.call<In, Out>(method, { ...request, pageToken });
+      pages.push(page);
+      pageToken = "nextPageToken" in page ? String(page.nextPageToken) : "";
     } while (pageToken);
-    return links;
+    return pages;
   }
 
-  /** The reason "aborted" means that a condition was not met. Set `requestId` to retry safely. */
-  editMap(edit: MessageInitShape<typeof EditMapRequestSchema>): Promise<EditMapResponse> {
-    return this.call(MapService.method.editMap, edit);
-  }
-
-  async forkMap(name: string, newName: string, options: { lifetime?: LifetimeInit } = {}): Promise<PlacedMap> {
-    return mapOf(await this.call(MapService.method.forkMap, { name, newName, ...options }));
-  }
-
-  async deleteMap(name: string): Promise<void> {
-    await this.call(MapService.method.deleteMap, { name });
-  }
-
-  /** Any call with one request and one response, such as `SeekerService.method.releaseSeekers`. */
-  async call<In extends DescMessage, Out extends DescMessage>(
-    method: Method<In, Out> & { methodKind: "unary" },
-    request: MessageInitShape<In>,
-  ): Promise<MessageShape<Out>> {
-    return present((await this.#exchange<In, Out>(method, [request])).at(0));
-  }
-
-  /** On the wire every kind of call is a stream each way. */
-  #exchange<In extends DescMessage, Out extends DescMessage>(
-    method: Method<In, Out>,
-    requests: MessageInitShape<In>[],
-  ): Promise<MessageShape<Out>[]> {
-    return new Promise((resolve, reject) => {
-      if (this.#closing.signal.aborted) throw new WaylineError(CLOSED);
-      const takesFeatures = "features" in method.input.field;
-      const messages = requests.map((request) =>
-        encode<In>(method.input, takesFeatures ? optIn(request, this.#options.features ?? []) : request),
-      );
-      const call = this.#channel.makeBidiStreamRequest(
-        `/${method.parent.typeName}/${method.name}`,
-        alreadyEncoded,
-        decoder<Out>(method.output),
-        metadataOf(this.#options),
-        { deadline: Date.now() + this.#options.callTimeoutMs },
-      );
-      const responses: MessageShape<Out>[] = [];
-      call.on("data", (response: MessageShape<Out>) => responses.push(response));
-      call.on("error", (error: grpc.ServiceError) => {
-        reject(new WaylineError(failureOfCall(error, this.#options.address)));
-      });
-      call.on("end", () => {
-        resolve(responses);
-      });
-      for (const message of messages) call.write(message);
-      call.end();
+  async #download(request: Init<maps.ReadMapRequest>): Promise<maps.ReadMapResponse> {
+    const responses = await this.#exchange(MAPS.readMap, request);
+    const whole = create(MAPS.readMap.output);
+    const cells = responses.map((response) => {
+      whole.cells = new Uint8Array();
+      return mergeFromBinary(MAPS.readMap.output, whole, response).cells;
     });
+    return { ...whole, cells: Buffer.concat(cells) };
   }
 }
 
-/** The start and end of each run of at most `size` in a list of `length`. */
-function spans(length: number, size: number): [number, number][] {
-  return Array.from({ length: Math.ceil(length / size) }, (_, i) => [i * size, (i + 1) * size]);
+/** A group of one path query, on a grid or a mesh. Each field goes to whichever has it. */
+function pathGroup(map: string, kind: "path" | "meshPath", start: Cell, goal: Cell, fields: object): GroupInit {
+  const schema = QuerySchema.field[kind].message ?? QuerySchema;
+  const isOwn = (name: string) => hasField(schema, name) || name === "id" || name === "seeker";
+  const part = (own: boolean) => Object.fromEntries(Object.entries(fields).filter(([name]) => isOwn(name) === own));
+  return group(map, [query(kind, { start, goals: [goal] }, part(true))], part(false));
 }
 
-function present<T>(value: T | undefined): T {
-  if (value === undefined) throw new TypeError("the server's response lacks its answer");
-  return value;
-}
-
-function mapOf({ map }: { map?: MapInfo }): PlacedMap {
-  return { ...present(map), layout: present(map?.layout) };
+function mapOf({ map }: { map?: maps.MapInfo }): PlacedMap {
+  if (!map?.layout) throw new TypeError("the server's response lacks its map");
+  return { ...map, layout: map.layout };
 }

@@ -30,7 +30,7 @@ export class WaylineError extends Error {
   readonly code: number;
   readonly reason: string;
 
-  constructor({ code, reason, message }: Failure) {
+  constructor({ code, reason, message }: Pick<Failure, "code" | "reason" | "message">) {
     super(message);
     this.code = code;
     this.reason = reason;
@@ -41,11 +41,21 @@ export function failure(code: status, message: string): Failure {
   return create(ErrorSchema, { code, reason: REASONS[code] ?? "internal", message });
 }
 
-export function failureOfCall({ code, details }: StatusObject, address: string): Failure {
-  // A proxy reports a lost replica as a cancellation, or cuts the stream short with no status.
-  const cutShort = /^(Received RST_STREAM|Bandwidth exhausted)/.test(details);
-  const away = code === status.UNAVAILABLE || code === status.CANCELLED || cutShort;
-  return away ? failure(status.UNAVAILABLE, `${address} is unavailable: ${details}`) : failure(code, details);
+// How gRPC reports a lost connection, or a stream that a proxy reset or ended with no status. The server
+// itself never ends a call as unknown.
+const CUT = [status.UNAVAILABLE, status.CANCELLED, status.UNKNOWN];
+
+/**
+ * `lasting` is for a batch stream or a watch. A reset can also arrive as INTERNAL. That is the only way in
+ * which a lasting call ends so, while a short one may have met a fault of the server's.
+ */
+export function failureOfCall({ code, details }: StatusObject, address: string, lasting: boolean): Failure {
+  if (CUT.includes(code) || (lasting && code === status.INTERNAL)) return unavailable(address, details);
+  return failure(code, details || `${address} ended the call as ${status[code]}`);
+}
+
+export function unavailable(address: string, cause: string): Failure {
+  return failure(status.UNAVAILABLE, `${address} is unavailable: ${cause}`);
 }
 
 export const CLOSED = failure(status.CANCELLED, "the client is closed");

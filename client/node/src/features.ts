@@ -1,31 +1,25 @@
 // What a client must opt into.
 
-import { isMessage } from "@bufbuild/protobuf";
-
+import { isHex } from "./hexes.js";
 import { Feature } from "./wayline/v1/common_pb.js";
+import { type MapInfo, Topology } from "./wayline/v1/maps_pb.js";
 
-/** This will not grow, so no later release opts a program into more. */
+/** These will not grow, so no later release opts a program into more. */
 export const GRID_FEATURES: readonly Feature[] = Object.freeze([Feature.LINKS, Feature.FLOORS, Feature.HEXES]);
+export const MESH_FEATURES: readonly Feature[] = Object.freeze([Feature.LINKS, Feature.MESHES]);
 
-/** A copy of the request, with `features` unless it lists some of its own. */
-export function optIn<Request extends object>(request: Request, features: readonly Feature[]): Request {
-  const { features: own = [] } = request as { features?: Feature[] };
-  const listed = own.length > 0 ? own : features;
-  return { ...(listed.includes(Feature.FLOORS) ? request : withoutFloors(request)), features: listed };
+/** What it takes to use all that the map has now. */
+export function featuresNeededBy({ links, layout }: MapInfo): Feature[] {
+  const { floors = 0, topology = Topology.SQUARE_GRID } = layout ?? {};
+  return [
+    ...(links > 0 ? [Feature.LINKS] : []),
+    ...(floors > 1 ? [Feature.FLOORS] : []),
+    ...(isHex(topology) ? [Feature.HEXES] : []),
+    ...(topology === Topology.MESH ? [Feature.MESHES] : []),
+  ];
 }
 
-/**
- * A game may pass its own objects as cells. In one that has not opted into floors, their `floor`
- * means something else, such as which map they are on.
- */
-function withoutFloors<T>(value: T): T {
-  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || isMessage(value)) return value;
-  if (Array.isArray(value)) return (typeof value[0] === "object" ? value.map(withoutFloors) : value) as T;
-  if ("x" in value || "y" in value) {
-    const { x, y, width, height } = value as Record<string, unknown>;
-    return "floor" in value ? ({ x, y, width, height } as T) : value;
-  }
-  const copy: Record<string, unknown> = {};
-  for (const [name, member] of Object.entries(value)) copy[name] = withoutFloors<unknown>(member);
-  return copy as T;
+/** What the server that described this map accepts. None for release 1, which refuses them all. */
+export function featuresKnownTo({ layout }: MapInfo): Feature[] {
+  return layout?.floors || layout?.topology === Topology.MESH ? [...GRID_FEATURES, Feature.MESHES] : [];
 }

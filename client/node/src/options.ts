@@ -1,6 +1,8 @@
 // Where the server is, and how to reach it.
 
 import { readFileSync } from "node:fs";
+import { isIP } from "node:net";
+import { checkServerIdentity } from "node:tls";
 
 import * as grpc from "@grpc/grpc-js";
 
@@ -23,20 +25,45 @@ export interface Options {
   tlsServerName: string;
   /** For a batch without a `timeoutMs` of its own. */
   batchTimeoutMs: number;
-  /** For each other call. */
+  /** For each other call, resending included. Watches have no limit. */
   callTimeoutMs: number;
+  /** Work waits this long for a server that is away, then fails as unavailable. */
+  connectTimeoutMs?: number;
+  /** For each routing key. A batch that would take its unanswered queries past this fails as overloaded. */
+  maxPendingQueries?: number;
+  /**
+   * For each routing key; later batches wait in the client. By default one below the server's limit, so
+   * that the server goes on reading and a cancellation gets through.
+   */
+  maxBatchesInFlight?: number;
+  /** A larger batch fails here, since the server would end the whole stream over it. */
+  maxBatchBytes?: number;
   /**
    * What the program understands, sent with each request that lists no features of its own. With none,
-   * units take no links, and maps of hexes or of several floors are `unsupported`.
+   * units take no links, and meshes, hexes and several floors are `unsupported`.
    */
   features?: readonly Feature[];
 }
 
+export type Settings = Required<Options>;
+
 /** Node's timers hold a little more. */
 export const LONGEST_TIMEOUT_MS = 24 * 24 * 3600 * 1000;
 
+const CHANNEL_OPTIONS = {
+  "grpc.use_local_subchannel_pool": 1,
+  "grpc.enable_http_proxy": 0,
+  "grpc.enable_retries": 0,
+  "grpc.initial_reconnect_backoff_ms": 100,
+  "grpc.max_reconnect_backoff_ms": 1_000,
+  // These find a peer that vanished without closing the connection.
+  "grpc.keepalive_time_ms": 20_000,
+  "grpc.keepalive_timeout_ms": 10_000,
+  "grpc.max_receive_message_length": 64 << 20,
+};
+
 /** The defaults, overridden by the variables that every Wayline client reads. */
-export function optionsFromEnvironment(env: Record<string, string | undefined> = process.env): Options {
+export function optionsFromEnvironment(env: Record<string, string | undefined> = process.env): Settings {
   return {
     address: env.WAYLINE_SERVER || "127.0.0.1:7450",
     token: env.WAYLINE_TOKEN ?? "",
@@ -48,12 +75,16 @@ export function optionsFromEnvironment(env: Record<string, string | undefined> =
     tlsServerName: env.WAYLINE_TLS_SERVER_NAME ?? "",
     batchTimeoutMs: 30_000,
     callTimeoutMs: 60_000,
+    connectTimeoutMs: 3_000,
+    maxPendingQueries: 1 << 18,
+    maxBatchesInFlight: 31,
+    maxBatchBytes: 4 << 20,
     features: [],
   };
 }
 
 /** Fills in the defaults, and throws on a faulty option. */
-export function completeOptions(given: Partial<Options>): Options {
+export function completeOptions(given: Partial<Options>): Settings {
   const options = optionsFromEnvironment({});
   for (const [name, value] of Object.entries<unknown>(given)) {
     if (!(name in options)) {
@@ -75,6 +106,12 @@ export function completeOptions(given: Partial<Options>): Options {
       throw new RangeError("a timeout is a whole number of milliseconds, from 1 ms to 24 days");
     }
   }
+  if (!(options.connectTimeoutMs >= 0 && options.connectTimeoutMs <= LONGEST_TIMEOUT_MS)) {
+    throw new RangeError("the connect timeout must be from 0 to 24 days");
+  }
+  if (!(Math.min(options.maxPendingQueries, options.maxBatchesInFlight, options.maxBatchBytes) >= 1)) {
+    throw new RangeError("the limits on queries and batches must be above 0");
+  }
   return options;
 }
 
@@ -89,26 +126,21 @@ export function metadataOf({ route, token }: Options): grpc.Metadata {
 
 export function openChannel(options: Options): grpc.Client {
   const { tls, tlsCaFile, tlsCertFile, tlsKeyFile, tlsServerName } = options;
-  const credentials =
-    tls || tlsCaFile || tlsCertFile || tlsServerName
-      ? grpc.credentials.createSsl(
-          readPem(tlsCaFile, "CERTIFICATE"),
-          readPem(tlsKeyFile, "PRIVATE KEY"),
-          readPem(tlsCertFile, "CERTIFICATE"),
-        )
-      : grpc.credentials.createInsecure();
-  return new grpc.Client(options.address, credentials, {
-    "grpc.use_local_subchannel_pool": 1,
-    "grpc.enable_http_proxy": 0,
-    "grpc.enable_retries": 0,
-    "grpc.initial_reconnect_backoff_ms": 100,
-    "grpc.max_reconnect_backoff_ms": 1_000,
-    // These find a peer that vanished without closing the connection.
-    "grpc.keepalive_time_ms": 20_000,
-    "grpc.keepalive_timeout_ms": 10_000,
-    "grpc.max_receive_message_length": 64 << 20,
-    ...(tlsServerName ? { "grpc.ssl_target_name_override": tlsServerName } : {}),
-  });
+  if (!(tls || tlsCaFile || tlsCertFile || tlsServerName)) {
+    return new grpc.Client(options.address, grpc.credentials.createInsecure(), CHANNEL_OPTIONS);
+  }
+  const host = options.address.startsWith("unix:") ? "localhost" : options.address.replace(/^\[|]?:\d+$/g, "");
+  const name = tlsServerName || host;
+  const credentials = grpc.credentials.createSsl(
+    readPem(tlsCaFile, "CERTIFICATE"),
+    readPem(tlsKeyFile, "PRIVATE KEY"),
+    readPem(tlsCertFile, "CERTIFICATE"),
+    { checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate) },
+  );
+  // gRPC always sends a name in the handshake, and Node 26 refuses an IP address there. The certificate
+  // must still bear the address.
+  const sent = isIP(name) ? "wayline.invalid" : name;
+  return new grpc.Client(options.address, credentials, { ...CHANNEL_OPTIONS, "grpc.ssl_target_name_override": sent });
 }
 
 function readPem(file: string, block: string): Buffer | null {

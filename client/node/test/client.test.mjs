@@ -1,24 +1,10 @@
-// The client against the real server.
+// The Node client's own manners, against the real server. tests/clients has what all clients share.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import {
-  GRID_FEATURES,
-  gridOfFloors,
-  gridOfRows,
-  optionsFromEnvironment,
-  pathCells,
-  pathPlaces,
-  pathQuery,
-  Reason,
-  unpackCells,
-  unpackPlaces,
-} from "wayline";
-import { AdminService } from "wayline/v1/admin";
+import * as wayline from "wayline";
+import { gridOfRows, pathQuery, unpackCells } from "wayline";
 
 import { Server } from "./server.mjs";
 
@@ -26,7 +12,7 @@ const ROOM = gridOfRows([
   ".#.",
   ".~.",
 ], [{ symbol: "~", cost: 3 }]);
-const [WEST, WALL, EAST] = unpackCells([0, 0, 1, 0, 2, 0]);
+const [WEST, WALL, EAST, MUD] = unpackCells([0, 0, 1, 0, 2, 0, 1, 1]);
 const ACROSS = { map: "room", queries: [pathQuery(WEST, EAST)] };
 const COST_ACROSS = 6;
 
@@ -51,36 +37,100 @@ async function brief(results) {
   );
 }
 
-test("floors and links are for a client that opts in", async (t) => {
-  const { server, client: plain } = await startWithRoom(t);
-  const client = server.connect({ features: GRID_FEATURES });
-  const stairs = { name: "stairs", from: EAST, to: { ...WEST, floor: 1 }, cost: 5 };
-  await client.putMap("house", gridOfFloors([["..."], ["..#"]]), { links: [stairs] });
-  const path = await client.findPath("house", WEST, { x: 1, y: 0, floor: 1 });
-  assert.deepEqual(pathPlaces(path), unpackPlaces([0, 0, 1, 0, 2, 0, 0, 0, 1, 0], [0, 0, 0, 1, 1]));
-  assert.equal((await client.listLinks("house"))[0].to?.floor, 1);
-  assert.equal((await client.readMap("house")).cells.length, 6);
-  await assert.rejects(plain.findPath("house", WEST, EAST), { reason: "unsupported" });
-  // To any other client, an object's floor is the game's own business.
-  assert.equal((await plain.findPath("room", { ...WEST, floor: 7 }, EAST)).cost, COST_ACROSS);
+test("a path takes the fields of its query and its group", async (t) => {
+  const { client } = await startWithRoom(t);
+  assert.equal((await client.findPath("room", WEST, EAST, { costs: { "~": 1 }, rangeCells: 1 })).cost, 3);
+  for (const fields of [{ avoid: [MUD] }, { avoidXy: [1, 1] }]) {
+    assert.equal((await client.ask("room", pathQuery(WEST, EAST, fields))).outcome, wayline.Outcome.NONE);
+  }
+  assert.equal((await client.findPath("room", WEST, EAST, { encoding: "cells" })).xy.length, 10);
+  assert.equal(wayline.fieldNext(await client.field("room", EAST, { costs: { "~": Infinity } }), WEST), undefined);
+  assert.equal(client.state, "connected");
 });
 
-test("results come in order with the caller's ids", async (t) => {
+test("a game's own objects serve as cells", async (t) => {
   const { client } = await startWithRoom(t);
-  const results = await client.answer(
-    { map: "room", queries: [EAST, WALL].map((goal) => pathQuery(WEST, goal, { id: 7n })) },
-    { map: "nowhere", queries: [pathQuery(WEST, EAST, { id: 2n ** 63n })] },
-  );
-  const [found, blocked, failed] = results.map(({ kind }) => kind);
-  assert(found.case === "path" && blocked.case === "path" && failed.case === "error");
-  assert.deepEqual(
-    results.map(({ id }) => id),
-    [7n, 7n, 2n ** 63n],
-  );
-  assert.deepEqual(pathCells(found.value), unpackCells([0, 0, 0, 1, 1, 1, 2, 1, 2, 0]));
-  assert.equal(blocked.value.reason, Reason.GOAL_BLOCKED);
-  assert.equal(failed.value.reason, "not_found");
-  assert.deepEqual(await client.answer(), []);
+  const guard = new (class {
+    floor = "cellar";
+    health = 9;
+    get x() {
+      return 2;
+    }
+    y = 0;
+  })();
+  // @ts-expect-error: without the feature, an object's floor is the game's own business.
+  assert.equal((await client.findPath("room", WEST, guard)).cost, COST_ACROSS);
+});
+
+test("what is not understood is refused, and the stream goes on", async (t) => {
+  const { client } = await startWithRoom(t);
+  /** @type {any} As plain JavaScript sees them. */
+  const [game, helpers] = [client, wayline];
+  const withGroup = (/** @type {object} */ fields) => game.answer({ ...ACROSS, ...fields });
+  /** @type {[() => unknown, RegExp][]} */
+  const refusals = [
+    [() => game.findPath("room", { col: 1, row: 1 }, EAST), /start is { col: 1, row: 1 }, but must be/],
+    [() => game.findPath("room", [1, 1], EAST), /start is \[ 1, 1 ]/],
+    [() => game.findPath("room", { x: undefined, y: 1 }, EAST), /start is { x: undefined/],
+    [() => game.findPath("room", undefined, EAST), /start is undefined/],
+    [() => game.findPath("room", WEST, undefined), /goals\[0] is undefined/],
+    [() => game.findPath("room", { x: 0.5, y: 0 }, EAST), /start.x is 0.5, but must be of the type int32/],
+    [() => game.findPath("room", WEST, EAST, { size: 2 }), /no 'size'; did you mean 'sizeCells'/],
+    [() => game.findPath("room", WEST, EAST, { rangeCells: "far" }), /rangeCells is 'far'/],
+    [() => game.findPath("room", WEST, EAST, { diagonal: "never" }), /one of NONE, STRICT/],
+    [() => game.findPath("room", WEST, EAST, { avoid: [MUD], avoidXy: [0, 1] }), /also given/],
+    [() => helpers.pathQuery(WEST, EAST, { size: 2 }), /no 'size'/],
+    [() => withGroup({ profile: { size: 2 } }), /groups\[0].profile has no 'size'/],
+    [() => withGroup({ avoid_xy: [1, 1] }), /did you mean 'avoidXy'/],
+    [() => withGroup({ queries: [{ kind: { case: "paths", value: {} } }] }), /with a case of path, sight/],
+    [() => withGroup({ queries: [{ path: {}, sight: {} }] }), /cannot stand beside/],
+    [() => game.submit({ groups: [ACROSS], timeout: 5 }), /did you mean 'timeoutMs'/],
+    [() => game.edit("room", helpers.paint({ x: 0, y: 0, w: 2, h: 2 }, "#")), /x, y, width, height/],
+    [() => game.putMap("other", ROOM, { ephemerel: true }), /no 'ephemerel'/],
+    [() => game.forkMap("room", "other", { lifetime: true }), /lifetime is true/],
+    [() => helpers.squadQuery("reds", [{ id: 1, cell: WEST, size: 2 }]), /did you mean 'sizeCells'/],
+    [() => game.ask("room", helpers.squadQuery("reds", [{ cell: WEST }])), /ids\[0] is undefined/],
+  ];
+  for (const [attempt, message] of refusals) {
+    await assert.rejects(async () => attempt(), { name: "TypeError", message });
+  }
+  assert.deepEqual(await brief(client.answer(ACROSS)), [COST_ACROSS]);
+});
+
+test("batches past the limits wait or are refused, and a signal cancels one", async (t) => {
+  const { server } = await startWithRoom(t);
+  const client = server.connect({ maxPendingQueries: 100, maxBatchesInFlight: 2 });
+  const impatience = new AbortController();
+  const cancelled = client.submit({ groups: [ACROSS] }, { signal: impatience.signal });
+  const answers = Array.from({ length: 100 }, () => brief(client.answer(ACROSS)));
+  impatience.abort();
+  assert.deepEqual(await brief(cancelled), ["cancelled"]);
+  assert.deepEqual(await Promise.all(answers), [...Array(99).fill([COST_ACROSS]), ["overloaded"]]);
+});
+
+test("a watch goes on from its place after an absence", async (t) => {
+  const { server, client } = await startWithRoom(t);
+  const watch = server.connect({ connectTimeoutMs: 50 }).watchMap("room");
+  assert.equal((await watch.take()).snapshot?.version, 1n);
+  await server.kill();
+  await assert.rejects(watch.next(), { reason: "unavailable" });
+  await server.start();
+  await client.edit("room", wayline.paint(WALL, "."));
+  assert.equal((await watch.take({ patiently: true })).version, 2n);
+  const waiting = watch.next();
+  watch.close();
+  assert((await waiting).done);
+});
+
+test("queries can be watched", async (t) => {
+  const { client } = await startWithRoom(t);
+  let cost;
+  for await (const { records } of client.watchQueries({ map: "room", outcome: "found" })) {
+    cost = records[0]?.result && wayline.answerOf(records[0].result, "path").cost;
+    if (cost) break;
+    await client.answer(ACROSS);
+  }
+  assert.equal(cost, COST_ACROSS);
 });
 
 test("many batches on many routes are all answered", async (t) => {
@@ -96,6 +146,7 @@ test("what travels in parts is joined", async (t) => {
   const plain = gridOfRows(Array(600).fill(".".repeat(600) + "#".repeat(1200)));
   await client.putMap("plain", plain, { lifetime: { ephemeral: true } });
   assert.equal(Buffer.compare((await client.readMap("plain")).cells, plain.cells), 0);
+  assert.equal(Buffer.compare((await client.liveMap("plain")).cells, plain.cells), 0);
 
   const [{ kind, continued }] = await client.answer({
     map: "plain",
@@ -115,45 +166,6 @@ test("what travels in parts is joined", async (t) => {
   assert.equal(compact.directions.at(-1), 255);
 });
 
-test("a fork is edited apart and kept connected", async (t) => {
-  const { client } = await startWithRoom(t);
-  assert((await client.forkMap("room", "match", { lifetime: { ephemeral: true } })).lifetime?.ephemeral);
-  const wall = { name: "wall", rects: [{ x: 1, y: 1, width: 1, height: 1 }] };
-  const edit = { name: "match", changes: [{ kind: /** @type {const} */ ({ case: "placeObstacle", value: wall }) }] };
-  await assert.rejects(client.editMap({ ...edit, keepConnected: [{ from: WEST, to: EAST }] }), {
-    reason: "aborted",
-  });
-  assert.equal((await client.editMap(edit)).version, 2n);
-  assert.equal((await client.findPath("match", WEST, EAST)).reason, Reason.UNREACHABLE);
-  assert.equal((await client.findPath("room", WEST, EAST)).cost, COST_ACROSS);
-  await client.deleteMap("match");
-  await assert.rejects(client.getMap("match"), { reason: "not_found" });
-});
-
-test("a refused batch leaves the stream working", async (t) => {
-  const { client } = await startWithRoom(t, "--max-batch-queries", "2");
-  assert.deepEqual(await brief(client.answer(ACROSS, ACROSS, ACROSS)), Array(3).fill("invalid"));
-  await assert.rejects(client.findPath("x".repeat(4 << 20), WEST, EAST), /4 MiB/);
-  await assert.rejects(client.findPath("room", { x: 0.5, y: 0 }, EAST), /int32/);
-  assert.deepEqual(await brief(client.answer(ACROSS)), [COST_ACROSS]);
-});
-
-test("queries end when the server hangs or dies, and work resumes after", async (t) => {
-  const { server, client } = await startWithRoom(t);
-  server.process?.kill("SIGSTOP");
-  const groups = [{ ...ACROSS, minVersion: 9n }];
-  const patient = client.submit({ groups });
-  assert.deepEqual(await brief(client.submit({ groups }, { signal: AbortSignal.timeout(1) })), ["cancelled"]);
-  assert.deepEqual(await brief(client.submit({ groups, timeoutMs: 1 })), ["deadline"]);
-  await server.kill();
-  assert.deepEqual(await brief(patient), ["unavailable"]);
-
-  await server.start();
-  const giveUp = Date.now() + 30_000;
-  while ((await brief(client.answer(ACROSS)))[0] === "unavailable" && Date.now() < giveUp) await sleep(50);
-  assert.deepEqual(await brief(client.answer(ACROSS)), [COST_ACROSS]);
-});
-
 test("closing ends every query on every route", async (t) => {
   const { client } = await startWithRoom(t);
   const match = client.withRoute("match");
@@ -162,38 +174,4 @@ test("closing ends every query on every route", async (t) => {
   assert.deepEqual(await Promise.all(answers), [["cancelled"], ["cancelled"]]);
   assert.deepEqual(await brief(match.answer(ACROSS)), ["cancelled"]);
   await assert.rejects(match.getMap("room"), { reason: "cancelled" });
-});
-
-test("tokens carry their roles", async (t) => {
-  const server = new Server(t);
-  writeFileSync(join(server.folder, "tokens"), "read reader-0123456789\nwrite writer-0123456789\n");
-  await server.start("--token-file", join(server.folder, "tokens"));
-  await server.connect({ token: "writer-0123456789" }).putMap("room", ROOM);
-  const reader = server.connect(optionsFromEnvironment({ WAYLINE_TOKEN: "reader-0123456789" }));
-  assert.deepEqual(await brief(reader.answer(ACROSS)), [COST_ACROSS]);
-  await assert.rejects(reader.putMap("other", ROOM), { reason: "forbidden" });
-  assert.deepEqual(await brief(server.connect().answer(ACROSS)), ["unauthenticated"]);
-});
-
-test("TLS checks the server", async (t) => {
-  const server = new Server(t);
-  const [certificate, key] = server.makeCertificate("server");
-  await server.start("--tls-cert", certificate, "--tls-key", key);
-  const good = { tlsCaFile: certificate, tlsServerName: "server.test" };
-  assert((await server.connect(good).call(AdminService.method.getStatus, {})).ready);
-  for (const bad of [{}, { ...good, tlsCaFile: "" }, { ...good, tlsServerName: "other.test" }]) {
-    await assert.rejects(server.connect(bad).getMap("room"), { reason: "unavailable" });
-  }
-});
-
-test("mutual TLS shows the client's certificate", async (t) => {
-  const server = new Server(t);
-  const [certificate, key] = server.makeCertificate("server");
-  const [tlsCertFile, tlsKeyFile] = server.makeCertificate("game");
-  await server.start("--tls-cert", certificate, "--tls-key", key, "--tls-client-ca", tlsCertFile);
-  const anonymous = { tlsCaFile: certificate, tlsServerName: "server.test" };
-  const client = server.connect({ ...anonymous, tlsCertFile, tlsKeyFile });
-  await client.putMap("room", ROOM);
-  assert.deepEqual(await brief(client.answer(ACROSS)), [COST_ACROSS]);
-  assert.deepEqual(await brief(server.connect(anonymous).answer(ACROSS)), ["unavailable"]);
 });

@@ -1,6 +1,6 @@
 // A real wayline-server for a test, from $WAYLINE_BIN or else the PATH.
 
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -51,17 +51,5 @@ export class Server {
     const client = new Client({ ...options, address: this.address });
     this.#clients.push(client);
     return client;
-  }
-
-  /**
-   * The files of a self-signed certificate for NAME.test and of its key.
-   * @param {string} name
-   */
-  makeCertificate(name) {
-    const [certificate, key] = [join(this.folder, `${name}.pem`), join(this.folder, `${name}.key`)];
-    const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes".split(" ");
-    const subject = ["-subj", `/CN=${name}.test`, "-addext", `subjectAltName=DNS:${name}.test`];
-    execFileSync("openssl", [...request, ...subject, "-out", certificate, "-keyout", key], { stdio: "pipe" });
-    return [certificate, key];
   }
 }
