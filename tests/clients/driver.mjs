@@ -20,8 +20,7 @@ const registry = createRegistry(
 /** @type {Record<string, string>} */
 const ALIASES = { validateAnswerQuery: "validateQuery", meshCrowdQuery: "crowdQuery" };
 
-/** @type {wayline.Client} */
-let client;
+let client = new wayline.Client();
 /** @type {Promise<wayline.Result[]>} */
 let pending;
 /** @type {wayline.LiveMap} */
@@ -54,7 +53,7 @@ function write(_, value) {
 
 /** @type {(owner: Json, name: string) => Json} */
 function member(owner, name) {
-  return owner?.[ALIASES[camel(name)] ?? camel(name)]?.bind(owner);
+  return owner[ALIASES[camel(name)] ?? camel(name)]?.bind(owner);
 }
 
 /** @type {(items: { name: string }[]) => string[]} */
@@ -66,7 +65,7 @@ const names = (items) => items.map(({ name }) => name);
  */
 const calls = {
   connect(environment, features) {
-    client?.close();
+    client.close();
     client = new wayline.Client(wayline.optionsFromEnvironment(environment)).withFeatures(features);
   },
   putGrid(name, floors, terrains, { topology }) {
@@ -128,4 +127,4 @@ for await (const line of createInterface(process.stdin)) {
   }
   console.log(JSON.stringify(outcome, write));
 }
-member(client, "close")();
+client.close();

@@ -4,7 +4,7 @@ import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { status } from "@grpc/grpc-js";
 
 import { Backoff, type Call, type Connection, pathOf } from "./connection.js";
-import { CLOSED, type Failure, failure, type WaylineError } from "./errors.js";
+import { CLOSED, type Failure, failure, WaylineError } from "./errors.js";
 import { PendingBatch } from "./pending-batch.js";
 import { type Batch, PathService, type StreamBatchesResponse } from "./wayline/v1/paths_pb.js";
 import type { Result } from "./wayline/v1/queries_pb.js";
@@ -101,7 +101,7 @@ export class BatchStream {
   async #carry(): Promise<void> {
     const connection = this.#connection;
     this.#carrying = true;
-    for (let backoff = new Backoff(); this.#pending.size > 0; await backoff.wait(connection.closing)) {
+    for (let backoff = new Backoff(); this.#pending.size > 0; ) {
       try {
         await connection.probe(Date.now() + connection.options.callTimeoutMs);
         for await (const response of connection.attempt(pathOf(METHOD), this.#onOpen.bind(this))) {
@@ -110,9 +110,9 @@ export class BatchStream {
         }
         throw connection.endedEarly();
       } catch (error) {
-        const { code = status.INTERNAL, message } = error as Partial<WaylineError> & Error;
-        this.#onEnd(failure(code, message));
+        this.#onEnd(error instanceof WaylineError ? error.failure : failure(status.INTERNAL, String(error)));
       }
+      await backoff.wait(connection.closing);
     }
     this.#carrying = false;
   }

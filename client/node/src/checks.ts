@@ -66,7 +66,7 @@ function convert(type: ScalarType, value: unknown): unknown {
       return number;
     case ScalarType.UINT64:
     case ScalarType.FIXED64:
-      return within(0, 2 ** 64) ? BigInt(value as bigint) : undefined;
+      return within(0, 2 ** 64) ? BigInt(value as bigint | number | string) : undefined;
     case ScalarType.UINT32:
       return within(0, 2 ** 32 - 1) ? number : undefined;
     default:

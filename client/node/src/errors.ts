@@ -30,10 +30,10 @@ export class WaylineError extends Error {
   readonly code: number;
   readonly reason: string;
 
-  constructor({ code, reason, message }: Pick<Failure, "code" | "reason" | "message">) {
-    super(message);
-    this.code = code;
-    this.reason = reason;
+  constructor(readonly failure: Failure) {
+    super(failure.message);
+    this.code = failure.code;
+    this.reason = failure.reason;
   }
 }
 

@@ -37,7 +37,7 @@ type Members<M> = Extract<M[keyof M], { case: string; value: unknown }>;
 type Loose<V> = V extends bigint
   ? bigint | number
   : V extends number
-    ? number extends V
+    ? `${number}` extends `${V}`
       ? number
       : V | string
     : V extends TerrainRef

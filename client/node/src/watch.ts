@@ -45,7 +45,7 @@ export class Watch<Update> implements AsyncIterableIterator<Update> {
     const connection = this.#connection;
     const patienceMs = patiently ? Infinity : connection.options.connectTimeoutMs;
     let awaySince: number | undefined;
-    for (const backoff = new Backoff(); !connection.closing.aborted; await backoff.wait(connection.closing)) {
+    for (const backoff = new Backoff(); !connection.closing.aborted; ) {
       const began = performance.now();
       try {
         const next = await (this.#updates ??= this.#read(connection)).next();
@@ -57,6 +57,7 @@ export class Watch<Update> implements AsyncIterableIterator<Update> {
         if (awaySince === undefined || now - began > SETTLED_MS) awaySince = now;
         if ((error as WaylineError).reason !== "unavailable" || now - awaySince >= patienceMs) throw error;
       }
+      await backoff.wait(connection.closing);
     }
     throw new WaylineError(CLOSED);
   }
