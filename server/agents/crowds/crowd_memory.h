@@ -38,6 +38,9 @@ struct Walker {
   double patience = 0;   // At this much of `stalled` it looks for another way.
   double milestone = 0;  // The distance that remained when it last made headway.
   double credit = 0;     // What waiting has taken off the distance in its rank.
+  // To loosen a jam, it backs off in this direction for so many seconds.
+  Vector2 retreat;
+  double retreating_for = 0;
   // If it could not get past a unit of higher priority, it has that priority for a while.
   int borrowed_priority = 0;
   double borrowed_for = 0;

@@ -46,9 +46,15 @@ class GridGround final : public Ground {
   const MapView* ViewOfSize(int size);
   // The middle of a unit of that size at a position.
   Vector2 MiddleOf(Cell position, int size) const;
-  // The position on the sheet that is nearest to a footing and in sight of it.
-  std::optional<Cell> PositionNear(const MapView& sized, const Footing& footing) const;
-  Routing FindWayOfSize(const Footing& start, const Footing& goal, int size);
+  // How a disc gets from a footing to a position near it, at which a unit of the view can stand.
+  struct Access {
+    Cell position;  // On the sheet.
+    std::vector<Spot> corners = {};
+  };
+  std::optional<Access> AccessFrom(const MapView& sized, const Footing& footing,
+                                   double clearance) const;
+  // A disc of that clearance fits between the ends and the unit's path.
+  Routing FindWayOfSize(const Footing& start, const Footing& goal, int size, double clearance);
   // Bends a way round the places that are too narrow for a disc. False if it cannot.
   bool Widen(Way& way, double radius);
 

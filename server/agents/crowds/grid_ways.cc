@@ -39,11 +39,11 @@ Ground::Routing GridGround::FindWay(const Footing& start, const Footing& goal, d
     return {.way = {{.points = {start.spot(), goal.spot()}, .link = {}}}};
   }
   const int size = SizeThatHolds(view_.lattice(), radius);
-  Routing safe = FindWayOfSize(start, goal, size);
+  Routing safe = FindWayOfSize(start, goal, size, radius * kSnug);
   if (!view_.lattice().hex() || size == 1) return safe;
 
   // Units of hexes grow by two rows at a time, so a disc passes many gaps that its unit does not.
-  Routing tight = FindWayOfSize(start, goal, size - 1);
+  Routing tight = FindWayOfSize(start, goal, size - 1, 0);
   const auto is_shorter = [&] {
     return safe.way.empty() || LengthOnFoot(tight.way) + 2 * size < LengthOnFoot(safe.way);
   };
@@ -71,9 +71,11 @@ Vector2 GridGround::MiddleOf(Cell position, int size) const {
   return shape_.Centre(position) + Vector2{inward, inward};
 }
 
-std::optional<Cell> GridGround::PositionNear(const MapView& sized, const Footing& footing) const {
+std::optional<GridGround::Access> GridGround::AccessFrom(const MapView& sized,
+                                                         const Footing& footing,
+                                                         double clearance) const {
   const int size = sized.unit_size();
-  if (size == 1) return OnSheet(shape_.CellAt(footing.at), footing.level);
+  if (size == 1) return Access{OnSheet(shape_.CellAt(footing.at), footing.level)};
   const Cell guess = shape_.CellAt(footing.at - (MiddleOf({}, size) - shape_.Centre({})));
   const int reach = view_.lattice().hex() ? size : size / 2 + 1;
   std::vector<std::pair<double, Cell>> open;
@@ -85,23 +87,34 @@ std::optional<Cell> GridGround::PositionNear(const MapView& sized, const Footing
     }
   }
   std::ranges::stable_sort(open, {}, [](const auto& entry) { return entry.first; });
+  std::optional<Cell> nearest_in_sight;
   for (const auto& [squared, position] : open) {
     if (!context_.budget.Work()) break;
     const Vector2 middle = MiddleOf(position, size);
     // The view knows nothing of avoided cells.
     const bool fits = avoid_.empty() || Walk({middle, footing.level}, middle,
                                              view_.lattice().hex() ? size - 1 : kSnug * size / 2);
-    if (fits && Walk(footing, middle, 0)) return OnSheet(position, footing.level);
+    if (!fits) continue;
+    if (Walk(footing, middle, clearance)) return Access{OnSheet(position, footing.level)};
+    if (!nearest_in_sight && Walk(footing, middle, 0)) nearest_in_sight = position;
   }
-  return std::nullopt;
+  if (!nearest_in_sight) return std::nullopt;
+  Access access = {OnSheet(*nearest_in_sight, footing.level)};
+  const WayRoundQuery query = {.start = footing,
+                               .target = {MiddleOf(*nearest_in_sight, size), footing.level},
+                               .spacing = clearance / 3};
+  const auto walk = [&](const Footing& from, Vector2 to) { return Walk(from, to, clearance); };
+  if (!AppendWayRound(*this, query, walk, context_.budget, access.corners)) return std::nullopt;
+  return access;
 }
 
-Ground::Routing GridGround::FindWayOfSize(const Footing& start, const Footing& goal, int size) {
+Ground::Routing GridGround::FindWayOfSize(const Footing& start, const Footing& goal, int size,
+                                          double clearance) {
   static const Plan kAuto = Plan::Create({}, {}, {}).value();
   const MapView* sized = ViewOfSize(size);
   if (sized == nullptr) return {};
-  const std::optional<Cell> first = PositionNear(*sized, start);
-  const std::optional<Cell> last = PositionNear(*sized, goal);
+  const std::optional<Access> first = AccessFrom(*sized, start, clearance);
+  const std::optional<Access> last = AccessFrom(*sized, goal, clearance);
   if (!context_.budget.interruption().ok()) return {};
   if (!first || !last) return {.fault = DiscFault::kUnreachable};
 
@@ -112,7 +125,7 @@ Ground::Routing GridGround::FindWayOfSize(const Footing& start, const Footing& g
   };
   context_.seeker = nullptr;
   if (sized != &view_) context_.indexes = nullptr;
-  const PathQuery query = {.start = *first, .goals = {*last}};
+  const PathQuery query = {.start = first->position, .goals = {last->position}};
   if (!FindPath(*sized, kAuto, query, avoid_, context_, path_).ok()) return {};
   if (path_.reason == Reason::kBudget) return {};
   if (path_.outcome != Outcome::kFound) return {.fault = DiscFault::kUnreachable};
@@ -120,7 +133,6 @@ Ground::Routing GridGround::FindWayOfSize(const Footing& start, const Footing& g
   Way way;
   path_.ForEachWalk([&](std::span<const Cell> positions) {
     Stretch stretch;
-    if (way.empty()) stretch.points.push_back(start.spot());
     for (const Cell position : positions) {
       const auto [cell, floor] = view_.floors().ToPlace(position);
       stretch.points.push_back({MiddleOf(cell, size), static_cast<double>(floor)});
@@ -128,7 +140,12 @@ Ground::Routing GridGround::FindWayOfSize(const Footing& start, const Footing& g
     if (way.size() < path_.links.size()) stretch.link = path_.links[way.size()].link->name;
     way.push_back(std::move(stretch));
   });
-  way.back().points.push_back(goal.spot());
+  std::vector<Spot>& opening = way.front().points;
+  opening.insert(opening.begin(), first->corners.begin(), first->corners.end());
+  opening.insert(opening.begin(), start.spot());
+  std::vector<Spot>& closing = way.back().points;
+  closing.insert(closing.end(), last->corners.rbegin(), last->corners.rend());
+  closing.push_back(goal.spot());
   return {.way = std::move(way)};
 }
 
@@ -136,10 +153,12 @@ bool GridGround::Widen(Way& way, double radius) {
   const double clearance = radius * kSnug;
   const auto footing = [](const Spot& spot) { return Footing{spot.at, spot.level}; };
   const auto walk = [&](const Footing& from, Vector2 to) { return Walk(from, to, clearance); };
+  const auto fits = [&](const Spot& spot) { return walk(footing(spot), spot.at).has_value(); };
   for (Stretch& stretch : way) {
+    if (!fits(stretch.points.front()) || !fits(stretch.points.back())) return false;
     std::vector<Spot> wide;
     for (const Spot& point : stretch.points) {
-      if (!walk(footing(point), point.at)) continue;
+      if (!fits(point)) continue;
       if (!wide.empty() && !walk(footing(wide.back()), point.at)) {
         const WayRoundQuery query = {
             .start = footing(wide.back()), .target = point, .spacing = radius / 3};
@@ -147,17 +166,6 @@ bool GridGround::Widen(Way& way, double radius) {
       }
       wide.push_back(point);
     }
-    // The disc may be a little too large for where it starts or ends, but not for the way there.
-    const auto adjoins = [&](const Spot& end, const Spot& fitting) {
-      return Length(end.at - fitting.at) <= 1 + radius && Walk(footing(end), fitting.at, 0);
-    };
-    if (wide.empty() || !adjoins(stretch.points.front(), wide.front()) ||
-        !adjoins(stretch.points.back(), wide.back())) {
-      return false;
-    }
-    // Only the ends of the whole way can be too tight: no link may put a disc in a wall.
-    if (&stretch == &way.front()) wide.insert(wide.begin(), stretch.points.front());
-    if (&stretch == &way.back()) wide.push_back(stretch.points.back());
     stretch.points = std::move(wide);
   }
   return true;

@@ -73,7 +73,7 @@ class Ground {
   virtual std::optional<Footing> Walk(const Footing& from, Vector2 to, double clearance) const = 0;
   // The level at the end of a step that no wall stops.
   virtual double LevelAfter(const Footing& from, Vector2 step) const = 0;
-  // A way that a disc can follow, from `start` to `goal`, though it may not fit at those two.
+  // A way that a disc can follow, from `start` to `goal`.
   virtual Routing FindWay(const Footing& start, const Footing& goal, double radius) = 0;
 };
 

@@ -130,7 +130,7 @@ void Navigator::KeepOnWay(const CrowdUnit& unit, Walker& walker, const Body& bod
 Footing Navigator::ClearOfWalls(Footing goal, double radius) const {
   const double clearance = ground_.Clearance(radius);
   std::vector<Wall> walls;
-  for (int push = 0; push < 4; ++push) {
+  for (int push = 0; push < 24; ++push) {
     walls.clear();
     ground_.AppendWalls(goal, clearance, walls);
     Vector2 deepest;
@@ -140,7 +140,7 @@ Footing Navigator::ClearOfWalls(Footing goal, double radius) const {
       const double depth = clearance - Length(offset);
       if (depth > Length(deepest)) deepest = outward * depth;
     }
-    if (deepest == Vector2{}) break;
+    if (Length(deepest) <= clearance * (1 - kSnug) / 2) break;
     // From a hair off the wall, for a goal that lies right on it.
     const Ground::Placing beside = ground_.Place({goal.at + deepest * 1e-3, goal.level});
     if (beside.kind != Ground::Placing::Kind::kOpen) break;

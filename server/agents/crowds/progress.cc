@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
+#include "server/search/split_mix.h"
 
 namespace wayline::server::crowds {
 namespace {
@@ -19,7 +21,8 @@ constexpr double kPacking = 0.55;
 constexpr double kSettlesAfter = 0.8;   // stays where it is, if that is as near as there is room;
 constexpr double kDivertsAfter = 0.5;   // first looks for another way;
 constexpr double kLongestPatience = 8;  // at the latest looks again;
-constexpr double kYieldsAfter = 1.5;    // lets out one that it has cornered, or nudges its betters.
+constexpr double kYieldsAfter = 1.5;    // lets out one that it has cornered, or nudges its betters;
+constexpr double kBacksOffAfter = 4;    // backs off.
 
 constexpr double kBorrowedSeconds = 10;
 // Of the distance that a unit could have walked while it waited. Well below 1, or a unit that is
@@ -34,6 +37,7 @@ Gatherings::key_type KeyOf(const Spot& goal) { return {goal.at.x, goal.at.y, goa
 // What a unit on its way touches.
 struct Company {
   bool mate = false;                   // One who has arrived at the same goal, and is nearer to it.
+  bool pressed = false;                // One who can move.
   bool traffic = false;                // One who is on their way.
   bool bystander = false;              // One who is not,
   bool goal_taken = false;             // and who stands on its goal,
@@ -52,6 +56,7 @@ Company CompanyOf(const Scene& scene, std::size_t index) {
     const Body& other = scene.bodies[contact.other];
     company.traffic |= other.rank.errand == Rank::Errand::kWalking;
     if (contact.gap > body.radius / 4) continue;
+    company.pressed |= !other.fixed();
     const double touching = body.radius + other.radius;
     const double theirs = Length(goal - other.footing.at);
     if (other.fixed() || other.rank.errand != Rank::Errand::kWalking) {
@@ -74,6 +79,16 @@ void BorrowRank(Walker& walker, const Body& body, std::int64_t meekness) {
   if (meekness >= body.rank.meekness) return;
   walker.borrowed_priority = static_cast<int>(-meekness);
   walker.borrowed_for = kBorrowedSeconds;
+}
+
+// Discs can wedge each other so that none can give way. Each backs off at its own angle and for its
+// own time, so that they do not meet in the same way again.
+void BackOffIfLocked(Walker& walker, const Body& body, std::size_t index) {
+  if (Length(body.velocity) > body.speed / 20) return;
+  SplitMix random(walker.last_tick * kMaxCrowdUnits + index);
+  const Vector2 back = UnitVector(body.wish) * -1;
+  walker.retreat = UnitVector(back + Sideways(back) * (2 * random.Fraction() - 1));
+  walker.retreating_for = 0.3 + 2 * random.Fraction();
 }
 
 void NoteHeadway(Walker& walker, const Body& body, double remaining, double seconds) {
@@ -106,6 +121,7 @@ void ReviewProgress(const Scene& scene, Navigator& navigator) {
     Walker& walker = *scene.members[i].walker;
     const double remaining = walker.itinerary.Remaining(body.footing.at);
     NoteHeadway(walker, body, remaining, scene.seconds);
+    if (walker.stalled == 0) walker.retreating_for = 0;
     if (gatherings.empty() && walker.stalled == 0 && remaining > body.radius) continue;
 
     const Company company = CompanyOf(scene, i);
@@ -124,6 +140,7 @@ void ReviewProgress(const Scene& scene, Navigator& navigator) {
         (company.mate && within_gathering()) || (no_room && walker.stalled >= kSettlesAfter)) {
       walker.phase = Phase::kResting;
       walker.resting_place = body.footing.at;
+      walker.retreating_for = 0;
       walker.credit = 0;
       body.wish = {};
       body.rank = {.meekness = body.rank.meekness};
@@ -135,6 +152,12 @@ void ReviewProgress(const Scene& scene, Navigator& navigator) {
       const bool diverted = (company.blocker || (company.bystander && long_stalled)) &&
                             navigator.Divert(walker, body, scene.bodies, scene.discs, long_stalled);
       if (!diverted && long_stalled) navigator.Doubt(walker);
+      if (walker.stalled >= kBacksOffAfter && company.pressed) BackOffIfLocked(walker, body, i);
+    }
+    if (walker.retreating_for > 0) {
+      walker.retreating_for -= scene.seconds;
+      body.wish = walker.retreat * (body.speed / 2);
+      body.rank.distance = std::numeric_limits<double>::max();
     }
   }
 }
@@ -146,6 +169,7 @@ void PromoteCornered(const Scene& scene, std::span<const Avoidance::Cornered> co
     const Rank& rank = scene.bodies[index].rank;
     const Rank& to_beat = scene.bodies[by].rank;
     if (walker == nullptr || pusher == nullptr || rank.errand != Rank::Errand::kWalking ||
+        walker->retreating_for > 0 || pusher->retreating_for > 0 ||
         std::min(walker->stalled, pusher->stalled) < kYieldsAfter) {
       continue;
     }
