@@ -7,9 +7,10 @@
 #include <memory>
 #include <utility>
 
-#include "client/bench/editors.h"
+#include "client/bench/callers.h"
+#include "client/bench/cast.h"
 #include "client/bench/load.h"
-#include "client/common/input_lines.h"
+#include "client/bench/server_cpu.h"
 #include "client/common/open_map.h"
 #include "maps/formats/status_macros.h"
 
@@ -22,6 +23,9 @@ using std::chrono::milliseconds;
 // and waiting for the last answers share the first of these; clearing up has the second.
 constexpr milliseconds kOvertime(4000);
 constexpr milliseconds kClearingUp(500);
+constexpr milliseconds kReadingCpu(200);
+
+constexpr int kFieldThreads = 4;
 
 // A client whose calls give up after `patience`.
 absl::StatusOr<Client> Impatient(ClientOptions options, Clock::duration patience) {
@@ -29,19 +33,46 @@ absl::StatusOr<Client> Impatient(ClientOptions options, Clock::duration patience
   return Client::Connect(std::move(options));
 }
 
-absl::StatusOr<std::vector<cli::QueryLine>> ReadTrips(const std::string& file,
-                                                      const v1::MapInfo& map) {
-  const cli::QuerySyntax syntax{"START GOAL...", 2, cli::QuerySyntax::kMany};
-  const cli::Positions positions(map.layout());
-  std::vector<cli::QueryLine> trips;
-  const auto add = [&](std::string_view line) -> absl::Status {
-    MAPS_ASSIGN_OR_RETURN(auto trip, cli::ParseQueryLine(line, syntax, positions));
-    return trip ? cli::CheckMadeFor(map, trips.emplace_back(*std::move(trip))) : absl::OkStatus();
+// Each edit moves one small obstacle, so the map's character stays the same however long they run.
+Callers::Call MoveAnObstacle(const Client& client, const std::string& map, const Cast& cast) {
+  return [client, map, &cast](int thread, Random& random) {
+    v1::EditMapRequest edit;
+    edit.set_name(map);
+    const std::string name = "bench-" + std::to_string(thread);
+    if (cast.region) {
+      const Cell cell = cast.region->Draw(random);
+      AddObstacle(edit, name, {cell.x, cell.y, 1, 1, cell.floor});
+    } else {
+      const auto [x, y, z] = cast.mesh_region->Draw(random);
+      AddBox(edit, name, {x - 0.5, y - 0.5, z - 0.5}, {x + 0.5, y + 1, z + 0.5});
+    }
+    return client.EditMap(std::move(edit)).status();
   };
-  MAPS_RETURN_IF_ERROR(cli::ForEachLine(file, [&](std::string_view line, const std::string& place) {
-    return cli::At(place, add(line));
-  }));
-  return trips;
+}
+
+Callers::Call AskForAField(const Client& client, const v1::Group& like, const Region& region) {
+  v1::GetFlowFieldRequest shared;
+  shared.set_map(like.map());
+  *shared.mutable_profile() = like.profile();
+  *shared.mutable_extra_costs() = like.extra_costs();
+  shared.set_max_cost(like.options().max_cost());
+  return [client, shared, &region](int /*thread*/, Random& random) {
+    v1::GetFlowFieldRequest request = shared;
+    SetCell(request.add_goals(), region.Draw(random));
+    return client.GetCompactField(std::move(request)).status();
+  };
+}
+
+// Stops the callers, if there are any, and notes their failures as missed.
+std::optional<CallMeasurement> Finish(std::optional<Callers>& callers, const char* noun,
+                                      std::vector<std::string>& missed) {
+  if (!callers) return std::nullopt;
+  CallMeasurement calls = callers->Stop();
+  if (calls.errors > 0) {
+    missed.push_back(
+        fmt::format("{} failed; the first: {}", cli::Count(calls.errors, noun), calls.first_error));
+  }
+  return calls;
 }
 
 class Benchmark {
@@ -51,29 +82,36 @@ class Benchmark {
 
   absl::StatusOr<Findings> Run() {
     MAPS_RETURN_IF_ERROR(OptIn());
-    MAPS_RETURN_IF_ERROR(ChooseWorkload());
+    MAPS_RETURN_IF_ERROR(Call([&](const Client& client) -> absl::Status {
+      MAPS_ASSIGN_OR_RETURN(cast_, ChooseCast(client, options_, map_, name_));
+      return absl::OkStatus();
+    }));
+    Findings findings{.map = options_.group.map().empty() ? options_.replay : options_.group.map(),
+                      .cores_for = options_.cores_for,
+                      .target_p99_us = options_.targets.p99_us};
     MAPS_RETURN_IF_ERROR(ForkForEdits());
     MAPS_RETURN_IF_ERROR(OpenStreams());
-    MAPS_RETURN_IF_ERROR(TryEachAlgorithm());
+    MAPS_RETURN_IF_ERROR(Probe());
+    MAPS_ASSIGN_OR_RETURN(meter_client_, Impatient(options_.connection, kReadingCpu));
 
-    std::optional<Editors> editors;
-    if (options_.edit_rate > 0) {
-      MAPS_ASSIGN_OR_RETURN(Client client, Impatient(options_.connection, overtime_ / 2));
-      editors.emplace(std::move(client), fork_, region_, options_.edit_rate,
-                      options_.editors.value_or(kDefaultEditors), options_.seed + 1);
+    std::optional<Callers> editors;
+    std::optional<Callers> fields;
+    if (options_.edit_rate > 0 || options_.field_rate > 0) {
       overtime_ /= 2;
-    }
-    Findings findings{.map = options_.group.map(), .target_p99_us = options_.targets.p99_us};
-    options_.ramp ? MeasureRamp(findings) : MeasureOnce(findings);
-    findings.setup = DescribeSetup(findings.run.batch_size);
-    if (editors) {
-      findings.edits = editors->Stop();
-      if (findings.edits->errors > 0) {
-        findings.missed.push_back(fmt::format("{} failed; the first: {}",
-                                              cli::Count(findings.edits->errors, "edit"),
-                                              findings.edits->first_error));
+      MAPS_ASSIGN_OR_RETURN(const Client client, Impatient(options_.connection, overtime_));
+      if (options_.edit_rate > 0) {
+        editors.emplace(MoveAnObstacle(client, fork_, *cast_), options_.edit_rate,
+                        options_.editors.value_or(kDefaultEditors), options_.seed + 1);
+      }
+      if (options_.field_rate > 0) {
+        fields.emplace(AskForAField(client, options_.group, *cast_->region), options_.field_rate,
+                       kFieldThreads, options_.seed + 1);
       }
     }
+    options_.ramp ? MeasureRamp(findings) : MeasureOnce(findings);
+    findings.setup = DescribeSetup(findings.run.batch_size);
+    findings.edits = Finish(editors, "edit", findings.missed);
+    findings.fields = Finish(fields, "field", findings.missed);
     return findings;
   }
 
@@ -83,65 +121,20 @@ class Benchmark {
     const Clock::time_point began = Clock::now();
     MAPS_ASSIGN_OR_RETURN(const Client client, Impatient(options_.connection, overtime_));
     absl::Status status = step(client);
-    overtime_ = std::max<Clock::duration>(overtime_ - (Clock::now() - began), milliseconds(100));
+    overtime_ = std::max<Clock::duration>(overtime_ - (Clock::now() - began), milliseconds(500));
     return status;
   }
 
-  int StreamCount() const { return options_.connections * options_.streams; }
-
   // Gives every later client the features that the map needs.
   absl::Status OptIn() {
+    if (options_.group.map().empty()) return absl::OkStatus();
     MAPS_RETURN_IF_ERROR(Call([&](const Client& client) -> absl::Status {
       MAPS_ASSIGN_OR_RETURN(map_, client.GetMap(options_.group.map()));
       return absl::OkStatus();
     }));
     options_.connection.features = cli::FeaturesFor(map_, {.no_links = options_.no_links});
     cli::FitProfile(options_.connection.features, *options_.group.mutable_profile());
-    return absl::OkStatus();
-  }
-
-  absl::Status ChooseWorkload() {
-    if (!options_.scenario.empty()) return ReadScenario();
-    MapData map;
-    MAPS_RETURN_IF_ERROR(Call([&](const Client& client) -> absl::Status {
-      MAPS_ASSIGN_OR_RETURN(map, client.ReadMap(options_.group.map()));
-      return absl::OkStatus();
-    }));
-    MAPS_ASSIGN_OR_RETURN(region_, Region::Largest(map, options_.group.profile()));
-    if (options_.workload == "pairs") {
-      workload_name_ = "random pairs";
-      workload_ = RandomPairs(region_, options_.seed);
-    } else if (options_.workload == "trips") {
-      const int radius = options_.radius.value_or(kDefaultRadius);
-      workload_name_ = fmt::format("trips of up to {} cells", radius);
-      workload_ = ShortTrips(region_, radius, options_.seed);
-    } else {
-      // A multiple of the streams, so that each seeker stays on one.
-      const int each = (options_.seekers.value_or(kDefaultSeekers) - 1) / StreamCount() + 1;
-      for (int i = 0; i < each * StreamCount(); ++i)
-        seekers_.push_back(fmt::format("{}-{}", name_, i));
-      workload_name_ = cli::Count(seekers_.size(), "chasing seeker");
-      workload_ = Chases(region_, seekers_, options_.seed);
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status ReadScenario() {
-    MAPS_ASSIGN_OR_RETURN(std::vector<cli::QueryLine> trips, ReadTrips(options_.scenario, map_));
-    if (trips.empty()) return absl::InvalidArgumentError(options_.scenario + " holds no trips");
-    const v1::Profile& profile = options_.group.profile();
-    // A scenario's costs are those of the default unit, on squares and on foot.
-    if (!options_.connection.features.empty() || profile.size_cells() > 1 ||
-        !profile.costs().empty() ||
-        (profile.diagonal() != v1::DIAGONAL_UNSPECIFIED &&
-         profile.diagonal() != v1::DIAGONAL_STRICT)) {
-      for (cli::QueryLine& trip : trips) trip.scenario.reset();
-    }
-    workload_name_ =
-        fmt::format("{} from a file (costs {}checked)", cli::Count(trips.size(), "trip"),
-                    trips.front().scenario ? "" : "not ");
-    workload_ = Scenario(std::move(trips));
-    return absl::OkStatus();
+    return options_.FitTo(cli::KindOf(map_));
   }
 
   // Edits go to a fork, so that the user's map is never changed.
@@ -150,8 +143,11 @@ class Benchmark {
     return Call([&](const Client& client) {
       const auto fork = client.ForkMap(options_.group.map(), name_,
                                        options_.durable_edits ? v1::Lifetime() : Ephemeral(60));
-      if (fork.ok()) fork_ = name_;
-      return fork.status();
+      if (!fork.ok()) return fork.status();
+      fork_ = name_;
+      options_.group.set_map(fork_);
+      for (v1::Group& group : cast_->groups) group.set_map(fork_);
+      return absl::OkStatus();
     });
   }
 
@@ -165,24 +161,22 @@ class Benchmark {
                         : client.WithRoute(fmt::format("{}-{}", client.options().route, number)));
       }
     }
-    std::vector<Options::Algorithm> algorithms = options_.algorithms;
-    if (algorithms.empty()) algorithms.push_back({"auto"});
-    for (const auto& [name, weight] : algorithms) {
-      traffic_.mix.insert(traffic_.mix.end(), weight, static_cast<int>(traffic_.groups.size()));
-      v1::Group& group = traffic_.groups.emplace_back(options_.group);
-      group.set_algorithm(name);
-      if (!fork_.empty()) group.set_map(fork_);
-      if (!seekers_.empty()) group.mutable_options()->set_partial(true);
-    }
-    std::ranges::shuffle(traffic_.mix, Random(options_.seed));
-    traffic_.workload = workload_.get();
+    traffic_.groups = cast_->groups;
+    traffic_.mix = cast_->mix;
+    traffic_.workload = cast_->workload.get();
     return absl::OkStatus();
   }
 
-  // A trivial query on each stream opens it, and turns a mistake in the flags into one clear error.
-  absl::Status TryEachAlgorithm() {
+  // Trivial queries on each stream open it, and turn a mistake in the flags into one clear error.
+  absl::Status Probe() {
     v1::Batch probe;
-    for (const v1::Group& group : traffic_.groups) AddPath(*probe.add_groups() = group, {}, {});
+    if (cast_->replay != nullptr) {
+      cast_->workload->Add(*probe.add_groups() = traffic_.groups.front(), 0);
+    } else {
+      for (const v1::Group& group : traffic_.groups) {
+        cast_->workload->AddProbes(*probe.add_groups() = group);
+      }
+    }
     const Clock::time_point began = Clock::now();
     const Clock::time_point give_up = began + overtime_ / 2;
     std::vector<PendingBatch> probes;
@@ -202,13 +196,12 @@ class Benchmark {
   }
 
   std::string DescribeSetup(int batch_size) const {
-    std::vector<std::string> names;
-    for (const v1::Group& group : traffic_.groups) names.push_back(group.algorithm());
     std::string pace = options_.ramp ? "ramp" : "closed loop";
     if (options_.rate > 0) pace = fmt::format("{} a second", options_.rate);
-    return fmt::format("{} by {}; {}, in batches of {} on {}", workload_name_,
-                       fmt::join(names, " and "), pace, batch_size,
-                       cli::Count(StreamCount(), "stream"));
+    if (options_.speed > 0) pace = fmt::format("{} times as fast", options_.speed);
+    return fmt::format("{}; {}, in batches of {}{} on {}", cast_->description, pace,
+                       options_.speed > 0 ? "up to " : "", batch_size,
+                       cli::Count(options_.StreamCount(), "stream"));
   }
 
   LoadPlan WholePlan() const {
@@ -218,6 +211,17 @@ class Benchmark {
                   .warmup = ToClock(options_.warmup_seconds),
                   .length = ToClock(options_.seconds),
                   .batch_timeout = options_.connection.batch_timeout};
+    if (options_.MovesTeams()) {
+      plan.batch_size = options_.batch_size.value_or(1);
+      plan.in_flight = options_.in_flight.value_or(
+          std::max(options_.SeekersOnEachStream() / *plan.batch_size, 1));
+    }
+    if (options_.speed > 0) {
+      plan.rate = cast_->replay->rate() * options_.speed;
+      plan.schedule = [this](std::uint64_t number) {
+        return cast_->replay->SecondsUntil(number) / options_.speed;
+      };
+    }
     plan.give_up = Clock::now() + plan.warmup + plan.length + overtime_;
     return plan;
   }
@@ -226,9 +230,16 @@ class Benchmark {
     if (!options_.quiet) fmt::print(stderr, "{}\n", line);
   }
 
+  Measurement Measure(const LoadPlan& plan, const std::function<void(const Window&)>& on_window) {
+    ServerCpuMeter meter(*meter_client_, plan.warmup);
+    Measurement run = RunLoad(traffic_, plan, on_window);
+    run.server_cpu = meter.Finish();
+    return run;
+  }
+
   void MeasureOnce(Findings& findings) {
-    findings.run = RunLoad(traffic_, WholePlan(),
-                           [&](const Window& window) { ShowProgress(ProgressText(window)); });
+    findings.run =
+        Measure(WholePlan(), [&](const Window& window) { ShowProgress(ProgressText(window)); });
     findings.missed = options_.targets.MissedBy(findings.run);
   }
 
@@ -248,7 +259,7 @@ class Benchmark {
       }
       plan.length = std::max<Clock::duration>((end - Clock::now() - plan.warmup) / steps_left,
                                               milliseconds(1));
-      return RunLoad(traffic_, plan, nullptr);
+      return Measure(plan, nullptr);
     };
     Ramp ramp = RunRamp(options_.ramp_steps.value_or(kDefaultRampSteps), options_.targets, run_step,
                         [&](const Ramp::Step& step) { ShowProgress(ProgressText(step)); });
@@ -259,12 +270,14 @@ class Benchmark {
   }
 
   void ClearUp() {
-    if (fork_.empty() && seekers_.empty()) return;
+    if (!cast_ || (fork_.empty() && cast_->seekers.empty())) return;
     const absl::StatusOr<Client> client = Impatient(options_.connection, kClearingUp);
     if (!client.ok()) return;
     if (fork_.empty()) {
       // Those that are not released expire.
-      client->ReleaseSeekers(options_.group.map(), seekers_).IgnoreError();
+      for (const auto& [map, seekers] : cast_->seekers) {
+        if (absl::IsDeadlineExceeded(client->ReleaseSeekers(map, seekers).status())) break;
+      }
     } else if (!client->DeleteMap(fork_).ok() && options_.durable_edits) {
       fmt::print(stderr, "wayline-bench: if the map {0} is left, run: wayline map rm {0}\n", fork_);
     }
@@ -275,10 +288,8 @@ class Benchmark {
   const std::string name_ = fmt::format("bench-{:08x}", std::random_device()());
   Clock::duration overtime_ = kOvertime;
   v1::MapInfo map_;
-  Region region_;
-  std::unique_ptr<Workload> workload_;
-  std::string workload_name_;
-  std::vector<std::string> seekers_;
+  std::unique_ptr<Cast> cast_;
+  std::optional<Client> meter_client_;
   std::string fork_;
   Traffic traffic_;
 };

@@ -1,22 +1,17 @@
-#include "client/bench/editors.h"
+#include "client/bench/callers.h"
 
 #include <utility>
 
 namespace wayline::bench {
 
-Editors::Editors(Client client, std::string map, const Region& region, double rate, int threads,
-                 std::uint64_t seed)
-    : client_(std::move(client)),
-      map_(std::move(map)),
-      region_(region),
-      rate_(rate),
-      random_(seed) {
-  for (int editor = 0; editor < threads; ++editor) {
-    threads_.emplace_back([this, editor] { Edit(editor); });
+Callers::Callers(Call call, double rate, int threads, std::uint64_t seed)
+    : call_(std::move(call)), rate_(rate) {
+  for (int thread = 0; thread < threads; ++thread) {
+    threads_.emplace_back([this, thread, seed] { Work(thread, seed + thread); });
   }
 }
 
-EditMeasurement Editors::Stop() {
+CallMeasurement Callers::Stop() {
   {
     const std::lock_guard lock(mutex_);
     if (!std::exchange(stopping_, true)) measured_.seconds = Seconds(Clock::now() - began_).count();
@@ -26,17 +21,14 @@ EditMeasurement Editors::Stop() {
   return measured_;
 }
 
-void Editors::Edit(int editor) {
+void Callers::Work(int thread, std::uint64_t seed) {
+  Random random(seed);
   std::unique_lock lock(mutex_);
   while (true) {
     const Clock::time_point due = began_ + ToClock(static_cast<double>(scheduled_++) / rate_);
     if (stopped_.wait_until(lock, due, [&] { return stopping_; })) return;
-    const Cell cell = region_.Draw(random_);
     lock.unlock();
-    v1::EditMapRequest edit;
-    edit.set_name(map_);
-    AddObstacle(edit, "bench-" + std::to_string(editor), {cell.x, cell.y, 1, 1, cell.floor});
-    const absl::Status status = client_.EditMap(std::move(edit)).status();
+    const absl::Status status = call_(thread, random);
     const Clock::duration latency = Clock::now() - due;
     lock.lock();
     if (status.ok()) {

@@ -2,44 +2,42 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <functional>
 #include <mutex>
-#include <string>
 #include <thread>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "client/bench/measurement.h"
 #include "client/bench/region.h"
-#include "wayline/client.h"
 
 namespace wayline::bench {
 
-// Threads that edit a map on a fixed schedule. Each edit moves a one-cell obstacle, so the map's
-// character stays the same however long they run.
-class Editors {
+// Threads that make a call on a fixed schedule, beside the batches: edits, or flow fields.
+class Callers {
  public:
-  // Starts at once. `region` must outlive this.
-  Editors(Client client, std::string map, const Region& region, double rate, int threads,
-          std::uint64_t seed);
-  ~Editors() { Stop(); }
+  // Made by several threads at once, each with its number and random numbers of its own.
+  using Call = std::function<absl::Status(int thread, Random& random)>;
 
-  // Waits for the edits in progress.
-  EditMeasurement Stop();
+  // Starts at once.
+  Callers(Call call, double rate, int threads, std::uint64_t seed);
+  ~Callers() { Stop(); }
+
+  // Waits for the calls in progress.
+  CallMeasurement Stop();
 
  private:
-  void Edit(int editor);
+  void Work(int thread, std::uint64_t seed);
 
-  const Client client_;
-  const std::string map_;
-  const Region& region_;
+  const Call call_;
   const double rate_;
   const Clock::time_point began_ = Clock::now();
 
   std::mutex mutex_;
   std::condition_variable stopped_;
   bool stopping_ = false;
-  Random random_;
   std::uint64_t scheduled_ = 0;
-  EditMeasurement measured_;
+  CallMeasurement measured_;
   std::vector<std::thread> threads_;
 };
 

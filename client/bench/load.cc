@@ -2,76 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <condition_variable>
 #include <ctime>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <thread>
 #include <utility>
+
+#include "client/bench/mailbox.h"
 
 namespace wayline::bench {
 namespace {
 
 using std::chrono::nanoseconds;
 
-Seconds CpuTime(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
+bool FoundNothing(const v1::Result& result) {
+  return (result.has_path() && result.path().outcome() != v1::OUTCOME_FOUND) ||
+         (result.has_plan() && result.plan().outcome() != v1::PLAN_OUTCOME_FOUND);
 }
-
-struct Reply {
-  std::uint64_t batch = 0;
-  Clock::time_point arrived;
-  Results results;
-};
-
-// Passes replies from the network threads, which only stamp them, to the thread that runs the load.
-class Mailbox {
- public:
-  void Deliver(Reply reply) {
-    {
-      const std::lock_guard lock(mutex_);
-      replies_.push_back(std::move(reply));
-      // Reading this clock is a system call, so only now and then.
-      if (ThreadUse& use = threads_[std::this_thread::get_id()]; use.replies++ % 16 == 0) {
-        use.last = CpuTime(CLOCK_THREAD_CPUTIME_ID);
-        if (use.replies == 1) use.first = use.last;
-      }
-    }
-    delivered_.notify_one();
-  }
-
-  std::vector<Reply> Take() {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(replies_, {});
-  }
-
-  void Wait(Clock::time_point until) {
-    std::unique_lock lock(mutex_);
-    delivered_.wait_until(lock, until, [&] { return !replies_.empty(); });
-  }
-
-  Seconds BusiestThread() {
-    const std::lock_guard lock(mutex_);
-    Seconds most{};
-    for (const auto& [id, use] : threads_) most = std::max(most, use.last - use.first);
-    return most;
-  }
-
- private:
-  struct ThreadUse {
-    std::uint64_t replies = 0;
-    Seconds first{};
-    Seconds last{};
-  };
-
-  std::mutex mutex_;
-  std::condition_variable delivered_;
-  std::vector<Reply> replies_;
-  std::map<std::thread::id, ThreadUse> threads_;
-};
 
 class LoadRun {
  public:
@@ -93,13 +40,17 @@ class LoadRun {
     }
     for (auto& [id, batch] : out_) {
       batch.pending.Cancel();
-      if (batch.due >= start_) CountError("unanswered", "no answer by the end", batch.queries);
+      if (batch.due >= start_) CountError("unanswered", "no answer by the end", batch.kinds.size());
     }
     const Clock::time_point now = Clock::now();
     if (now - window_start_ > kWindow / 2 || run_.timeline.empty()) CloseWindow(now);
 
+    for (auto& [kind, measured] : by_kind_) {
+      const auto* field = v1::Query::descriptor()->FindFieldByNumber(kind);
+      if (field != nullptr) run_.by_kind[field->name()] = std::move(measured);
+    }
     run_.rate = plan_.rate;
-    run_.batch_size = BatchSize();
+    run_.batch_size = plan_.schedule ? largest_batch_ : BatchSize();
     run_.seconds = Seconds(std::max(last_answer_, end_) - start_).count();
     const Seconds elapsed = std::max(now, end_) - began_;
     run_.client_cores = (CpuTime(CLOCK_PROCESS_CPUTIME_ID) - process_before) / elapsed;
@@ -111,10 +62,11 @@ class LoadRun {
 
  private:
   static constexpr std::chrono::milliseconds kWindow{1000};
+  static constexpr int kLargestBurst = 4096;
 
   struct Outstanding {
     std::size_t stream = 0;
-    std::uint64_t queries = 0;
+    std::vector<v1::Query::KindCase> kinds;  // Of its queries, in order.
     Clock::time_point due;
     Clock::time_point submitted;
     PendingBatch pending;
@@ -126,6 +78,7 @@ class LoadRun {
     constexpr double kLargest = 256;  // Past this, batching gains little.
     constexpr std::chrono::milliseconds kWorkInBatch(20);
     if (plan_.batch_size) return *plan_.batch_size;
+    if (plan_.schedule) return kLargestBurst;
     double size = plan_.rate / 100;
     if (plan_.rate == 0 && computed_ > 0) {
       size = Seconds(kWorkInBatch) / std::max(compute_time_, nanoseconds(1)) * computed_;
@@ -133,23 +86,39 @@ class LoadRun {
     return static_cast<int>(std::clamp(size, 1.0, kLargest));
   }
 
+  double DueSeconds(std::uint64_t number) const {
+    return plan_.schedule ? plan_.schedule(number) : static_cast<double>(number) / plan_.rate;
+  }
+
+  // The first query from `first` on that is due at `seconds` or later.
+  std::uint64_t FirstDueFrom(double seconds, std::uint64_t first = 0) const {
+    std::uint64_t stride = 1;
+    for (; DueSeconds(first + stride - 1) < seconds; stride *= 2) first += stride;
+    for (; stride > 0; stride /= 2) first += DueSeconds(first + stride - 1) < seconds ? stride : 0;
+    return first;
+  }
+
   // The schedule never waits for an answer, so a stall shows in every query that it delays.
   void SendOnSchedule() {
+    constexpr double kOneBurstSeconds = 0.001;
     const Clock::time_point too_late = end_ + std::chrono::milliseconds(500);
-    const auto total =
-        static_cast<std::uint64_t>(std::ceil(plan_.rate * Seconds(end_ - began_).count() - 1e-6));
+    const std::uint64_t total =
+        std::max<std::uint64_t>(FirstDueFrom(Seconds(end_ - began_).count() - 1e-10), 1);
     std::uint64_t sent = 0;
     while (sent < total && Clock::now() < too_late) {
-      const Clock::time_point due = began_ + ToClock(static_cast<double>(sent) / plan_.rate);
+      const Clock::time_point due = began_ + ToClock(DueSeconds(sent));
       const std::size_t stream = batches_ % traffic_.streams.size();
-      const std::uint64_t queries = std::min<std::uint64_t>(BatchSize(), total - sent);
+      std::uint64_t queries = std::min<std::uint64_t>(BatchSize(), total - sent);
+      if (plan_.schedule) {
+        queries = std::min(queries, FirstDueFrom(DueSeconds(sent) + kOneBurstSeconds, sent) - sent);
+      }
       v1::Batch batch = Build(stream, queries);
       while (window_end_ < due) {
         std::this_thread::sleep_until(window_end_);
         Collect();
       }
       std::this_thread::sleep_until(due);
-      Submit(stream, std::move(batch), queries, due);
+      Submit(stream, std::move(batch), due);
       sent += queries;
       Collect();
     }
@@ -160,9 +129,8 @@ class LoadRun {
     while (Clock::now() < end_) {
       for (std::size_t stream = 0; stream < traffic_.streams.size(); ++stream) {
         while (out_by_stream_[stream] < plan_.in_flight) {
-          const int queries = BatchSize();
-          v1::Batch batch = Build(stream, queries);
-          Submit(stream, std::move(batch), queries, Clock::now());
+          v1::Batch batch = Build(stream, BatchSize());
+          Submit(stream, std::move(batch), Clock::now());
         }
       }
       mailbox_->Wait(std::min(end_, window_end_));
@@ -173,29 +141,34 @@ class LoadRun {
   v1::Batch Build(std::size_t stream, std::uint64_t queries) {
     v1::Batch batch;
     batch.set_timeout_ms(plan_.batch_timeout.count());
-    std::vector<v1::Group*> groups(traffic_.groups.size());
+    std::map<std::size_t, v1::Group*> groups;
     for (std::uint64_t i = 0; i < queries; ++i) {
       // Streams take the numbers in turn, so that each keeps its own seekers.
       const std::uint64_t number = traffic_.asked[stream]++ * traffic_.streams.size() + stream;
       const std::uint64_t id = traffic_.workload->IdOf(number);
-      const int choice = traffic_.mix[id % traffic_.mix.size()];
-      if (groups[choice] == nullptr) {
-        groups[choice] = batch.add_groups();
-        *groups[choice] = traffic_.groups[choice];
-      }
-      traffic_.workload->Add(*groups[choice], id).set_id(id);
+      std::optional<std::size_t> choice = traffic_.workload->GroupOf(id);
+      if (!choice) choice = traffic_.mix[id % traffic_.mix.size()];
+      v1::Group*& group = groups[*choice];
+      if (group == nullptr) group = &(*batch.add_groups() = traffic_.groups[*choice]);
+      traffic_.workload->Add(*group, id).set_id(id);
     }
     return batch;
   }
 
-  void Submit(std::size_t stream, v1::Batch batch, std::uint64_t queries, Clock::time_point due) {
+  void Submit(std::size_t stream, v1::Batch batch, Clock::time_point due) {
+    std::vector<v1::Query::KindCase> kinds;
+    for (const v1::Group& group : batch.groups()) {
+      for (const v1::Query& query : group.queries()) kinds.push_back(query.kind_case());
+    }
+    const int queries = static_cast<int>(kinds.size());
+    largest_batch_ = std::max(largest_batch_, queries);
     const std::uint64_t id = batches_++;
     const Clock::time_point now = Clock::now();
     PendingBatch pending = traffic_.streams[stream].Submit(
         std::move(batch), [mailbox = mailbox_, id](Results results) {
           mailbox->Deliver({id, Clock::now(), std::move(results)});
         });
-    out_.emplace(id, Outstanding{stream, queries, due, now, std::move(pending)});
+    out_.emplace(id, Outstanding{stream, std::move(kinds), due, now, std::move(pending)});
     ++out_by_stream_[stream];
     if (due < start_) return;
     run_.sent += queries;
@@ -215,7 +188,7 @@ class LoadRun {
         continue;
       }
       for (const v1::Result& result : reply.results) {
-        if (result.has_path()) traffic_.workload->Accept(result.id(), result.path());
+        if (!result.has_error()) traffic_.workload->Accept(result.id(), result);
       }
     }
     if (const Clock::time_point now = Clock::now(); now >= window_end_) CloseWindow(now);
@@ -224,26 +197,30 @@ class LoadRun {
   void Record(const Outstanding& batch, const Reply& reply) {
     std::uint64_t answered = 0;
     nanoseconds server_time{};
-    for (const v1::Result& result : reply.results) {
+    for (std::size_t i = 0; i < reply.results.size(); ++i) {
+      const v1::Result& result = reply.results[i];
       const nanoseconds queue(result.queue_ns());
       const nanoseconds compute(result.compute_ns());
       server_time = std::max(server_time, queue + compute);
       if (result.has_error()) {
         CountError(result.error().reason(), result.error().message(), 1);
-      } else if (!traffic_.workload->Accept(result.id(), result.path())) {
+      } else if (!traffic_.workload->Accept(result.id(), result)) {
         CountError("wrong_cost", "an answer differs from the scenario's cost", 1);
       } else {
         ++answered;
-        run_.not_found += result.path().outcome() != v1::OUTCOME_FOUND ? 1 : 0;
+        run_.not_found += FoundNothing(result) ? 1 : 0;
         run_.queue.Add(queue);
         run_.compute.Add(compute);
+        KindMeasurement& kind = by_kind_[batch.kinds[i]];
+        kind.compute.Add(compute);
+        kind.total_compute += compute;
       }
     }
     run_.answered += answered;
     run_.latency.Add(reply.arrived - batch.due, answered);
     window_latency_.Add(reply.arrived - batch.due, answered);
     // Of a query that failed, the server's time is not known.
-    if (answered == batch.queries) {
+    if (answered == batch.kinds.size()) {
       run_.wire.Add(reply.arrived - batch.submitted - server_time, answered);
     }
     if (answered > 0) last_answer_ = std::max(last_answer_, reply.arrived);
@@ -282,11 +259,13 @@ class LoadRun {
   std::map<std::uint64_t, Outstanding> out_;
   std::vector<int> out_by_stream_;
   std::uint64_t batches_ = 0;
+  int largest_batch_ = 0;
   // Of every answer so far, the warm-up's too.
   nanoseconds compute_time_{};
   std::uint64_t computed_ = 0;
 
   Measurement run_;
+  std::map<v1::Query::KindCase, KindMeasurement> by_kind_;
   Clock::time_point last_answer_;
   Clock::time_point window_start_ = start_;
   Clock::time_point window_end_ = start_ + kWindow;

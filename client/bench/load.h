@@ -15,7 +15,7 @@ namespace wayline::bench {
 struct Traffic {
   // One client for each stream. Batches go to each in turn.
   std::vector<Client> streams;
-  // A group without queries for each algorithm.
+  // A group without queries for each algorithm, or each that was recorded.
   std::vector<v1::Group> groups;
   // Positions in `groups`, each repeated by its weight.
   std::vector<int> mix;
@@ -27,6 +27,9 @@ struct Traffic {
 struct LoadPlan {
   // Queries a second. At 0, each stream sends a batch whenever fewer than `in_flight` are out.
   double rate = 0;
+  // With a rate: when each query is due, in seconds from the start. Those due together make a
+  // batch. Unset, they are spread evenly.
+  std::function<double(std::uint64_t number)> schedule;
   // Unset, the run chooses one.
   std::optional<int> batch_size;
   int in_flight = 1;

@@ -36,7 +36,7 @@ std::vector<std::string> Targets::MissedBy(const Measurement& run) const {
                                  cli::FormatNanoseconds(1000 * p99_us)));
   }
   if (run.PathsPerSecond() < paths_per_second) {
-    missed.push_back(fmt::format("{:.0f} paths a second is under the target of {:.0f}",
+    missed.push_back(fmt::format("{:.0f} queries a second is under the target of {:.0f}",
                                  run.PathsPerSecond(), paths_per_second));
   }
   return missed;

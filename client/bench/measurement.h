@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,22 @@ struct Window {
   std::uint64_t errors = 0;
 };
 
+// What the whole server process used during a run.
+struct ServerCpu {
+  double CoresFor(double rate) const { return rate * us_per_query / 1e6; }
+
+  double us_per_query = 0;
+  double cores = 0;
+};
+
+// The answered queries of one kind.
+struct KindMeasurement {
+  double MeanComputeUs() const { return total_compute.count() * 1e6 / compute.count(); }
+
+  Histogram compute;
+  Seconds total_compute{};
+};
+
 // One run at one rate, without its warm-up.
 struct Measurement {
   double PathsPerSecond() const { return seconds > 0 ? answered / seconds : 0; }
@@ -42,7 +59,7 @@ struct Measurement {
   std::uint64_t errors = 0;
   std::map<std::string, std::uint64_t> errors_by_reason;
   std::string first_error;
-  // Answered, but with no path or a partial one.
+  // Answered, but with no path, a partial one, or no plan.
   std::uint64_t not_found = 0;
   // Scheduled, but the client never got to them.
   std::uint64_t unsent = 0;
@@ -59,14 +76,17 @@ struct Measurement {
   double busiest_thread = 0;
   // The same for the whole client.
   double client_cores = 0;
+  std::optional<ServerCpu> server_cpu;
+  // By the name of their field in a Query.
+  std::map<std::string, KindMeasurement> by_kind;
   std::vector<Window> timeline;
 };
 
-struct EditMeasurement {
+struct CallMeasurement {
   double seconds = 0;
   std::uint64_t errors = 0;
   std::string first_error;
-  // Of the edits that were applied, from their scheduled time.
+  // Of the calls that succeeded, from their scheduled time.
   Histogram latency;
 };
 

@@ -36,8 +36,49 @@ Json& SetPercentiles(Json& row, const std::string& prefix, const Histogram& time
       .Set(prefix + "max_us", times.MaxUs());
 }
 
-double EditsPerSecond(const EditMeasurement& edits) {
-  return static_cast<double>(edits.latency.count()) / edits.seconds;
+double CallsPerSecond(const CallMeasurement& calls) {
+  return static_cast<double>(calls.latency.count()) / calls.seconds;
+}
+
+// The calls that were made beside the batches, each with its noun.
+std::vector<std::pair<std::string, const CallMeasurement*>> Calls(const Findings& findings) {
+  std::vector<std::pair<std::string, const CallMeasurement*>> calls;
+  if (findings.edits) calls.emplace_back("edit", &*findings.edits);
+  if (findings.fields) calls.emplace_back("field", &*findings.fields);
+  return calls;
+}
+
+std::string KindsText(const Measurement& run) {
+  if (run.by_kind.size() < 2) return "";
+  std::string text =
+      fmt::format("\n{:19}{:>10}{:>10}{:>10}\n", "compute", "answered", "mean", "p99");
+  for (const auto& [name, kind] : run.by_kind) {
+    text += fmt::format("{:19}{:>10}{:>10}{:>10}\n", name, kind.compute.count(),
+                        Time(kind.MeanComputeUs()), Time(kind.compute.PercentileUs(0.99)));
+  }
+  return text;
+}
+
+Json KindsJson(const Measurement& run) {
+  Json kinds = Json::Object();
+  for (const auto& [name, kind] : run.by_kind) {
+    Json row = Json::Object();
+    row.Set("answered", kind.compute.count()).Set("compute_mean_us", kind.MeanComputeUs());
+    kinds.Set(name, SetPercentiles(row, "compute_", kind.compute));
+  }
+  return kinds;
+}
+
+std::string ServerCpuText(const Findings& findings) {
+  const std::optional<ServerCpu>& cpu = findings.run.server_cpu;
+  if (!cpu) return "The server did not say how much CPU it used.\n";
+  std::string text = fmt::format("The server used {:.2f} cores, or {} of CPU for each query.\n",
+                                 cpu->cores, Time(cpu->us_per_query));
+  if (findings.cores_for > 0) {
+    text += fmt::format("{} such queries a second would keep {:.2f} cores busy.\n",
+                        findings.cores_for, cpu->CoresFor(findings.cores_for));
+  }
+  return text;
 }
 
 Json StepJson(const Ramp::Step& step) {
@@ -83,7 +124,7 @@ LineChart TimelineChart(const Findings& findings) {
 
 LineChart RampChart(const Ramp& ramp, double target_p99_us) {
   LineChart chart{.title = "Latency by rate",
-                  .x = {.label = "Paths a second", .min = 0},
+                  .x = {.label = "Queries a second", .min = 0},
                   .y = {.label = "Milliseconds", .log = true},
                   .series = {{.name = "p99"}, {.name = "p50"}},
                   .reference_y = Milliseconds(target_p99_us)};
@@ -122,16 +163,16 @@ Table TableOf(const Findings& findings) {
 }  // namespace
 
 std::string ProgressText(const Window& window) {
-  return fmt::format("{:6.1f} s {:10.0f} paths/s   p50 {:>8}   p99 {:>8}   {}", window.end_seconds,
-                     window.paths_per_second, Time(window.p50_us), Time(window.p99_us),
-                     cli::Count(window.errors, "error"));
+  return fmt::format("{:6.1f} s {:10.0f} queries/s   p50 {:>8}   p99 {:>8}   {}",
+                     window.end_seconds, window.paths_per_second, Time(window.p50_us),
+                     Time(window.p99_us), cli::Count(window.errors, "error"));
 }
 
 std::string ProgressText(const Ramp::Step& step) {
   const Measurement& run = step.run;
   const char* verdict = step.fell_behind ? "falls behind" : "misses";
   if (step.held) verdict = "holds";
-  return fmt::format("{:>12} {:10.0f} paths/s   p99 {:>8}   {}   {}",
+  return fmt::format("{:>12} {:10.0f} queries/s   p99 {:>8}   {}   {}",
                      run.rate > 0 ? fmt::format("rate {:.0f}", run.rate) : "closed loop",
                      run.PathsPerSecond(), Time(run.latency.PercentileUs(0.99)),
                      cli::Count(run.errors, "error"), run.rate > 0 ? verdict : "");
@@ -146,22 +187,26 @@ std::string FindingsText(const Findings& findings) {
                               Time(findings.target_p99_us), run.rate)
                 : "No rate met the target. At the last one tried:\n";
   }
-  text += fmt::format("{:.0f} paths a second: {} of {} answered in {:.2f} s", run.PathsPerSecond(),
-                      run.answered, run.sent, run.seconds);
-  text += run.not_found > 0 ? fmt::format(", {} with no whole path\n", run.not_found) : "\n";
+  text += fmt::format("{:.0f} queries a second: {} of {} answered in {:.2f} s",
+                      run.PathsPerSecond(), run.answered, run.sent, run.seconds);
+  text +=
+      run.not_found > 0 ? fmt::format(", {} with no whole path or plan\n", run.not_found) : "\n";
   for (const auto& [reason, count] : run.errors_by_reason) {
     text += fmt::format("{}: {}\n", cli::Count(count, "error"), reason);
   }
-  if (findings.edits) {
-    text += fmt::format("{:.0f} edits a second, {}\n", EditsPerSecond(*findings.edits),
-                        cli::Count(findings.edits->errors, "error"));
+  for (const auto& [noun, calls] : Calls(findings)) {
+    text += fmt::format("{:.0f} {}s a second, {}\n", CallsPerSecond(*calls), noun,
+                        cli::Count(calls->errors, "error"));
   }
   if (run.answered > 0) {
     text += fmt::format("\n{:>19}{:>10}{:>10}{:>10}{:>10}\n", "p50", "p90", "p99", "p99.9", "max");
     for (const auto& [name, times] : Times(run)) text += PercentileRow(name, *times);
-    if (findings.edits) text += PercentileRow("edit", findings.edits->latency);
+    for (const auto& [noun, calls] : Calls(findings)) {
+      text += PercentileRow(noun.c_str(), calls->latency);
+    }
   }
-  text += fmt::format("\nThe client used {:.2f} cores", run.client_cores);
+  text += KindsText(run) + "\n" + ServerCpuText(findings);
+  text += fmt::format("The client used {:.2f} cores", run.client_cores);
   const std::string limit = run.ClientLimit();
   return text + (limit.empty() ? " and kept up.\n" : " and COULD NOT KEEP UP: " + limit + ".\n");
 }
@@ -188,11 +233,16 @@ Json FindingsJson(const Findings& findings) {
       .Set("client_cores", run.client_cores)
       .Set("send_lag_p99_us", run.send_lag.PercentileUs(0.99))
       .Set("unsent", run.unsent);
-  if (findings.edits) {
-    row.Set("edits", findings.edits->latency.count())
-        .Set("edit_errors", findings.edits->errors)
-        .Set("edits_per_second", EditsPerSecond(*findings.edits));
-    SetPercentiles(row, "edit_", findings.edits->latency);
+  row.Set("by_kind", KindsJson(run));
+  if (const std::optional<ServerCpu>& cpu = run.server_cpu) {
+    row.Set("server_cpu_us_per_query", cpu->us_per_query).Set("server_cores", cpu->cores);
+    if (findings.cores_for > 0) row.Set("cores_needed", cpu->CoresFor(findings.cores_for));
+  }
+  for (const auto& [noun, calls] : Calls(findings)) {
+    row.Set(noun + "s", calls->latency.count())
+        .Set(noun + "_errors", calls->errors)
+        .Set(noun + "s_per_second", CallsPerSecond(*calls));
+    SetPercentiles(row, noun + '_', calls->latency);
   }
   if (findings.ramp) {
     row.Set("highest_rate", findings.ramp->best ? run.rate : 0)
@@ -204,7 +254,7 @@ Json FindingsJson(const Findings& findings) {
 studies::Report FindingsReport(const Findings& findings) {
   const Measurement& run = findings.run;
   return {.table = TableOf(findings),
-          .figure = {.title = fmt::format("{}: {:.0f} paths a second, {}", findings.map,
+          .figure = {.title = fmt::format("{}: {:.0f} queries a second, {}", findings.map,
                                           run.PathsPerSecond(), cli::Count(run.errors, "error")),
                      .panels = {PercentileChart(findings),
                                 findings.ramp ? RampChart(*findings.ramp, findings.target_p99_us)

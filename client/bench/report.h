@@ -19,7 +19,10 @@ struct Findings {
   // Of a ramp: its best step, or its last if none held.
   Measurement run;
   std::optional<Ramp> ramp;
-  std::optional<EditMeasurement> edits;
+  std::optional<CallMeasurement> edits;
+  std::optional<CallMeasurement> fields;
+  // The rate to work out the cores for, or 0.
+  double cores_for = 0;
   double target_p99_us = 0;
   std::vector<std::string> missed;
 };

@@ -7,27 +7,10 @@
 #include <span>
 #include <utility>
 
-#include "wayline/requests.h"
+#include "wayline/mesh_requests.h"
 
 namespace wayline::bench {
 namespace {
-
-class PairWorkload final : public Workload {
- public:
-  PairWorkload(const Region& region, std::optional<int> radius, std::uint64_t seed)
-      : region_(region), radius_(radius), random_(seed) {}
-
-  v1::Query& Add(v1::Group& group, std::uint64_t /*id*/) override {
-    const Cell start = region_.Draw(random_);
-    return AddPath(group, start,
-                   radius_ ? region_.DrawNear(start, *radius_, random_) : region_.Draw(random_));
-  }
-
- private:
-  const Region& region_;
-  const std::optional<int> radius_;
-  Random random_;
-};
 
 class ChaseWorkload final : public Workload {
  public:
@@ -38,7 +21,7 @@ class ChaseWorkload final : public Workload {
     }
   }
 
-  std::uint64_t IdOf(std::uint64_t number) const override { return number % chases_.size(); }
+  std::uint64_t IdOf(std::uint64_t number) override { return number % chases_.size(); }
 
   v1::Query& Add(v1::Group& group, std::uint64_t id) override {
     const Chase& chase = chases_[id];
@@ -48,9 +31,9 @@ class ChaseWorkload final : public Workload {
     return query;
   }
 
-  bool Accept(std::uint64_t id, const v1::PathAnswer& answer) override {
+  bool Accept(std::uint64_t id, const v1::Result& result) override {
     Chase& chase = chases_[id];
-    const std::vector<Cell> cells = PathCells(region_.layout(), answer);
+    const std::vector<Cell> cells = PathCells(region_.layout(), result.path());
     if (!cells.empty()) chase.position = cells[std::min(cells.size() - 1, kSeekerStride)];
     if (chase.position == chase.target) {
       chase.target = region_.Draw(random_);
@@ -93,11 +76,19 @@ class ScenarioWorkload final : public Workload {
   explicit ScenarioWorkload(std::vector<cli::QueryLine> trips) : trips_(std::move(trips)) {}
 
   v1::Query& Add(v1::Group& group, std::uint64_t id) override {
-    const std::span<const Cell> cells = trips_[id % trips_.size()].cells;
-    return AddPathToNearest(group, cells.front(), cells.subspan(1));
+    const cli::QueryLine& trip = trips_[id % trips_.size()];
+    return trip.points.empty()
+               ? AddPathToNearest(group, trip.cells[0], std::span(trip.cells).subspan(1))
+               : AddMeshPathToNearest(group, trip.points[0], std::span(trip.points).subspan(1));
   }
 
-  bool Accept(std::uint64_t id, const v1::PathAnswer& answer) override {
+  void AddProbes(v1::Group& group) override {
+    const std::vector<Vector3>& points = trips_[0].points;
+    points.empty() ? AddPath(group, {}, {}) : AddMeshPath(group, points[0], points[0]);
+  }
+
+  bool Accept(std::uint64_t id, const v1::Result& result) override {
+    const v1::PathAnswer& answer = result.path();
     const cli::QueryLine& trip = trips_[id % trips_.size()];
     if (!trip.scenario) return true;
     const double best = trip.scenario->optimal_cost;
@@ -116,14 +107,6 @@ class ScenarioWorkload final : public Workload {
 };
 
 }  // namespace
-
-std::unique_ptr<Workload> RandomPairs(const Region& region, std::uint64_t seed) {
-  return std::make_unique<PairWorkload>(region, std::nullopt, seed);
-}
-
-std::unique_ptr<Workload> ShortTrips(const Region& region, int radius, std::uint64_t seed) {
-  return std::make_unique<PairWorkload>(region, radius, seed);
-}
 
 std::unique_ptr<Workload> Chases(const Region& region, std::vector<std::string> seekers,
                                  std::uint64_t seed) {

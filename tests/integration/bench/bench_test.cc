@@ -107,6 +107,73 @@ TEST_F(Bench, EditsAndSeekersLeaveNothingBehind) {
   EXPECT_TRUE(client.ListSeekers("m").value().empty());
 }
 
+TEST_F(Bench, SendsEveryKindOfQueryAndReportsTheServersCpu) {
+  std::string flags = "m --seconds 0.3 --rate 1000 --fields 20 --cores-for 1e6 --timeout 30";
+  for (const char* kind : {"path", "sight", "reachable", "random", "validate", "matrix", "assign",
+                           "explain", "area", "flee", "intercept", "steer"}) {
+    flags += std::string(" --query ") + kind;
+  }
+  const json report = Report(flags);
+  EXPECT_GE(report["by_kind"].size(), 9U) << report["by_kind"];
+  EXPECT_GT(report["by_kind"]["matrix"]["compute_mean_us"], 0);
+  EXPECT_GT(report["fields"], 0);
+  EXPECT_GT(report["server_cpu_us_per_query"], 0);
+  EXPECT_NEAR(report["cores_needed"], report["server_cpu_us_per_query"], 1e-3);
+}
+
+TEST_F(Bench, OptionsReachTheServer) {
+  const std::string load = "m --seconds 0.1 --rate 1000 ";
+  EXPECT_GT(Report(load + "--max-cost 1")["not_found"], 50);
+  EXPECT_EQ(Report(load + "--max-cost 1 --range 20")["not_found"], 0);
+  EXPECT_GT(Report(load + "--avoid-cells 200")["not_found"], 50);
+  EXPECT_EQ(Report(load + "--shared-goals --goals 3 --smooth --wall-cost 2")["not_found"], 0);
+}
+
+TEST_F(Bench, MovesSquadsPlansAndCrowds) {
+  for (const std::string workload : {"squad", "plan", "crowd"}) {
+    const json report = Report("m --seconds 0.3 --units 6 --timeout 30 --workload " + workload);
+    EXPECT_GT(report["by_kind"][workload]["answered"], 0) << workload;
+    EXPECT_EQ(report["batch"], 1);
+  }
+  EXPECT_TRUE(server_.Connect().ListSeekers("m").value().empty());
+}
+
+TEST_F(Bench, LoadsTheLargestPartOfAMesh) {
+  const std::string level =
+      server_.folder().Write("level.obj",
+                             "v 0 0 0\nv 20 0 0\nv 20 0 20\nv 0 0 20\nf 1 2 3 4\n"
+                             "v 30 0 0\nv 38 0 0\nv 38 0 8\nv 30 0 8\nf 5 6 7 8\n");
+  ASSERT_EQ(server_.Cli({"map", "put", "level", level, "--walkable"}).exit_status, 0);
+  const std::string load = "level --seconds 0.2 --timeout 30 ";
+  EXPECT_EQ(Report(load + "--rate 1000 --follow-ground")["not_found"], 0);
+  EXPECT_GT(Report(load + "--rate 500 --workload trips --edits 20")["edits"], 0);
+  EXPECT_GT(Report(load + "--workload crowd --units 10")["by_kind"]["crowd"]["answered"], 0);
+  const json mix = Report(load +
+                          "--rate 1000 --query sight --query nearest --query height --query random "
+                          "--query reachable --query validate --query assign --query explain");
+  EXPECT_GE(mix["by_kind"].size(), 8U) << mix["by_kind"];
+  for (const char* for_grids : {"--query flee", "--smooth", "--workload squad"}) {
+    EXPECT_EQ(RunProgram(Command(load + for_grids), "", server_.environment()).exit_status, 2);
+  }
+}
+
+TEST_F(Bench, ReplaysRecordedQueriesAtAnyPace) {
+  const std::string file = server_.folder().Write(
+      "traffic.jsonl",
+      R"({"request":{"map":"m","mapUid":"99","queries":[{"seeker":"orc","path":{"start":{},"goals":[{"x":9}]}}]},"answeredUnixUs":"1000000"}
+{"request":{"map":"m","queries":[{"sight":{"from":{},"to":{"x":3}}}]},"answeredUnixUs":"1500000"}
+)");
+  const json faster = Report("--seconds 0.2 --speed 50 --replay " + file);
+  EXPECT_EQ(faster["by_kind"]["path"]["answered"], 10);
+  EXPECT_EQ(faster["by_kind"]["sight"]["answered"], 10);
+  EXPECT_EQ(faster["not_found"], 10);
+  server_.PutMap("open", {".........."});
+  const json elsewhere = Report("open --seconds 0.1 --rate 1000 --replay " + file);
+  EXPECT_EQ(elsewhere["answered"], 100);
+  EXPECT_EQ(elsewhere["not_found"], 0);
+  EXPECT_TRUE(server_.Connect().ListSeekers("m").value().empty());
+}
+
 TEST_F(Bench, AMissedTargetFailsTheRun) {
   EXPECT_EQ(Report("m --seconds 0.1 --target-p99 1ns --target-rate 1e9", 1)["missed"].size(), 2U);
   const json ramp = Report("m --seconds 0.6 --ramp --steps 3 --target-p99 1ns", 1);
@@ -143,6 +210,13 @@ TEST_F(Bench, AMistakeIsRefusedBeforeAnyLoad) {
                                                {"m --ramp", 2},
                                                {"m --seekers 9", 2},
                                                {"m --rate 0", 2},
+                                               {"--seconds 1", 2},
+                                               {"m --speed 2", 2},
+                                               {"m --query nearest", 2},
+                                               {"m --query magic", 2},
+                                               {"m --workload crowd --smooth", 2},
+                                               {"m --workload squad --units 50", 1},
+                                               {"m --replay missing.jsonl", 1},
                                                {"m --target-p99 2", 2},
                                                {"m --out run.png", 2}};
   for (const auto& [flags, exit_status] : cases) {

@@ -1,12 +1,16 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <set>
 #include <string>
 
 #include "client/bench/histogram.h"
+#include "client/bench/query_mix.h"
 #include "client/bench/ramp.h"
+#include "client/bench/replay.h"
+#include "client/bench/teams.h"
 #include "client/bench/workload.h"
 #include "wayline/requests.h"
 
@@ -105,7 +109,7 @@ TEST(Region, FollowsTheNeighboursOfHexes) {
 
 TEST(Workload, ShortTripsStayNearAndCoverTheRegion) {
   const Region region = *Region::Largest(Draw({".#........."}), {});
-  const auto workload = ShortTrips(region, 2, 1);
+  const auto workload = RandomQueries(region, {.radius = 2, .seed = 1});
   std::set<int> starts;
   v1::Group group;
   for (int id = 0; id < 200; ++id) {
@@ -120,8 +124,8 @@ TEST(Workload, ShortTripsStayNearAndCoverTheRegion) {
 TEST(Workload, AChasingSeekerWalksAStrideOfItsPath) {
   const Region region = *Region::Largest(Draw({std::string(100, '.')}), {});
   const auto workload = Chases(region, {"a", "b"}, 1);
-  v1::PathAnswer answer;
-  AppendCells(answer.mutable_xy(), std::vector<Cell>{{10, 0}, {90, 0}});
+  v1::Result answer;
+  AppendCells(answer.mutable_path()->mutable_xy(), std::vector<Cell>{{10, 0}, {90, 0}});
   workload->Accept(1, answer);
   v1::Group group;
   const v1::Query& query = workload->Add(group, workload->IdOf(3));
@@ -132,20 +136,86 @@ TEST(Workload, AChasingSeekerWalksAStrideOfItsPath) {
 TEST(Workload, AScenarioHoldsAnAnswerToWhatItClaims) {
   const auto workload = Scenario({{.cells = {{0, 0}, {5, 0}}, .scenario = {{6, 1, 5.0}}}});
   const auto accepts = [&](double cost, bool optimal) {
-    v1::PathAnswer answer;
+    v1::Result result;
+    v1::PathAnswer& answer = *result.mutable_path();
     answer.set_outcome(v1::OUTCOME_FOUND);
     answer.set_cost(cost);
     answer.set_optimal(optimal);
-    return workload->Accept(0, answer);
+    return workload->Accept(0, result);
   };
   EXPECT_TRUE(accepts(5.001, true));
   EXPECT_FALSE(accepts(5.4, true));
   EXPECT_TRUE(accepts(5.4, false));
   EXPECT_FALSE(accepts(4, false));
-  v1::PathAnswer none;
-  none.set_outcome(v1::OUTCOME_NONE);
-  none.set_reason(v1::REASON_UNREACHABLE);
+  v1::Result none;
+  none.mutable_path()->set_outcome(v1::OUTCOME_NONE);
+  none.mutable_path()->set_reason(v1::REASON_UNREACHABLE);
   EXPECT_FALSE(workload->Accept(0, none));
+}
+
+TEST(Workload, AMixKeepsItsWeights) {
+  const Region region = *Region::Largest(Draw({"........"}), {});
+  const auto workload = RandomQueries(region, {.kinds = {QueryKind::kSight, QueryKind::kSight,
+                                                         QueryKind::kSight, QueryKind::kFlee}});
+  v1::Group group;
+  for (int id = 0; id < 1000; ++id) workload->Add(group, id);
+  EXPECT_NEAR(std::ranges::count_if(group.queries(), &v1::Query::has_sight), 750, 50);
+  EXPECT_NEAR(std::ranges::count_if(group.queries(), &v1::Query::has_flee), 250, 50);
+}
+
+TEST(Workload, ASquadStartsApartAndPlaysEachTickOnce) {
+  const Region region = *Region::Largest(Draw({"....", "...."}), {});
+  EXPECT_FALSE(Squads(region, {.seekers = {"a"}, .units = 9}).ok());
+  const auto workload = Squads(region, {.seekers = {"a"}, .units = 8}).value();
+  const auto cells = [&] {
+    v1::Group group;
+    std::vector<Cell> asked;
+    for (const SquadUnit& unit : UnitsOf(workload->Add(group, 0).squad()))
+      asked.push_back(unit.cell);
+    return asked;
+  };
+  std::vector<Cell> moved = cells();
+  EXPECT_EQ(std::set(moved.begin(), moved.end()).size(), 8U);
+
+  const std::uint64_t id = workload->IdOf(0);
+  v1::Result stale;
+  AppendCells(stale.mutable_squad()->mutable_xy(), moved);
+  std::ranges::reverse(moved);
+  v1::Result first;
+  AppendCells(first.mutable_squad()->mutable_xy(), moved);
+  workload->Accept(id, first);
+  workload->Accept(id, stale);
+  EXPECT_EQ(cells(), moved);
+}
+
+v1::QueryRecord Recorded(int x, double arrived_seconds, double took_seconds) {
+  v1::QueryRecord record;
+  record.mutable_request()->set_map("live");
+  record.mutable_request()->set_map_uid(7);
+  AddPath(*record.mutable_request(), {x, 0}, {}).set_seeker("orc");
+  record.mutable_result()->set_compute_ns(std::llround(took_seconds * 1e9));
+  record.set_answered_unix_us(std::llround((1.7e9 + arrived_seconds + took_seconds) * 1e6));
+  return record;
+}
+
+TEST(Replay, KeepsTheOrderAndTimingOfArrivalAndLeavesTheGameAlone) {
+  std::vector records = {Recorded(2, 0.1, 0), Recorded(0, 0, 0.5), Recorded(1, 0.0005, 0),
+                         Recorded(9, 0.05, 0)};
+  *records[3].mutable_result()->mutable_error() = ToError(absl::InvalidArgumentError("no"));
+  const auto replay = Replay::Create(records, "copy", "bench").value();
+  ASSERT_EQ(replay->groups().size(), 1U);
+  EXPECT_EQ(replay->groups()[0].map(), "copy");
+  EXPECT_EQ(replay->groups()[0].map_uid(), 0U);
+  EXPECT_NEAR(replay->rate(), 15, 0.01);
+  v1::Group group;
+  int number = 0;
+  for (const double seconds : {0.0, 0.0, 0.1, 0.2, 0.2, 0.3}) {
+    EXPECT_NEAR(replay->SecondsUntil(number), seconds, 1e-5);
+    const v1::Query& query = replay->Add(group, replay->IdOf(0));
+    EXPECT_EQ(query.path().start().x(), number++ % 3);
+    EXPECT_EQ(query.seeker(), "bench-0");
+  }
+  EXPECT_FALSE(Replay::Create({records[3]}, "", "bench").ok());
 }
 
 // A server that can answer 1,000 a second, and whose p99 passes 2 ms above 600.
