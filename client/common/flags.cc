@@ -80,7 +80,7 @@ absl::Status ParseValue(std::string_view text, double& value) {
 
 absl::Status ParseValue(std::string_view text, Cell& value) {
   std::string_view xy = text;
-  const absl::Status floor = TakeFloor(xy, value.floor);
+  absl::Status floor = TakeFloor(xy, value.floor);
   const std::size_t comma = xy.find(',');
   if (comma != xy.npos && ParseWhole(xy.substr(0, comma), value.x) &&
       ParseWhole(xy.substr(comma + 1), value.y)) {

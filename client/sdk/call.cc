@@ -66,11 +66,12 @@ bool Call::Read(Message& message) {
   return false;
 }
 
-absl::Status Call::Finish() {
+absl::Status Call::Finish(bool lasting) {
   grpc::Status status;
   rpc_->needs_finish = false;
   rpc_->stream->Finish(&status, this);
   rpc_->Await();
+  if (lasting) status = EndOfLastingStream(status);
   return rpc_->channel.Explain(rpc_->unreadable ? UnreadableResponse() : status, rpc_->started);
 }
 

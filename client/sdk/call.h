@@ -26,8 +26,8 @@ class Call {
   bool Write(const Message& message);
   bool WriteLast(const Message& message);
   bool Read(Message& message);
-  // Only after Start or Read has failed, or after Cancel.
-  absl::Status Finish();
+  // Only after Start or Read has failed, or after Cancel. A watch is `lasting`.
+  absl::Status Finish(bool lasting = false);
 
   // Safe from any thread.
   void Cancel();

@@ -40,6 +40,12 @@ inline grpc::Status UnreadableResponse() {
   return {grpc::INTERNAL, "the server sent a message that cannot be read"};
 }
 
+// How a batch stream or a watch ended. The server ends neither with INTERNAL, so that is a cut.
+inline grpc::Status EndOfLastingStream(const grpc::Status& status) {
+  if (status.error_code() != grpc::INTERNAL) return status;
+  return {grpc::UNAVAILABLE, status.error_message()};
+}
+
 // `method` is "Service/Method". `context` must outlive the stream.
 inline std::unique_ptr<GrpcStream> PrepareStream(const Channel& channel, std::string_view route,
                                                  std::string_view method,

@@ -126,7 +126,7 @@ class RouteStream {
   }
 
   void OnEnd(Clock::time_point now) {
-    if (rpc_->unreadable) rpc_->status = UnreadableResponse();
+    rpc_->status = rpc_->unreadable ? UnreadableResponse() : EndOfLastingStream(rpc_->status);
     if (rpc_->status.ok()) rpc_->status = {grpc::UNAVAILABLE, "it closed the stream"};
     const absl::Status status = channel_.Explain(rpc_->status, rpc_->started);
     rpc_.reset();

@@ -11,10 +11,11 @@ bool IsConnectionLoss(const absl::Status& status) {
   switch (status.code()) {
     case absl::StatusCode::kUnavailable:
     case absl::StatusCode::kCancelled:  // How a proxy reports a dead backend or an idle timeout.
+    case absl::StatusCode::kUnknown:    // No status came.
       return true;
+    // A server gives these two as well, so only the words tell a reset from a refusal.
     case absl::StatusCode::kResourceExhausted:  // Short of buffers, gRPC resets any stream.
     case absl::StatusCode::kInternal:
-    case absl::StatusCode::kUnknown:
       return absl::StrContains(status.message(), "RST_STREAM") ||
              absl::StrContains(status.message(), "Stream removed") ||
              absl::StrContains(status.message(), "No status received");  // Cut short by a proxy.

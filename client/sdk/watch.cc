@@ -101,7 +101,7 @@ class ResumingWatch final : public internal::WatchSource<Update> {
   }
 
   absl::Status Close() {
-    absl::Status status = call_->Finish();
+    absl::Status status = call_->Finish(/*lasting=*/true);
     const std::lock_guard lock(mutex_);
     call_.reset();
     return status.ok() ? absl::UnavailableError("the server closed the watch") : status;

@@ -234,7 +234,7 @@ absl::Status QueryRunner::Run(const Client& client, bool json, const Observer& o
     return UsageError(fmt::format("give either {} or --queries FILE", shape_.syntax.positions));
   }
   Session session(*this, client, json, observer);
-  const absl::Status opened = session.OpenTarget();
+  absl::Status opened = session.OpenTarget();
   if (IsUsageError(opened) || absl::IsUnimplemented(opened) || (flags_.world && !opened.ok())) {
     return opened;
   }
