@@ -28,3 +28,5 @@ wayline_library(wayline_algorithms
     registry.cc
   PUBLIC wayline_agents wayline_index
   PRIVATE absl::cleanup)
+
+add_subdirectory(explain)

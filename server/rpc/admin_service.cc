@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <ctime>
 #include <random>
 
 #include "server/catalog/catalog.h"
@@ -11,6 +12,12 @@
 
 namespace wayline::server {
 namespace {
+
+std::chrono::nanoseconds ProcessCpuTime() {
+  timespec used = {};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
 
 class AdminService final : public GatedService<v1::AdminService> {
  public:
@@ -40,6 +47,7 @@ class AdminService final : public GatedService<v1::AdminService> {
     status.set_derived_bytes(DerivedCache::TotalBytes());
     status.set_seeker_bytes(engine.seekers().bytes());
     status.set_resident_bytes(ResidentBytes());
+    status.set_cpu_ns(ProcessCpuTime().count());
     status.mutable_limits()->insert(facts_.limits.begin(), facts_.limits.end());
     return absl::OkStatus();
   }

@@ -6,6 +6,8 @@
 
 #include "server/rpc/convert.h"
 #include "server/rpc/field_reader.h"
+#include "server/rpc/mesh_reader.h"
+#include "server/rpc/unit_reader.h"
 
 namespace wayline::server {
 namespace {
@@ -13,14 +15,25 @@ namespace {
 constexpr std::size_t kMaxSeekerIdBytes = 128;
 constexpr std::size_t kMaxMapNameBytes = 128;
 constexpr std::uint32_t kMaxTraceEvents = 1 << 20;
-constexpr std::size_t kMaxMatrixEntries = 1 << 20;
 
-// Spares the commonest query a walk by reflection.
+template <typename Path>
+bool IsKnownPath(const Path& path) {
+  return KnownAtTopLevel(path) && KnownAtTopLevel(path.start()) &&
+         std::ranges::all_of(path.goals(), [](const auto& goal) { return KnownAtTopLevel(goal); });
+}
+
+// Spares the commonest queries a walk by reflection.
 bool IsKnownPathQuery(const v1::Query& query) {
-  const v1::PathQuery& path = query.path();
-  return query.has_path() && KnownAtTopLevel(query) && KnownAtTopLevel(path) &&
-         KnownAtTopLevel(path.start()) &&
-         std::all_of(path.goals().begin(), path.goals().end(), KnownAtTopLevel<v1::Cell>);
+  return KnownAtTopLevel(query) &&
+         (query.has_path() ? IsKnownPath(query.path())
+                           : query.has_mesh_path() && IsKnownPath(query.mesh_path()));
+}
+
+PathQuery ReadPath(const v1::PathQuery& path, const Group& group, FieldReader& read) {
+  const bool shares = path.goals().empty() && !group.goals.empty();
+  return {read.Position(path.start()),
+          shares ? Goals() : read.Targets<Goals>(path.goals(), "goals"),
+          read.Amount(path.range_cells(), "the range"), path.require_sight(), path.seed()};
 }
 
 SteerQuery ReadSteer(const v1::SteerQuery& steer, FieldReader& read) {
@@ -34,10 +47,8 @@ SteerQuery ReadSteer(const v1::SteerQuery& steer, FieldReader& read) {
 
 ValidateQuery ReadValidate(const v1::ValidateQuery& validate, FieldReader& read) {
   if (validate.xy().empty()) read.Refuse("the path to validate has no cells");
-  ValidateQuery out = {read.Positions(validate.xy(), validate.floors(), "xy"),
-                       validate.any_angle()};
-  for (const v1::LinkUse& use : validate.links()) out.links.push_back({use.name(), use.index()});
-  return out;
+  return {read.Positions(validate.xy(), validate.floors(), "xy"), validate.any_angle(),
+          FieldReader::Links(validate.links())};
 }
 
 InterceptQuery ReadIntercept(const v1::InterceptQuery& intercept, FieldReader& read) {
@@ -50,8 +61,7 @@ InterceptQuery ReadIntercept(const v1::InterceptQuery& intercept, FieldReader& r
     return out;
   }
   out.route = read.Positions(intercept.route_xy(), intercept.route_floors(), "route_xy");
-  for (const v1::LinkUse& use : intercept.route_links())
-    out.links.push_back({use.name(), use.index()});
+  out.links = FieldReader::Links(intercept.route_links());
   return out;
 }
 
@@ -60,29 +70,15 @@ MatrixQuery ReadMatrix(const v1::MatrixQuery& matrix, const Group& group, FieldR
       read.FewPositions<std::vector<Cell>>(matrix.starts_xy(), matrix.starts_floors(), "starts"),
       read.FewPositions<Goals>(matrix.goals_xy(), matrix.goals_floors(), "goals"), matrix.assign(),
       matrix.omit_costs()};
-  const std::size_t goals = out.goals.empty() ? group.goals.size() : out.goals.size();
-  if (out.starts.empty()) read.Refuse("the matrix has no starts");
-  if (goals == 0) read.Refuse("the matrix has no goals");
-  if (out.starts.size() * goals > kMaxMatrixEntries) {
-    read.Refuse(fmt::format("a matrix of {} by {} is past the limit of {} entries",
-                            out.starts.size(), goals, kMaxMatrixEntries));
-  }
-  if (out.omit_costs && !out.assign)
-    read.Refuse("omit_costs without assign leaves nothing to send");
+  read.CheckMatrix(out, out.goals.empty() ? group.goals.size() : out.goals.size());
   return out;
 }
 
 decltype(Query::question) ReadQuestion(const v1::Query& query, const Group& group,
                                        FieldReader& read) {
   switch (query.kind_case()) {
-    case v1::Query::kPath: {
-      const v1::PathQuery& path = query.path();
-      const bool shares = path.goals().empty() && !group.goals.empty();
-      return PathQuery{read.Position(path.start()),
-                       shares ? Goals() : read.Targets<Goals>(path.goals(), "goals"),
-                       read.Amount(path.range_cells(), "the range"), path.require_sight(),
-                       path.seed()};
-    }
+    case v1::Query::kPath:
+      return ReadPath(query.path(), group, read);
     case v1::Query::kSight:
       return SightQuery{read.Position(query.sight().from()), read.Position(query.sight().to())};
     case v1::Query::kReachable:
@@ -110,9 +106,21 @@ decltype(Query::question) ReadQuestion(const v1::Query& query, const Group& grou
       return ReadSteer(query.steer(), read);
     case v1::Query::kMatrix:
       return ReadMatrix(query.matrix(), group, read);
+    case v1::Query::kSquad:
+      return ReadSquad(query.squad(), group, read);
+    case v1::Query::kPlan:
+      return ReadPlan(query.plan(), group, read);
+    case v1::Query::kCrowd:
+      return ReadCrowd(query.crowd(), group, read);
+    case v1::Query::kExplain:
+      if (!query.explain().has_path()) break;
+      return Why<PathQuery>{ReadPath(query.explain().path(), group, read),
+                            query.explain().omit_region()};
     default:
       break;
   }
+  if (std::optional<MeshQuestion> on_mesh = ReadMeshQuestion(query, read))
+    return *std::move(on_mesh);
   read.Refuse("the query asks nothing: set one of its kinds, such as `path`");
   return {};
 }
@@ -210,6 +218,7 @@ Group ReadGroup(const v1::Group& group, const Engine::Options& limits) {
     read.Note(RefuseUnknownFields(group.options()));
     out.options = ReadOptions(group.options(), read);
   }
+  if (group.has_mesh_options()) out.mesh_options = ReadMeshOptions(group.mesh_options(), read);
   out.read_only = group.read_only();
   if (group.colony().size() > kMaxSeekerIdBytes) {
     read.Refuse(fmt::format("the colony's name has {} bytes, but the limit is {}",
@@ -232,11 +241,15 @@ Group ReadGroup(const v1::Group& group, const Engine::Options& limits) {
 absl::StatusOr<Batch> ReadBatch(const v1::Batch& batch, Engine& engine) {
   if (!KnownAtTopLevel(batch)) return RefuseUnknownFields(batch);
   std::size_t queries = 0;  // An empty group counts as one, since it too takes memory.
-  for (const v1::Group& group : batch.groups()) queries += std::max(group.queries_size(), 1);
+  std::size_t unit_bytes = 0;
+  for (const v1::Group& group : batch.groups()) {
+    queries += std::max(group.queries_size(), 1);
+    for (const v1::Query& query : group.queries()) unit_bytes += BytesOfUnits(query);
+  }
   // Its lists of cells take about what they do in the message.
   const google::protobuf::Arena* arena = batch.GetArena();
   const std::size_t bytes = queries * sizeof(Query) + batch.groups_size() * sizeof(Group) +
-                            (arena != nullptr ? arena->SpaceAllocated() : 0);
+                            unit_bytes + (arena != nullptr ? arena->SpaceAllocated() : 0);
   absl::StatusOr<MemoryCharge> memory = engine.Admit(queries, bytes);
   if (!memory.ok()) return memory.status();
   Batch out = {.memory = *std::move(memory)};

@@ -62,7 +62,8 @@ Features FeaturesFromProto(const google::protobuf::RepeatedField<int>& listed) {
   const auto has = [&](v1::Feature feature) {
     return std::find(listed.begin(), listed.end(), feature) != listed.end();
   };
-  return {has(v1::FEATURE_LINKS), has(v1::FEATURE_FLOORS), has(v1::FEATURE_HEXES)};
+  return {has(v1::FEATURE_LINKS), has(v1::FEATURE_FLOORS), has(v1::FEATURE_HEXES),
+          has(v1::FEATURE_MESHES)};
 }
 
 absl::StatusOr<TerrainRef> FromProto(const v1::TerrainRef& terrain) {
@@ -149,6 +150,17 @@ void ToProto(const Rect& rect, v1::Rect& out) {
   out.set_y(rect.y);
   out.set_width(rect.width);
   out.set_height(rect.height);
+}
+
+void RectToProto(const FloorRect& rect, v1::Rect& out) {
+  ToProto(Rect{rect.x, rect.y, rect.width, rect.height}, out);
+  out.set_floor(rect.floor);
+}
+
+void ToProto(Point3 point, v1::Vector3& out) {
+  out.set_x(point.x);
+  out.set_y(point.y);
+  out.set_z(point.z);
 }
 
 void ToProto(const absl::Status& status, v1::Error& out) {

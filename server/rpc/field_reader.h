@@ -23,6 +23,7 @@ class FieldReader {
  public:
   explicit FieldReader(const Engine::Options& limits) : limits_(limits) {}
 
+  const Engine::Options& limits() const { return limits_; }
   const absl::Status& fault() const { return fault_; }
   void Note(const absl::Status& status) { fault_.Update(status); }
   void Refuse(const std::string& message) { Note(absl::InvalidArgumentError(message)); }
@@ -117,6 +118,26 @@ class FieldReader {
     if (!FewEnough(xy.size() / 2, what)) return {};
     const std::vector<Cell> cells = Positions(xy, floors, fmt::format("{}_xy", what));
     return List(cells.begin(), cells.end());
+  }
+
+  static std::vector<NamedLink> Links(const google::protobuf::RepeatedPtrField<v1::LinkUse>& uses) {
+    std::vector<NamedLink> links;
+    for (const v1::LinkUse& use : uses) links.push_back({use.name(), use.index()});
+    return links;
+  }
+
+  // For a matrix on either kind of map.
+  template <typename Matrix>
+  void CheckMatrix(const Matrix& matrix, std::size_t goals) {
+    constexpr std::size_t kMaxEntries = 1 << 20;
+    if (matrix.starts.empty()) Refuse("the matrix has no starts");
+    if (goals == 0) Refuse("the matrix has no goals");
+    if (matrix.starts.size() * goals > kMaxEntries) {
+      Refuse(fmt::format("a matrix of {} by {} is past the limit of {} entries",
+                         matrix.starts.size(), goals, kMaxEntries));
+    }
+    if (matrix.omit_costs && !matrix.assign)
+      Refuse("omit_costs without assign leaves nothing to send");
   }
 
   std::vector<Cell> Avoided(const PackedCells& xy, const PackedCells& floors) {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "server/rpc/convert.h"
+#include "server/rpc/mesh_convert.h"
 
 namespace wayline::server {
 namespace {
@@ -13,7 +15,8 @@ static_assert(static_cast<int>(Topology::kSquareGrid) == v1::TOPOLOGY_SQUARE_GRI
               static_cast<int>(Topology::kHexOddR) == v1::TOPOLOGY_HEX_ODD_R &&
               static_cast<int>(Topology::kHexEvenR) == v1::TOPOLOGY_HEX_EVEN_R &&
               static_cast<int>(Topology::kHexOddQ) == v1::TOPOLOGY_HEX_ODD_Q &&
-              static_cast<int>(Topology::kHexEvenQ) == v1::TOPOLOGY_HEX_EVEN_Q);
+              static_cast<int>(Topology::kHexEvenQ) == v1::TOPOLOGY_HEX_EVEN_Q &&
+              static_cast<int>(Topology::kMesh) == v1::TOPOLOGY_MESH);
 
 std::vector<FloorRect> RectsFromProto(const google::protobuf::RepeatedPtrField<v1::Rect>& rects) {
   std::vector<FloorRect> converted;
@@ -73,9 +76,10 @@ absl::StatusOr<Change> ChangeFromProto(const v1::Change& change) {
   if (change.has_remove_obstacle()) return RemoveObstacle{change.remove_obstacle()};
   if (change.has_place_link()) return LinkFromProto(change.place_link());
   if (change.has_remove_link()) return RemoveLink{change.remove_link()};
+  if (change.has_place_mesh_obstacle()) return MeshObstacleFromProto(change.place_mesh_obstacle());
+  if (change.has_place_mesh_link()) return MeshLinkFromProto(change.place_mesh_link());
   return absl::InvalidArgumentError(
-      "a change must be a paint, a place_obstacle, a remove_obstacle, a place_link or a "
-      "remove_link");
+      "a change must be a paint, or must place or remove an obstacle or a link");
 }
 
 template <typename Messages, typename Convert>
@@ -89,6 +93,33 @@ absl::Status AppendChanges(const Messages& messages, Convert convert,
   return absl::OkStatus();
 }
 
+Connection EndsOf(const v1::Connection& connection) {
+  return {PlaceFromProto(connection.from()), PlaceFromProto(connection.to())};
+}
+Connection EndsOf(const v1::MeshConnection& connection) {
+  return {.on_mesh = std::array{FromProto(connection.from()), FromProto(connection.to())}};
+}
+
+template <typename Messages>
+absl::Status AppendConnections(const Messages& connections, Edit& edit) {
+  for (const auto& connection : connections) {
+    absl::StatusOr<Profile> profile = FromProto(connection.profile());
+    if (!profile.ok()) return profile.status();
+    profile->takes_links = edit.features.links;
+    edit.keep_connected.emplace_back(EndsOf(connection)).profile = *std::move(profile);
+  }
+  return absl::OkStatus();
+}
+
+// Empty unless the text is "#rrggbb".
+std::optional<std::uint32_t> ColorFromProto(std::string_view text) {
+  std::uint32_t rgb = 0;
+  const char* end = text.data() + text.size();
+  if (text.size() != 7 || text[0] != '#') return std::nullopt;
+  if (std::from_chars(text.data() + 1, end, rgb, 16).ptr != end) return std::nullopt;
+  return rgb;
+}
+
 void LayoutToProto(const MapLayout& layout, v1::Layout& out) {
   out.set_topology(static_cast<v1::Topology>(layout.topology));
   out.set_width(layout.width);
@@ -100,7 +131,9 @@ void LayoutToProto(const MapLayout& layout, v1::Layout& out) {
     entry.set_cost(terrain.cost);
     entry.set_blocked(terrain.blocked);
     entry.set_name(terrain.name);
+    if (terrain.color) entry.set_color(fmt::format("#{:06x}", *terrain.color));
   }
+  if (layout.topology == Topology::kMesh) return ToProto(layout.mesh, *out.mutable_mesh());
   v1::Placement& placement = *out.mutable_placement();
   placement.set_cell_size(layout.placement.cell_size);
   placement.set_origin_x(layout.placement.origin_x);
@@ -145,7 +178,13 @@ Floors FloorsOf(const v1::Layout& layout) {
 absl::StatusOr<Legend> LegendOf(const v1::Layout& layout) {
   std::vector<Terrain> terrains;
   for (const v1::Terrain& terrain : layout.legend()) {
-    terrains.push_back({terrain.symbol(), terrain.cost(), terrain.blocked(), terrain.name()});
+    terrains.push_back({terrain.symbol(), terrain.cost(), terrain.blocked(), terrain.name(),
+                        ColorFromProto(terrain.color())});
+    if (!terrain.color().empty() && !terrains.back().color) {
+      return absl::InvalidArgumentError(
+          fmt::format("the colour of the terrain '{:.16}' is '{:.32}', but must be #rrggbb",
+                      terrain.symbol(), terrain.color()));
+    }
   }
   return Legend::Create(std::move(terrains));
 }
@@ -159,26 +198,26 @@ absl::StatusOr<Edit> FromProto(const v1::EditMapRequest& request) {
   if (absl::Status status = AppendChanges(request.changes(), ChangeFromProto, edit.changes);
       !status.ok())
     return status;
-  for (const v1::Connection& connection : request.keep_connected()) {
-    absl::StatusOr<Profile> profile = FromProto(connection.profile());
-    if (!profile.ok()) return profile.status();
-    profile->takes_links = edit.features.links;
-    edit.keep_connected.push_back(
-        {PlaceFromProto(connection.from()), PlaceFromProto(connection.to()), *std::move(profile)});
-  }
+  if (absl::Status status = AppendConnections(request.keep_connected(), edit); !status.ok())
+    return status;
+  if (absl::Status status = AppendConnections(request.keep_mesh_connected(), edit); !status.ok())
+    return status;
   return edit;
 }
 
 absl::Status AppendFromProto(const v1::Furnishings& furnishings, std::vector<Change>& changes) {
-  const absl::Status status = AppendChanges(furnishings.obstacles(), ObstacleFromProto, changes);
-  return status.ok() ? AppendChanges(furnishings.links(), LinkFromProto, changes) : status;
+  absl::Status status = AppendChanges(furnishings.obstacles(), ObstacleFromProto, changes);
+  status.Update(AppendChanges(furnishings.links(), LinkFromProto, changes));
+  status.Update(AppendChanges(furnishings.mesh_obstacles(), MeshObstacleFromProto, changes));
+  status.Update(AppendChanges(furnishings.mesh_links(), MeshLinkFromProto, changes));
+  return status;
 }
 
 void ToProto(const MapInfo& info, const Catalog& catalog, v1::MapInfo& out) {
   out.set_name(info.name);
   out.set_uid(info.uid);
   out.set_version(info.version);
-  if (info.layout.width > 0) LayoutToProto(info.layout, *out.mutable_layout());
+  if (!info.layout.legend.empty()) LayoutToProto(info.layout, *out.mutable_layout());
   out.set_blocked_cells(info.blocked_cells);
   out.set_links(info.links);
   out.mutable_lifetime()->set_ephemeral(info.lifetime.ephemeral);
@@ -212,11 +251,6 @@ void ToProto(const PlacedLink& link, v1::Link& out) {
   out.set_two_way(link.two_way);
   out.set_kind(link.kind);
   out.set_max_size_cells(link.max_size);
-}
-
-void RectToProto(const FloorRect& rect, v1::Rect& out) {
-  ToProto(Rect{rect.x, rect.y, rect.width, rect.height}, out);
-  out.set_floor(rect.floor);
 }
 
 std::vector<FloorRect> ChunksOf(const Floors& floors) {

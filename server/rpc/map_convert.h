@@ -25,7 +25,6 @@ absl::Status AppendFromProto(const v1::Furnishings& furnishings, std::vector<Cha
 void ToProto(const MapInfo& info, const Catalog& catalog, v1::MapInfo& out);
 void ToProto(const Obstacle& obstacle, v1::Obstacle& out);
 void ToProto(const PlacedLink& link, v1::Link& out);
-void RectToProto(const FloorRect& rect, v1::Rect& out);
 
 // Bands of whole rows that cover each floor in turn from the top, each within kResponseBytes.
 std::vector<FloorRect> ChunksOf(const Floors& floors);

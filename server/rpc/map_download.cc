@@ -4,6 +4,8 @@
 
 #include "server/rpc/convert.h"
 #include "server/rpc/map_convert.h"
+#include "server/rpc/mesh_convert.h"
+#include "server/spaces/mesh/mesh_content.h"
 
 namespace wayline::server {
 namespace {
@@ -15,6 +17,13 @@ class Download {
 
   Download(const MapInfo& info, const Catalog& catalog, Write write) : write_(write) {
     ToProto(info, catalog, *response_.mutable_map());
+  }
+
+  bool SendGrid(const MapInfo& info, bool obstacles_apart, bool with_links) {
+    const ContentPtr& shown = info.snapshot->content;
+    return SendCells(*(obstacles_apart ? shown->ground() : shown)) &&
+           (!obstacles_apart || SendObstacles(info.body->obstacles())) &&
+           (!with_links || SendLinks(*info.body));
   }
 
   bool SendCells(const MapContent& content) {
@@ -36,6 +45,21 @@ class Download {
     return ForEachLink(body, [&](const PlacedLink& link) {
       return Add(link, *response_.mutable_furnishings()->add_links());
     });
+  }
+
+  bool SendMesh(const MeshContent& mesh, bool with_links) {
+    const auto send_chunk = [&](v1::MeshChunk chunk) {
+      *response_.mutable_mesh() = std::move(chunk);
+      return Send();
+    };
+    const auto add_obstacle = [&](const MeshObstacle& obstacle) {
+      return Add(obstacle, *response_.mutable_furnishings()->add_mesh_obstacles());
+    };
+    const auto add_link = [&](const MeshLink& link) {
+      return Add(link, *response_.mutable_furnishings()->add_mesh_links());
+    };
+    return ForEachChunk(mesh.source(), send_chunk) && ForEachItem(mesh.obstacles(), add_obstacle) &&
+           (!with_links || ForEachItem(mesh.links(), add_link));
   }
 
   bool Finish() { return !response_.has_furnishings() || Send(); }
@@ -71,13 +95,12 @@ absl::Status SendWholeMap(Catalog& catalog, const v1::ReadMapRequest& request,
       !status.ok())
     return status;
 
-  const bool apart = request.obstacles_apart();
-  const ContentPtr& shown = info->snapshot->content;
   Download download(*info, catalog, write);
-  const bool heard = download.SendCells(*(apart ? shown->ground() : shown)) &&
-                     (!apart || download.SendObstacles(info->body->obstacles())) &&
-                     (!features.links || download.SendLinks(*info->body)) && download.Finish();
-  return heard ? absl::OkStatus() : absl::CancelledError("the reader has gone");
+  const MeshPtr& mesh = info->snapshot->mesh;
+  const bool heard = mesh ? download.SendMesh(*mesh, features.links)
+                          : download.SendGrid(*info, request.obstacles_apart(), features.links);
+  return heard && download.Finish() ? absl::OkStatus()
+                                    : absl::CancelledError("the reader has gone");
 }
 
 }  // namespace wayline::server

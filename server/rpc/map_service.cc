@@ -5,11 +5,21 @@
 #include "server/rpc/map_convert.h"
 #include "server/rpc/map_download.h"
 #include "server/rpc/map_upload.h"
+#include "server/rpc/mesh_convert.h"
 #include "server/rpc/paging.h"
+#include "server/spaces/mesh/mesh_content.h"
 #include "wayline/v1/maps.grpc.pb.h"
 
 namespace wayline::server {
 namespace {
+
+// A page of a mesh's obstacles or links. Returns the next page's token.
+template <typename Item, typename Message>
+std::string FillMeshPage(const NamedSet<Item>& items, const std::string& token, int size,
+                         google::protobuf::RepeatedPtrField<Message>& page) {
+  return FillPage(items.After(token, size + 1), size, page, &Message::name,
+                  [](const auto& item, Message& out) { ToProto(*item, out); });
+}
 
 class MapService final : public GatedService<v1::MapService> {
  public:
@@ -42,9 +52,12 @@ class MapService final : public GatedService<v1::MapService> {
       return unreadable.ok() ? call.Authorize() : unreadable;
     };
     v1::PutMapResponse response;
-    const absl::Status status = Reply(uploads_.Receive(read, check), response);
-    if (status.ok()) call.Write(response);
-    return unreadable.ok() ? status : unreadable;
+    const absl::StatusOr<MapInfo> put = uploads_.Receive(read, check);
+    if (Reply(put, response).ok()) {
+      for (const std::string& note : put->notes) response.add_notes(ValidUtf8(note));
+      call.Write(response);
+    }
+    return unreadable.ok() ? put.status() : unreadable;
   }
 
   absl::Status AnswerGetMap(const v1::GetMapRequest& request, v1::GetMapResponse& response) {
@@ -96,6 +109,13 @@ class MapService final : public GatedService<v1::MapService> {
                                    v1::ListObstaclesResponse& response) {
     const absl::StatusOr<int> size = PageSize(request.page_size());
     if (!size.ok()) return size.status();
+    const absl::StatusOr<MeshPtr> mesh = MeshToList(request);
+    if (!mesh.ok()) return mesh.status();
+    if (*mesh) {
+      response.set_next_page_token(FillMeshPage((*mesh)->obstacles(), request.page_token(), *size,
+                                                *response.mutable_mesh_obstacles()));
+      return absl::OkStatus();
+    }
     const auto page = catalog_.ListObstacles(request.name(), request.page_token(), *size + 1,
                                              FeaturesFromProto(request.features()));
     if (!page.ok()) return page.status();
@@ -109,12 +129,32 @@ class MapService final : public GatedService<v1::MapService> {
                                v1::ListLinksResponse& response) {
     const absl::StatusOr<int> size = PageSize(request.page_size());
     if (!size.ok()) return size.status();
+    const absl::StatusOr<MeshPtr> mesh = MeshToList(request);
+    if (!mesh.ok()) return mesh.status();
+    if (*mesh) {
+      response.set_next_page_token(FillMeshPage((*mesh)->links(), request.page_token(), *size,
+                                                *response.mutable_mesh_links()));
+      return absl::OkStatus();
+    }
     const auto page = catalog_.ListLinks(request.name(), request.page_token(), *size + 1);
     if (!page.ok()) return page.status();
     response.set_next_page_token(
         FillPage(*page, *size, *response.mutable_links(), &v1::Link::name,
                  [](const PlacedLink& link, v1::Link& out) { ToProto(link, out); }));
     return absl::OkStatus();
+  }
+
+  // Null if the map is a grid.
+  template <typename Request>
+  absl::StatusOr<MeshPtr> MeshToList(const Request& request) {
+    const absl::StatusOr<MapInfo> info = catalog_.Describe(request.name());
+    if (!info.ok()) return info.status();
+    const MeshPtr& mesh = info->snapshot->mesh;
+    if (!mesh) return mesh;
+    absl::Status known =
+        FeaturesFromProto(request.features()).Check(info->name, Topology::kMesh, 1);
+    if (!known.ok()) return known;
+    return mesh;
   }
 
   template <typename Response>

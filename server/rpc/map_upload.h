@@ -16,7 +16,7 @@ class MapUploads {
  public:
   explicit MapUploads(Catalog& catalog) : catalog_(catalog) {}
 
-  // Puts the map if every cell comes. `read` gives the next message, and false at the end.
+  // Puts the map if all of it comes. `read` gives the next message, and false at the end.
   // `check` is asked after each of those; its error ends the upload.
   absl::StatusOr<MapInfo> Receive(absl::FunctionRef<bool(v1::PutMapRequest&)> read,
                                   absl::FunctionRef<absl::Status()> check);

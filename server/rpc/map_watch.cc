@@ -6,19 +6,20 @@
 #include "server/rpc/convert.h"
 #include "server/rpc/gate.h"
 #include "server/rpc/map_convert.h"
+#include "server/rpc/mesh_convert.h"
+#include "server/spaces/mesh/mesh_content.h"
 
 namespace wayline::server {
 namespace {
 
 using WriteMapChange = absl::FunctionRef<bool(const v1::WatchMapResponse&)>;
 
-// Sends one version, in as many responses as its patches and links need.
+// Sends one version, in as many responses as it needs.
 class VersionSender {
  public:
-  VersionSender(const WatchCursor& version, WriteMapChange write) : write_(write) {
-    response_.set_uid(version.uid);
-    response_.set_version(version.version);
-    response_.set_digest(version.digest);
+  VersionSender(const WatchCursor& version, WriteMapChange write)
+      : version_(version), write_(write) {
+    Begin();
   }
 
   v1::MapInfo& BeginSnapshot() { return *response_.mutable_snapshot(); }
@@ -31,9 +32,30 @@ class VersionSender {
     patch.set_cells(cells.data(), cells.size());
     return true;
   }
-  bool AddLink(const PlacedLink& link) {
+  bool Add(const PlacedLink& link) {
     if (!MakeRoom(link.name.size() + link.kind.size())) return false;
     ToProto(link, *response_.add_placed_links());
+    return true;
+  }
+  bool AddChunk(v1::MeshChunk chunk) {
+    if (response_.has_mesh() && !Send(/*continued=*/true)) return false;
+    bytes_ += chunk.ByteSizeLong();
+    *response_.mutable_mesh() = std::move(chunk);
+    return true;
+  }
+  bool Add(const MeshLink& link) {
+    if (!MakeRoom(link.name.size() + link.kind.size() + 2 * sizeof(Point3))) return false;
+    ToProto(link, *response_.add_placed_mesh_links());
+    return true;
+  }
+  bool Add(const MeshObstacle& obstacle) {
+    if (!MakeRoom(obstacle.name.size() + sizeof(Box3))) return false;
+    ToProto(obstacle, *response_.add_placed_mesh_obstacles());
+    return true;
+  }
+  bool AddRemovedObstacle(const std::string& name) {
+    if (!MakeRoom(name.size())) return false;
+    response_.add_removed_mesh_obstacles(name);
     return true;
   }
   bool AddRemovedLink(const std::string& name) {
@@ -44,6 +66,14 @@ class VersionSender {
   bool Finish() { return Send(/*continued=*/false); }
 
  private:
+  void Begin() {
+    response_.Clear();
+    response_.set_uid(version_.uid);
+    response_.set_version(version_.version);
+    response_.set_digest(version_.digest);
+    bytes_ = 0;
+  }
+
   bool MakeRoom(std::size_t payload_bytes) {
     constexpr std::size_t kItemOverheadBytes = 48;
     if (bytes_ >= kResponseBytes && !Send(/*continued=*/true)) return false;
@@ -54,30 +84,40 @@ class VersionSender {
   bool Send(bool continued) {
     response_.set_continued(continued);
     const bool sent = write_(response_);
-    response_.clear_snapshot();
-    response_.clear_patches();
-    response_.clear_placed_links();
-    response_.clear_removed_links();
-    bytes_ = 0;
+    Begin();
     return sent;
   }
 
+  const WatchCursor version_;
   WriteMapChange write_;
   v1::WatchMapResponse response_;
   std::size_t bytes_ = 0;
 };
 
-bool SendMapSnapshot(const MapInfo& info, const Catalog& catalog, bool with_links,
-                     WriteMapChange write) {
-  VersionSender sender({info.uid, info.version, info.snapshot->digest}, write);
-  ToProto(info, catalog, sender.BeginSnapshot());
+bool AddGrid(const MapInfo& info, bool with_links, VersionSender& sender) {
   const MapContent& content = *info.snapshot->content;
   for (const FloorRect& chunk : ChunksOf(content.floors())) {
     if (!sender.AddPatch(chunk, content.cells().Read(content.floors().RectOnSheet(chunk))))
       return false;
   }
-  const auto add_link = [&](const PlacedLink& link) { return sender.AddLink(link); };
-  return (!with_links || ForEachLink(*info.body, add_link)) && sender.Finish();
+  return !with_links ||
+         ForEachLink(*info.body, [&](const PlacedLink& link) { return sender.Add(link); });
+}
+
+bool AddMesh(const MeshContent& mesh, bool with_links, VersionSender& sender) {
+  const auto add = [&](const auto& item) { return sender.Add(item); };
+  const auto add_chunk = [&](v1::MeshChunk chunk) { return sender.AddChunk(std::move(chunk)); };
+  return ForEachChunk(mesh.source(), add_chunk) && ForEachItem(mesh.obstacles(), add) &&
+         (!with_links || ForEachItem(mesh.links(), add));
+}
+
+bool SendMapSnapshot(const MapInfo& info, const Catalog& catalog, bool with_links,
+                     WriteMapChange write) {
+  VersionSender sender({info.uid, info.version, info.snapshot->digest}, write);
+  ToProto(info, catalog, sender.BeginSnapshot());
+  const MeshPtr& mesh = info.snapshot->mesh;
+  return (mesh ? AddMesh(*mesh, with_links, sender) : AddGrid(info, with_links, sender)) &&
+         sender.Finish();
 }
 
 bool SendMapDelta(std::uint64_t uid, const Delta& delta, bool with_links, WriteMapChange write) {
@@ -85,14 +125,17 @@ bool SendMapDelta(std::uint64_t uid, const Delta& delta, bool with_links, WriteM
   for (const Patch& patch : delta.patches) {
     if (!sender.AddPatch(patch.rect, patch.cells)) return false;
   }
+  for (const std::string& name : delta.removed_mesh_obstacles) {
+    if (!sender.AddRemovedObstacle(name)) return false;
+  }
+  const auto add = [&](const auto& item) { return sender.Add(item); };
+  if (!std::ranges::all_of(delta.placed_mesh_obstacles, add)) return false;
   if (!with_links) return sender.Finish();
   for (const std::string& name : delta.removed_links) {
     if (!sender.AddRemovedLink(name)) return false;
   }
-  for (const PlacedLink& link : delta.placed_links) {
-    if (!sender.AddLink(link)) return false;
-  }
-  return sender.Finish();
+  return std::ranges::all_of(delta.placed_links, add) &&
+         std::ranges::all_of(delta.placed_mesh_links, add) && sender.Finish();
 }
 
 }  // namespace

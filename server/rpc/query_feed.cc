@@ -32,6 +32,8 @@ void CopyGroupWithOneQuery(const v1::Group& group, const v1::Query& query, v1::G
   *out.mutable_avoid_xy() = group.avoid_xy();
   *out.mutable_avoid_floors() = group.avoid_floors();
   *out.mutable_extra_costs() = group.extra_costs();
+  out.set_colony(group.colony());
+  if (group.has_mesh_options()) *out.mutable_mesh_options() = group.mesh_options();
   *out.add_queries() = query;
 }
 
@@ -41,30 +43,66 @@ void KeepFirstPlaces(Message& message) {
   if (!message.floors().empty()) message.mutable_floors()->Truncate(kMostRecordedNumbers / 2);
 }
 
+bool NamesLinks(const AnsweredQuery& answered) {
+  const v1::Result& result = answered.result;
+  return result.path().links_size() + result.squad().links_size() + result.plan().links_size() +
+             result.crowd().links_size() + answered.query.validate().links_size() +
+             answered.query.mesh_validate().links_size() >
+         0;
+}
+
 // A client may list features that its map does not need, and those hide nothing from a watcher.
 bool CanRead(const Features& known, const AnsweredQuery& answered) {
-  const v1::Result& result = answered.result;
-  const bool jumps = !result.path().links().empty() || !answered.query.validate().links().empty();
-  if (jumps && !known.links) return false;
+  if (!known.links && NamesLinks(answered)) return false;
   if (answered.snapshot == nullptr || answered.group.features().empty()) return true;
+  if (answered.snapshot->mesh) return known.meshes;
   const MapContent& map = *answered.snapshot->content;
   return (known.hexes || !IsHex(map.topology())) && (known.floors || map.floors().count() == 1);
+}
+
+void Shorten(v1::PathAnswer& path) {
+  constexpr int kMostPoints = kMostRecordedNumbers / 2;
+  path.clear_trace();
+  if (path.xy_size() / 2 + path.xyz_size() / 3 <= kMostPoints) return;
+  if (path.xyz().empty()) {
+    KeepFirstPlaces(path);
+  } else {
+    path.mutable_xyz()->Truncate(3 * kMostPoints);
+  }
+  path.set_truncated(true);
+  auto& links = *path.mutable_links();
+  while (!links.empty() && links.rbegin()->index() + 1 >= kMostPoints) links.RemoveLast();
+}
+
+// Keeps the whole routes of the first units.
+void Shorten(v1::PlanAnswer& plan) {
+  constexpr int kMostCells = 1 << 18;
+  int units = 0;
+  int cells = 0;
+  while (units < plan.arrival_ticks_size() && cells + plan.arrival_ticks(units) < kMostCells) {
+    cells += static_cast<int>(plan.arrival_ticks(units++)) + 1;
+  }
+  plan.mutable_arrival_ticks()->Truncate(units);
+  plan.mutable_xy()->Truncate(2 * cells);
+  if (!plan.floors().empty()) plan.mutable_floors()->Truncate(cells);
+  auto& links = *plan.mutable_links();
+  while (!links.empty() && std::cmp_greater_equal(links.rbegin()->unit(), units))
+    links.RemoveLast();
+}
+
+void Shorten(v1::ExplainAnswer& explain) {
+  explain.clear_region();
+  explain.clear_region_corner_counts();
+  explain.clear_region_xyz();
 }
 
 v1::QueryRecord RecordOf(const AnsweredQuery& answered) {
   v1::QueryRecord record;
   CopyGroupWithOneQuery(answered.group, answered.query, *record.mutable_request());
   v1::Result& result = *record.mutable_result() = answered.result;
-  if (result.has_path()) result.mutable_path()->clear_trace();
-  if (result.path().xy_size() > kMostRecordedNumbers) {
-    v1::PathAnswer& path = *result.mutable_path();
-    KeepFirstPlaces(path);
-    path.set_truncated(true);
-    auto& links = *path.mutable_links();
-    while (!links.empty() && links.rbegin()->index() + 1 >= kMostRecordedNumbers / 2) {
-      links.RemoveLast();
-    }
-  }
+  if (result.has_path()) Shorten(*result.mutable_path());
+  if (result.has_plan()) Shorten(*result.mutable_plan());
+  if (result.has_explain()) Shorten(*result.mutable_explain());
   if (result.area().xy_size() > kMostRecordedNumbers) {
     KeepFirstPlaces(*result.mutable_area());
     result.mutable_area()->mutable_costs()->Truncate(kMostRecordedNumbers / 2);

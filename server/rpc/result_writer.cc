@@ -6,6 +6,8 @@
 #include <span>
 
 #include "server/rpc/convert.h"
+#include "server/rpc/mesh_writer.h"
+#include "server/rpc/unit_writer.h"
 #include "server/spaces/places.h"
 #include "wayline/v1/paths.pb.h"
 
@@ -19,21 +21,11 @@ using google::protobuf::io::CodedOutputStream;
 // well under gRPC's 4 MiB.
 constexpr std::size_t kMessageBytes = 1 << 20;
 constexpr int kNumbersPerPart = 1 << 16;
-constexpr int kLinksPerPart = 1 << 12;
+constexpr int kNamesPerPart = 1 << 12;
+constexpr int kMasksPerPart = 4;
 constexpr std::uint8_t kResultsTag = v1::StreamBatchesResponse::kResultsFieldNumber << 3 | 2;
 
-constexpr Floors kNoMap(1, 1);
-
-// Appends to a message's `xy` and, on a map of several floors, to its `floors`.
-template <typename Message>
-void AppendPlaces(const Floors& floors, std::span<const Cell> cells, Message& out) {
-  if (floors.count() == 1) return AppendPacked(cells, *out.mutable_xy());
-  for (const Cell cell : cells) {
-    const Place place = floors.ToPlace(cell);
-    AppendPacked({&place.cell, 1}, *out.mutable_xy());
-    out.add_floors(place.floor);
-  }
-}
+constexpr Floors kNoGrid(0, 0);
 
 void Write(const absl::Status& error, const Floors& /*floors*/, v1::Result& out) {
   ToProto(error, *out.mutable_error());
@@ -44,6 +36,7 @@ void Write(const SearchResult* result, const Floors& floors, v1::Result& out) {
   path.set_outcome(static_cast<v1::Outcome>(result->outcome));
   path.set_reason(static_cast<v1::Reason>(result->reason));
   path.clear_xy();
+  path.clear_xyz();
   path.clear_floors();
   AppendPlaces(floors, result->path, path);
   path.clear_links();
@@ -120,8 +113,60 @@ void Write(const MatrixAnswer& answer, const Floors& /*floors*/, v1::Result& out
   matrix.mutable_assignment()->Add(answer.assignment.begin(), answer.assignment.end());
 }
 
+void Write(const SquadAnswer& answer, const Floors& floors, v1::Result& out) {
+  ToProto(answer, floors, *out.mutable_squad());
+}
+
+void Write(const PlanAnswer& answer, const Floors& floors, v1::Result& out) {
+  ToProto(answer, floors, *out.mutable_plan());
+}
+
+void Write(const CrowdAnswer& answer, const Floors& floors, v1::Result& out) {
+  ToProto(answer, /*on_mesh=*/floors == kNoGrid, *out.mutable_crowd());
+}
+
+static_assert(static_cast<int>(Cause::kObstacles) == v1::CAUSE_OBSTACLES &&
+              static_cast<int>(Cause::kWalls) == v1::CAUSE_WALLS);
+
+void Write(const ExplainAnswer& answer, const Floors& /*floors*/, v1::Result& out) {
+  v1::ExplainAnswer& explain = *out.mutable_explain();
+  explain.set_reason(static_cast<v1::Reason>(answer.reason));
+  explain.set_cause(static_cast<v1::Cause>(answer.cause));
+  explain.set_summary(answer.summary);
+  explain.mutable_obstacles()->Add(answer.obstacles.begin(), answer.obstacles.end());
+  explain.mutable_links()->Add(answer.links.begin(), answer.links.end());
+  explain.set_size_cells(answer.size);
+  for (const CellMask& mask : answer.region) {
+    v1::CellMask& added = *explain.add_region();
+    RectToProto(mask.rect, *added.mutable_rect());
+    added.set_bits(mask.bits);
+  }
+  explain.set_region_cells(answer.region_cells);
+  for (const std::uint32_t count : answer.region_corner_counts)
+    explain.add_region_corner_counts(count);
+  for (const Point3 corner : answer.region_corners)
+    AppendPoint(corner, *explain.mutable_region_xyz());
+}
+
+void Write(const MeshPath* path, const Floors& /*floors*/, v1::Result& out) {
+  ToProto(*path, *out.mutable_path());
+}
+
+void Write(const MeshPointAnswer& answer, const Floors& /*floors*/, v1::Result& out) {
+  ToProto(answer, *out.mutable_mesh_point());
+}
+
+void Write(const MeshRaycastAnswer& answer, const Floors& /*floors*/, v1::Result& out) {
+  ToProto(answer, *out.mutable_mesh_raycast());
+}
+
+void Write(const MeshValidateAnswer& answer, const Floors& /*floors*/, v1::Result& out) {
+  ToProto(answer, *out.mutable_mesh_validate());
+}
+
 void Write(const FlowField& /*field*/, const Floors& /*floors*/, v1::Result& out) {
-  Write(absl::InternalError("a flow field is not the answer to any query of a batch"), kNoMap, out);
+  Write(absl::InternalError("a flow field is not the answer to any query of a batch"), kNoGrid,
+        out);
 }
 
 // `size` is the result's ByteSizeLong(), just called.
@@ -133,19 +178,81 @@ void AppendWhole(const v1::Result& result, std::size_t size, std::string& bytes)
   result.SerializeWithCachedSizesToArray(CodedOutputStream::WriteVarint32ToArray(size, next));
 }
 
-// Moves the list that `list_of` finds in `whole` into continued results.
-template <typename ListOf>
-void AppendListInParts(v1::Result& whole, ListOf list_of, int per_part, std::string& bytes) {
-  auto* list = list_of(whole);
-  for (int begin = 0; begin < list->size(); begin += per_part) {
-    v1::Result part;
-    part.set_id(whole.id());
-    part.set_continued(true);
-    const int end = std::min(begin + per_part, list->size());
-    list_of(part)->Add(list->begin() + begin, list->begin() + end);
-    AppendWhole(part, part.ByteSizeLong(), bytes);
+// Moves the lists of one kind of answer into continued results.
+template <typename Answer>
+class ListMover {
+ public:
+  using AnswerIn = Answer* (*)(v1::Result&);
+
+  ListMover(v1::Result& whole, AnswerIn answer_in, std::string& bytes)
+      : whole_(whole), answer_in_(answer_in), bytes_(bytes) {}
+
+  template <typename List>
+  ListMover& Move(List* (Answer::*list_in)(), int per_part = kNumbersPerPart) {
+    List& list = *(answer_in_(whole_)->*list_in)();
+    for (int begin = 0; begin < list.size(); begin += per_part) {
+      v1::Result part;
+      part.set_id(whole_.id());
+      part.set_continued(true);
+      const int end = std::min(begin + per_part, list.size());
+      (answer_in_(part)->*list_in)()->Add(list.begin() + begin, list.begin() + end);
+      AppendWhole(part, part.ByteSizeLong(), bytes_);
+    }
+    list.Clear();
+    return *this;
   }
-  list->Clear();
+
+ private:
+  v1::Result& whole_;
+  AnswerIn answer_in_;
+  std::string& bytes_;
+};
+
+// Leaves in `whole` what fits in one message.
+void AppendLongLists(v1::Result& whole, std::string& bytes) {
+  const auto lists_of = [&](auto answer_in) { return ListMover(whole, +answer_in, bytes); };
+  if (whole.has_matrix()) {
+    lists_of([](v1::Result& in) {
+      return in.mutable_matrix();
+    }).Move(&v1::MatrixAnswer::mutable_costs);
+  } else if (whole.has_area()) {
+    lists_of([](v1::Result& in) { return in.mutable_area(); })
+        .Move(&v1::AreaAnswer::mutable_xy)
+        .Move(&v1::AreaAnswer::mutable_costs)
+        .Move(&v1::AreaAnswer::mutable_floors);
+  } else if (whole.has_squad()) {
+    lists_of([](v1::Result& in) {
+      return in.mutable_squad();
+    }).Move(&v1::SquadAnswer::mutable_links, kNamesPerPart);
+  } else if (whole.has_crowd()) {
+    lists_of([](v1::Result& in) {
+      return in.mutable_crowd();
+    }).Move(&v1::CrowdAnswer::mutable_links, kNamesPerPart);
+  } else if (whole.has_plan()) {
+    lists_of([](v1::Result& in) { return in.mutable_plan(); })
+        .Move(&v1::PlanAnswer::mutable_xy)
+        .Move(&v1::PlanAnswer::mutable_floors)
+        .Move(&v1::PlanAnswer::mutable_links, kNamesPerPart);
+  } else if (whole.has_explain()) {
+    lists_of([](v1::Result& in) { return in.mutable_explain(); })
+        .Move(&v1::ExplainAnswer::mutable_obstacles, kNamesPerPart)
+        .Move(&v1::ExplainAnswer::mutable_links, kNamesPerPart)
+        .Move(&v1::ExplainAnswer::mutable_region, kMasksPerPart)
+        .Move(&v1::ExplainAnswer::mutable_region_corner_counts)
+        .Move(&v1::ExplainAnswer::mutable_region_xyz);
+  } else if (whole.has_path()) {
+    lists_of([](v1::Result& in) { return in.mutable_path(); })
+        .Move(&v1::PathAnswer::mutable_xy)
+        .Move(&v1::PathAnswer::mutable_floors)
+        .Move(&v1::PathAnswer::mutable_xyz)
+        .Move(&v1::PathAnswer::mutable_links, kNamesPerPart);
+  }
+  if (whole.path().has_trace()) {
+    lists_of([](v1::Result& in) { return in.mutable_path()->mutable_trace(); })
+        .Move(&v1::Trace::mutable_xy)
+        .Move(&v1::Trace::mutable_events)
+        .Move(&v1::Trace::mutable_floors);
+  }
 }
 
 }  // namespace
@@ -161,8 +268,11 @@ void ToProto(const Reply& reply, v1::Result& out) {
   out.set_map_version(reply.snapshot != nullptr ? reply.snapshot->version : 0);
   out.set_queue_ns(reply.queue_time.count());
   out.set_compute_ns(reply.compute_time.count());
-  if (!std::holds_alternative<const SearchResult*>(reply.answer)) out.clear_kind();
-  const Floors& floors = reply.snapshot != nullptr ? reply.snapshot->content->floors() : kNoMap;
+  const bool reuses_path = std::holds_alternative<const SearchResult*>(reply.answer) ||
+                           std::holds_alternative<const MeshPath*>(reply.answer);
+  if (!reuses_path) out.clear_kind();
+  const bool on_grid = reply.snapshot != nullptr && reply.snapshot->content;
+  const Floors& floors = on_grid ? reply.snapshot->content->floors() : kNoGrid;
   std::visit([&](const auto& answer) { Write(answer, floors, out); }, reply.answer);
 }
 
@@ -171,25 +281,7 @@ void AppendResult(v1::Result& result, std::string& bytes) {
     AppendWhole(result, size, bytes);
     return;
   }
-  const auto in_parts = [&](auto list_of, int per_part = kNumbersPerPart) {
-    AppendListInParts(result, list_of, per_part, bytes);
-  };
-  if (result.has_matrix()) {
-    in_parts([](v1::Result& of) { return of.mutable_matrix()->mutable_costs(); });
-  } else if (result.has_area()) {
-    in_parts([](v1::Result& of) { return of.mutable_area()->mutable_xy(); });
-    in_parts([](v1::Result& of) { return of.mutable_area()->mutable_costs(); });
-    in_parts([](v1::Result& of) { return of.mutable_area()->mutable_floors(); });
-  } else {
-    in_parts([](v1::Result& of) { return of.mutable_path()->mutable_xy(); });
-    in_parts([](v1::Result& of) { return of.mutable_path()->mutable_floors(); });
-    in_parts([](v1::Result& of) { return of.mutable_path()->mutable_links(); }, kLinksPerPart);
-  }
-  if (result.path().has_trace()) {
-    in_parts([](v1::Result& of) { return of.mutable_path()->mutable_trace()->mutable_xy(); });
-    in_parts([](v1::Result& of) { return of.mutable_path()->mutable_trace()->mutable_events(); });
-    in_parts([](v1::Result& of) { return of.mutable_path()->mutable_trace()->mutable_floors(); });
-  }
+  AppendLongLists(result, bytes);
   AppendWhole(result, result.ByteSizeLong(), bytes);
   result.clear_kind();
 }

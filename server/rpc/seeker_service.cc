@@ -7,6 +7,7 @@
 #include "server/rpc/result_writer.h"
 #include "server/rpc/services.h"
 #include "server/runtime/engine.h"
+#include "server/runtime/placing.h"
 #include "wayline/v1/seekers.grpc.pb.h"
 
 namespace wayline::server {
@@ -79,10 +80,8 @@ class SeekerService final : public GatedService<v1::SeekerService> {
                                v1::GetSeekerResponse& response) {
     Floors floors(1, 1);
     if (const auto map = catalog_.Get(request.map(), 0, {}); map.ok()) {
-      const MapContent& content = *(*map)->content;
-      floors = content.floors();
-      absl::Status known = FeaturesFromProto(request.features())
-                               .Check(request.map(), content.topology(), floors.count());
+      if ((*map)->content) floors = (*map)->content->floors();
+      absl::Status known = CheckFeatures(FeaturesFromProto(request.features()), **map);
       if (!known.ok()) return known;
     }
     const auto found = seekers_.Inspect({request.map(), request.id()}, Clock::now(), floors);

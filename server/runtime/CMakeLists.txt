@@ -7,7 +7,9 @@ wayline_library(wayline_runtime
     batch_job.cc
     batch_runner.cc
     engine.cc
+    grid_obstacles.cc
     group_pinner.cc
+    mesh_group.cc
     metrics.cc
     pinned_group.cc
     placing.cc
@@ -18,5 +20,7 @@ wayline_library(wayline_runtime
     seeker_table.cc
     seeker_turns.cc
     tokens.cc
-  PUBLIC wayline_algorithms wayline_catalog wayline_index
+    unit_queries.cc
+  PUBLIC wayline_algorithms wayline_catalog wayline_crowds wayline_explain wayline_index
+         wayline_mesh_paths wayline_squads
   PRIVATE absl::strings OpenSSL::Crypto prometheus-cpp::core)

@@ -9,7 +9,9 @@
 #include <variant>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "server/runtime/mesh_questions.h"
+#include "server/runtime/unit_queries.h"
 #include "server/search/flow_field.h"
 #include "server/search/query.h"
 #include "server/search/result.h"
@@ -36,12 +38,16 @@ struct Query {
   std::vector<Cell> avoid;
   // A status stands for a query that could not be read, and becomes its result.
   std::variant<PathQuery, SightQuery, ReachableQuery, AreaQuery, RandomCellQuery, FleeQuery,
-               ValidateQuery, InterceptQuery, SteerQuery, MatrixQuery, FlowFieldQuery, absl::Status>
+               ValidateQuery, InterceptQuery, SteerQuery, MatrixQuery, FlowFieldQuery,
+               WithKinds<SquadQuery>, WithKinds<PlanQuery>, CrowdTick, Why<PathQuery>, MeshQuestion,
+               absl::Status>
       question;
   NamedPlaces places;
 };
 
 struct Group {
+  bool asks_for_auto() const { return algorithm.empty() || algorithm == "auto"; }
+
   std::string map;
   std::uint64_t map_uid = 0;
   std::uint64_t min_version = 0;
@@ -56,7 +62,8 @@ struct Group {
   std::vector<Cell> avoid;  // By every query.
   NamedPlaces places;       // Of those two.
   std::vector<ExtraCost> extra_costs;
-  absl::Status refusal;  // If not OK, the result of every query.
+  std::optional<MeshPathOptions> mesh_options;  // Without what `options` says.
+  absl::Status refusal;                         // If not OK, the result of every query.
   std::vector<Query> queries;
 };
 
@@ -66,10 +73,24 @@ struct Batch {
   MemoryCharge memory{MemoryUse::kWork};  // What its groups take.
 };
 
-// A path is lent, since its worker reuses the memory.
+// Where a worker writes its paths, one after the other.
+struct PathBuffers {
+  SearchResult on_grid;
+  MeshPath on_mesh;
+};
+
+// A path is lent from the worker's PathBuffers.
 using AnyAnswer =
     std::variant<absl::Status, const SearchResult*, SightAnswer, ReachableAnswer, AreaAnswer,
-                 RandomCellAnswer, ValidateAnswer, SteerAnswer, MatrixAnswer, FlowField>;
+                 RandomCellAnswer, ValidateAnswer, SteerAnswer, MatrixAnswer, FlowField,
+                 SquadAnswer, PlanAnswer, CrowdAnswer, ExplainAnswer, const MeshPath*,
+                 MeshPointAnswer, MeshRaycastAnswer, MeshValidateAnswer>;
+
+template <typename T>
+AnyAnswer AnswerOrError(absl::StatusOr<T> answer) {
+  if (!answer.ok()) return answer.status();
+  return *std::move(answer);
+}
 
 struct Reply {
   std::size_t group = 0;  // Positions in the batch.

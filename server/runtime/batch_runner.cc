@@ -24,6 +24,12 @@ struct BytesToEncode {
   std::size_t operator()(const MatrixAnswer& matrix) const {
     return kCopies * BytesOf(matrix.costs);
   }
+  std::size_t operator()(const MeshPath* path) const {
+    return kCopies * path->points.size() * sizeof(Point3);
+  }
+  std::size_t operator()(const PlanAnswer& plan) const {
+    return kCopies * (plan.sum_of_ticks + plan.paths.size()) * sizeof(Place);
+  }
   std::size_t operator()(const auto& /*small or reserved by its query*/) const { return 0; }
 };
 
@@ -69,7 +75,8 @@ void BatchRunner::Run() {
     if (worker_.QuantumOver(now) || buffers_.encoded.size() > kKeepBufferBytes) break;
   }
   HandBack();
-  if (BytesOf(buffers_.path.path, buffers_.path.trace) > kKeepBufferBytes) buffers_.path = {};
+  const auto& [on_grid, on_mesh] = buffers_.paths;
+  if (BytesOf(on_grid.path, on_grid.trace, on_mesh.points) > kKeepBufferBytes) buffers_.paths = {};
 }
 
 void BatchRunner::DoSharedWork(PinnedGroup& pinned) {
@@ -112,7 +119,7 @@ AnyAnswer BatchRunner::Ask(const Query& query, SeekerMemory* seeker) {
   SearchContext context = {worker_.workspace(), Budget(group_.options.max_expansions, this), seeker,
                            pinned_.indexes()};
   AnyAnswer answer = UnlessOutOfMemory([&] {
-    return group_.colony.empty() ? pinned_.Ask(query, context, buffers_.path)
+    return group_.colony.empty() ? pinned_.Ask(query, context, buffers_.paths)
                                  : AskInColony(query, context);
   });
   if (RanOutOfMemory(answer)) {
@@ -124,14 +131,14 @@ AnyAnswer BatchRunner::Ask(const Query& query, SeekerMemory* seeker) {
 }
 
 AnyAnswer BatchRunner::AskInColony(const Query& query, SearchContext& context) {
-  if (pinned_.snapshot() == nullptr) return pinned_.Ask(query, context, buffers_.path);
+  if (pinned_.snapshot() == nullptr) return pinned_.Ask(query, context, buffers_.paths);
   SeekerTable& seekers = workshop_.seekers;
   const SeekerKey key = {group_.map, group_.colony};
   const std::uint64_t uid = pinned_.snapshot()->uid;
   const std::shared_ptr<Colony> colony =
       group_.read_only ? seekers.FindColony(key, uid) : seekers.UseColony(key, uid, started_);
   context.colony = {colony.get(), group_.read_only ? nullptr : colony.get()};
-  AnyAnswer answer = pinned_.Ask(query, context, buffers_.path);
+  AnyAnswer answer = pinned_.Ask(query, context, buffers_.paths);
   if (!group_.read_only) seekers.Recount(key, *colony);
   return answer;
 }

@@ -23,7 +23,7 @@ class BatchRunner : public Pacer {
  private:
   // Kept by the worker from task to task.
   struct Buffers {
-    SearchResult path;
+    PathBuffers paths;
     std::string encoded;
   };
 

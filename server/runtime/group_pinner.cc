@@ -14,7 +14,9 @@ namespace {
 // A wait looks this often whether its batch was cancelled.
 constexpr auto kWaitSlice = std::chrono::milliseconds(100);
 
+// A polygon is about as much to derive as sixteen cells.
 std::size_t CellsIn(const MapSnapshot& snapshot) {
+  if (snapshot.mesh) return std::size_t{16} * snapshot.mesh->walkable().polygon_limit();
   const CellTiles& cells = snapshot.content->cells();
   return static_cast<std::size_t>(cells.width()) * cells.height();
 }
@@ -23,7 +25,9 @@ std::size_t CellsIn(const MapSnapshot& snapshot) {
 MapView::Work SlowWorkFor(const MapSnapshot& snapshot, const Profile& profile) {
   constexpr std::size_t kQuickToDeriveCells = 1 << 20;
   if (CellsIn(snapshot) <= kQuickToDeriveCells) return MapView::Work::kNothing;
-  return MapView::WorkToCreate(snapshot, profile);
+  if (!snapshot.mesh) return MapView::WorkToCreate(snapshot, profile);
+  return MeshView::TakesWork(snapshot, profile) ? MapView::Work::kEverything
+                                                : MapView::Work::kNothing;
 }
 
 absl::Status MakeRoomForView(const MapSnapshot& snapshot) {

@@ -81,6 +81,8 @@ void Metrics::Tally::Times::Add(std::chrono::nanoseconds time) {
 void Metrics::Tally::Add(const Reply& reply) {
   if (const auto* path = std::get_if<const SearchResult*>(&reply.answer)) {
     ++answers_[static_cast<int>((*path)->outcome)];
+  } else if (const auto* on_mesh = std::get_if<const MeshPath*>(&reply.answer)) {
+    ++answers_[static_cast<int>((*on_mesh)->outcome)];
   } else if (const auto* error = std::get_if<absl::Status>(&reply.answer)) {
     ++errors_[static_cast<int>(error->code())];
   } else {

@@ -10,6 +10,7 @@
 #include "server/algorithms/queries/queries.h"
 #include "server/algorithms/registry.h"
 #include "server/index/index_builder.h"
+#include "server/runtime/grid_obstacles.h"
 #include "server/runtime/placing.h"
 
 namespace wayline::server {
@@ -22,17 +23,21 @@ std::size_t CountOf(const Group& group) {
   });
 }
 
+template <typename Question>
+concept AboutManyUnits = requires(Question asked) {
+  asked.question.units;
+};
+
+std::size_t PathsIn(const Group& group) {
+  return CountOf<PathQuery>(group) + CountOf<InterceptQuery>(group) +
+         CountOf<Why<PathQuery>>(group);
+}
+
 // The question, if it is for a path that depends on nothing of its own but its start and range.
 const PathQuery* PathToSharedGoals(const Query& query) {
   const auto* path = std::get_if<PathQuery>(&query.question);
   const bool shares = path != nullptr && path->goals.empty();
   return shares && query.avoid.empty() && query.seeker.empty() ? path : nullptr;
-}
-
-template <typename T>
-AnyAnswer AnswerOrError(absl::StatusOr<T> answer) {
-  if (!answer.ok()) return answer.status();
-  return *std::move(answer);
 }
 
 AnyAnswer PathOrError(absl::Status status, const SearchResult& path) {
@@ -51,20 +56,9 @@ PinnedGroup::PinnedGroup(const Group& group, absl::StatusOr<SnapshotPtr> snapsho
 }
 
 absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
-  const std::size_t paths = CountOf<PathQuery>(group_) + CountOf<InterceptQuery>(group_);
-  std::string_view algorithm = group_.algorithm;
-  if (algorithm.empty()) {
-    const bool only_steers = paths == 0 && CountOf<SteerQuery>(group_) > 0;
-    algorithm = (only_steers ? DefaultSteeringAlgorithm() : DefaultAlgorithm()).name;
+  if (!snapshot_ || !snapshot_->mesh) {
+    if (absl::Status status = ChoosePlan(); !status.ok()) return status;
   }
-  absl::StatusOr<Plan> plan = Plan::Create(algorithm, group_.params, group_.options);
-  if (!plan.ok()) return plan.status();
-  plan_ = *std::move(plan);
-  if (!group_.colony.empty() && !plan_.algorithm->has_colonies) {
-    return absl::UnimplementedError(
-        fmt::format("{} lays no pheromone for a colony to share; use aco", plan_.algorithm->name));
-  }
-
   if (!snapshot_) {
     if (group_.profile == Profile{.takes_links = group_.features.links} && group_.map_uid == 0 &&
         group_.min_version == 0 && group_.extra_costs.empty() && group_.goals.empty()) {
@@ -78,19 +72,47 @@ absl::Status PinnedGroup::Prepare(IndexBuilder& indexes) {
         fmt::format("the map '{}' with uid {} is gone; that name now belongs to uid {}", group_.map,
                     group_.map_uid, snapshot_->uid));
   }
-  const MapContent& content = *snapshot_->content;
-  if (absl::Status status =
-          group_.features.Check(group_.map, content.topology(), content.floors().count());
-      !status.ok()) {
-    return status;
+  if (absl::Status status = CheckFeatures(group_.features, *snapshot_); !status.ok()) return status;
+  return snapshot_->mesh ? PrepareMesh(indexes) : PrepareGrid(indexes);
+}
+
+absl::Status PinnedGroup::ChoosePlan() {
+  if (group_.mesh_options) return absl::UnimplementedError("only a mesh takes `mesh_options`");
+  std::string_view algorithm = group_.algorithm;
+  if (algorithm.empty()) {
+    const bool only_steers = PathsIn(group_) == 0 && CountOf<SteerQuery>(group_) > 0;
+    algorithm = (only_steers ? DefaultSteeringAlgorithm() : DefaultAlgorithm()).name;
   }
+  absl::StatusOr<Plan> plan = Plan::Create(algorithm, group_.params, group_.options);
+  if (!plan.ok()) return plan.status();
+  plan_ = *std::move(plan);
+  if (!group_.colony.empty() && !plan_.algorithm->has_colonies) {
+    return absl::UnimplementedError(
+        fmt::format("{} lays no pheromone for a colony to share; use aco", plan_.algorithm->name));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status PinnedGroup::PrepareMesh(IndexBuilder& indexes) {
+  absl::StatusOr<MeshGroup> mesh = MeshGroup::Create(group_, snapshot_);
+  if (!mesh.ok()) return mesh.status();
+  mesh_ = *std::move(mesh);
+  if (mesh_->trips() > 0) indexes_ = indexes.Use(mesh_->view(), mesh_->trips());
+  return absl::OkStatus();
+}
+
+absl::Status PinnedGroup::PrepareGrid(IndexBuilder& indexes) {
   absl::StatusOr<MapView> view = MapView::Create(snapshot_, group_.profile);
   if (!view.ok()) return view.status();
   view_ = *std::move(view);
-  std::size_t trips = plan_.algorithm->chooses_method ? paths : 0;
+  std::size_t trips = plan_.algorithm->chooses_method ? PathsIn(group_) : 0;
   for (const Query& query : group_.queries) {
     if (const auto* matrix = std::get_if<MatrixQuery>(&query.question)) {
       trips += matrix->starts.size() * std::max(matrix->goals.size(), group_.goals.size());
+    } else if (const auto* crowd = std::get_if<CrowdTick>(&query.question)) {
+      trips += TripsOfTick(crowd->question.units.size());
+    } else if (const auto* squad = std::get_if<WithKinds<SquadQuery>>(&query.question)) {
+      trips += TripsOfTick(squad->question.units.size());
     }
   }
   if (trips > 0) indexes_ = indexes.Use(*view_, trips);
@@ -130,6 +152,8 @@ Query PinnedGroup::WithSharedCells(Query query) const {
   const auto share = [&]<typename Question>(Question& question) {
     if constexpr (std::is_same_v<Question, PathQuery> || std::is_same_v<Question, MatrixQuery>) {
       if (question.goals.empty()) question.goals = goals_;
+    } else if constexpr (std::is_same_v<Question, Why<PathQuery>>) {
+      if (question.path.goals.empty()) question.path.goals = goals_;
     }
   };
   std::visit(share, query.question);
@@ -138,10 +162,16 @@ Query PinnedGroup::WithSharedCells(Query query) const {
 
 void PinnedGroup::Prefetch(const Query& query) const {
   const auto* path = std::get_if<PathQuery>(&query.question);
-  if (indexes_ && path != nullptr) PrefetchQuery(*view_, *indexes_, *path);
+  if (indexes_ && view_ && path != nullptr) PrefetchQuery(*view_, *indexes_, *path);
 }
 
-AnyAnswer PinnedGroup::Ask(const Query& query, SearchContext& context, SearchResult& path) const {
+AnyAnswer PinnedGroup::Ask(const Query& query, SearchContext& context, PathBuffers& paths) const {
+  return mesh_ ? mesh_->Ask(query, context, paths.on_mesh)
+               : AskOnGrid(query, context, paths.on_grid);
+}
+
+AnyAnswer PinnedGroup::AskOnGrid(const Query& query, SearchContext& context,
+                                 SearchResult& path) const {
   if (!view_) return AskOnSheet(query, context, path);
   if (absl::Status status = CheckPlaces(query.places, *view_); !status.ok()) return status;
   const bool flat = view_->floors().count() == 1;
@@ -184,6 +214,13 @@ AnyAnswer PinnedGroup::AskOnSheet(const Query& query, SearchContext& context,
       return PathOrError(Flee(*view_, plan_, question, query.avoid, context, path), path);
     } else if constexpr (std::is_same_v<Question, InterceptQuery>) {
       return PathOrError(Intercept(*view_, plan_, question, query.avoid, context, path), path);
+    } else if constexpr (std::is_same_v<Question, Why<PathQuery>>) {
+      return AnswerOrError(
+          Explain(*view_, plan_, question, query.avoid, ObstaclesOf(*snapshot_), context));
+    } else if constexpr (AboutManyUnits<Question>) {
+      return AnswerOrError(MoveUnits(question, {*view_, query.avoid, group_.extra_costs}, context));
+    } else if constexpr (std::is_same_v<Question, MeshQuestion>) {
+      return absl::UnimplementedError("the map is a grid, and this kind of query is for meshes");
     } else {
       return AnswerOrError(Answer(*view_, question, query.avoid, context));
     }

@@ -8,6 +8,7 @@
 #include "server/algorithms/armies/goal_field.h"
 #include "server/algorithms/pipeline/find_path.h"
 #include "server/runtime/batch.h"
+#include "server/runtime/mesh_group.h"
 
 namespace wayline::server {
 
@@ -33,23 +34,28 @@ class PinnedGroup {
   // Starts to load what a query that is soon to be asked will read.
   void Prefetch(const Query& query) const;
 
-  // A path is written to `path` and lent. status() must be OK.
-  AnyAnswer Ask(const Query& query, SearchContext& context, SearchResult& path) const;
+  // A path is written to `paths` and lent. status() must be OK.
+  AnyAnswer Ask(const Query& query, SearchContext& context, PathBuffers& paths) const;
 
  private:
   absl::Status Prepare(IndexBuilder& indexes);
+  absl::Status ChoosePlan();
+  absl::Status PrepareGrid(IndexBuilder& indexes);
+  absl::Status PrepareMesh(IndexBuilder& indexes);
   absl::Status PlaceSharedCells();
   const PathQuery* FirstToShareAField() const;
   Query WithSharedCells(Query query) const;
+  AnyAnswer AskOnGrid(const Query& query, SearchContext& context, SearchResult& path) const;
   AnyAnswer AskOnSheet(const Query& query, SearchContext& context, SearchResult& path) const;
   AnyAnswer Steer(const SteerQuery& query, SearchContext& context) const;
 
   const Group& group_;
   absl::Status status_;
   SnapshotPtr snapshot_;
+  std::shared_ptr<const Indexes> indexes_;
+  std::optional<MeshGroup> mesh_;  // On a mesh, in place of all that follows.
   std::optional<MapView> view_;
   Plan plan_;
-  std::shared_ptr<const Indexes> indexes_;
   Goals goals_;  // These two are the group's, on the sheet.
   std::vector<Cell> avoid_;
   std::unique_ptr<const GoalField> goal_field_;

@@ -16,6 +16,10 @@ struct Placer {
   void Move(std::span<Cell> cells) const {
     for (Cell& cell : cells) Move(cell);
   }
+  void Move(GridUnit& unit) const {
+    Move(unit.cell);
+    if (unit.goal) Move(*unit.goal);
+  }
   void MoveAll(auto&... parts) const { (Move(parts), ...); }
 
   void operator()(PathQuery& query) const { MoveAll(query.start, query.goals); }
@@ -28,6 +32,13 @@ struct Placer {
   void operator()(InterceptQuery& query) const { MoveAll(query.start, query.route); }
   void operator()(MatrixQuery& query) const { MoveAll(query.starts, query.goals); }
   void operator()(FlowFieldQuery& query) const { Move(query.goals); }
+  void operator()(Why<PathQuery>& query) const { (*this)(query.path); }
+  template <typename Question>
+  void operator()(WithKinds<Question>& query) const {
+    for (GridUnit& unit : query.question.units) Move(unit);
+  }
+  void operator()(CrowdTick& /*query*/) const {}
+  void operator()(MeshQuestion& /*query*/) const {}
   void operator()(SteerQuery& /*query*/) const {}
   void operator()(absl::Status& /*unread*/) const {}
 
@@ -35,6 +46,11 @@ struct Placer {
 };
 
 }  // namespace
+
+absl::Status CheckFeatures(const Features& features, const MapSnapshot& map) {
+  if (map.mesh) return features.Check(map.name, Topology::kMesh, 1);
+  return features.Check(map.name, map.content->topology(), map.content->floors().count());
+}
 
 absl::Status CheckPlaces(const NamedPlaces& named, const MapView& view) {
   if (named.top_floor > 0) {

@@ -8,6 +8,9 @@
 
 namespace wayline::server {
 
+// kUnimplemented if a client with these features would misread the map.
+absl::Status CheckFeatures(const Features& features, const MapSnapshot& map);
+
 // Refuses a floor that the map lacks, and a cell too far off a map of floors or hexes.
 absl::Status CheckPlaces(const NamedPlaces& named, const MapView& view);
 
