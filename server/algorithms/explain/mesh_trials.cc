@@ -78,10 +78,11 @@ class MeshTrials : public Trials {
     MeshObstacles::Editor kept(content.obstacles());
     for (const std::string_view name : what_if.removed) kept.Remove(name);
     const bool relinks = what_if.changes_links();
-    MeshPtr changed = content.With(
+    absl::StatusOr<MeshPtr> changed = content.With(
         std::move(kept).Finish(), relinks ? LinksUnder(what_if, content.links()) : content.links());
+    if (!Note(changed.status())) return std::nullopt;
     absl::StatusOr<MeshView> view =
-        MeshView::Create(std::make_shared<MapSnapshot>(MapSnapshot{.mesh = std::move(changed)}),
+        MeshView::Create(std::make_shared<MapSnapshot>(MapSnapshot{.mesh = *std::move(changed)}),
                          relinks ? TakingEveryLink(what_if.profile) : what_if.profile);
     if (!Note(view.status())) return std::nullopt;
     return *std::move(view);

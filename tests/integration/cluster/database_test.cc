@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "tests/integration/cluster/cluster.h"
 #include "tests/integration/cluster/loopback_socket.h"
+#include "tests/support/two_storeys.h"
 
 namespace wayline::test {
 namespace {
@@ -51,6 +52,18 @@ std::string FollowAChangeThrough(const Pooler& pooler) {
     EXPECT_TRUE(Eventually([&] { return client.FindPath("m", {0, 0}, {1, 0})->cost() == cost; }));
   }
   return reader.log();
+}
+
+TEST(Database, AReplicaFollowsAMeshAndItsEdits) {
+  const std::string store = PostgresCluster::Get().NewDatabase();
+  const ServerProcess first({"--store", store});
+  const ServerProcess second({"--store", store});
+  const Client writer = first.Connect().WithFeatures(MeshFeatures());
+  const Client reader = second.Connect().WithFeatures(MeshFeatures());
+  writer.PutMesh(MeshHeader("m"), TwoStoreys()).value();
+  EXPECT_TRUE(Eventually([&] { return CostAcross(reader, "m") == 10; }));
+  writer.EditMap(CrateAndDrop("m")).value();
+  EXPECT_TRUE(Eventually([&] { return CostAcross(reader, "m") > kRoundTheCrate - 1e-4; }));
 }
 
 TEST(Database, APoolerInTransactionModeIsNamedAndReplicasStillFollow) {

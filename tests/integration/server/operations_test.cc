@@ -154,5 +154,14 @@ TEST(Operations, ASlowQueryIsLoggedAndReplays) {
   EXPECT_THAT(replay.out, HasSubstr("\"cost\":5")) << replay.err;
 }
 
+TEST(Operations, TheStatusCountsTheServersProcessorTime) {
+  const ServerProcess server;
+  const Client client = server.Connect();
+  const std::uint64_t before = client.GetStatus().value().cpu_ns();
+  server.PutMap("m", {"..."});
+  EXPECT_GT(before, 0);
+  EXPECT_GT(client.GetStatus().value().cpu_ns(), before);
+}
+
 }  // namespace
 }  // namespace wayline::test

@@ -48,6 +48,15 @@ TEST(WatchQueries, ARecordHoldsTheWholeRequestAndItsResult) {
   EXPECT_EQ(seen.records(0).result().path().cost(), 2);
 }
 
+TEST(WatchQueries, ARecordKeepsItsColony) {
+  const ServerProcess server;
+  server.PutMap("m", {"..."});
+  v1::Batch batch;
+  AddPath(AddGroup(batch, "m", "aco"), {0, 0}, {2, 0});
+  batch.mutable_groups(0)->set_colony("ants");
+  EXPECT_EQ(WatchWhile(server, {}, batch, 1).records().at(0).request().colony(), "ants");
+}
+
 TEST(WatchQueries, CountsEveryQueryThatItDoesNotSend) {
   const ServerProcess server;
   server.PutMap("m", {"..."});
