@@ -136,12 +136,12 @@ void Write(const ExplainAnswer& answer, const Floors& /*floors*/, v1::Result& ou
   explain.mutable_obstacles()->Add(answer.obstacles.begin(), answer.obstacles.end());
   explain.mutable_links()->Add(answer.links.begin(), answer.links.end());
   explain.set_size_cells(answer.size);
-  for (const CellMask& mask : answer.region) {
+  for (const CellMask& mask : answer.region.masks) {
     v1::CellMask& added = *explain.add_region();
     RectToProto(mask.rect, *added.mutable_rect());
     added.set_bits(mask.bits);
   }
-  explain.set_region_cells(answer.region_cells);
+  explain.set_region_cells(answer.region.cells);
   for (const std::uint32_t count : answer.region_corner_counts)
     explain.add_region_corner_counts(count);
   for (const Point3 corner : answer.region_corners)
@@ -182,9 +182,7 @@ void AppendWhole(const v1::Result& result, std::size_t size, std::string& bytes)
 template <typename Answer>
 class ListMover {
  public:
-  using AnswerIn = Answer* (*)(v1::Result&);
-
-  ListMover(v1::Result& whole, AnswerIn answer_in, std::string& bytes)
+  ListMover(v1::Result& whole, Answer* (*answer_in)(v1::Result&), std::string& bytes)
       : whole_(whole), answer_in_(answer_in), bytes_(bytes) {}
 
   template <typename List>
@@ -204,7 +202,7 @@ class ListMover {
 
  private:
   v1::Result& whole_;
-  AnswerIn answer_in_;
+  Answer* (*answer_in_)(v1::Result&);
   std::string& bytes_;
 };
 

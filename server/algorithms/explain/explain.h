@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/algorithms/explain/grid_region.h"
 #include "server/algorithms/mesh/mesh_paths.h"
 #include "server/algorithms/pipeline/find_path.h"
 
@@ -35,11 +36,6 @@ enum class Cause : std::uint8_t {
   kWalls,
 };
 
-struct CellMask {
-  FloorRect rect;
-  std::string bits;
-};
-
 struct ExplainAnswer {
   Reason reason = Reason::kNone;
   Cause cause = Cause::kNone;
@@ -47,8 +43,7 @@ struct ExplainAnswer {
   std::vector<std::string> obstacles;
   std::vector<std::string> links;
   int size = 0;
-  std::vector<CellMask> region;
-  std::uint64_t region_cells = 0;
+  GridRegion region;
   std::vector<std::uint32_t> region_corner_counts;  // These two on a mesh.
   std::vector<Point3> region_corners;
 };

@@ -4,6 +4,9 @@
 #include <bit>
 #include <vector>
 
+#include "server/algorithms/pipeline/endpoints.h"
+#include "server/search/open_cells.h"
+
 namespace wayline::server {
 namespace {
 
@@ -45,25 +48,31 @@ Rect BoundsOfRows(const BitGrid& grid, int top, int end) {
   return {least.x, least.y, most.x - least.x + 1, most.y - least.y + 1};
 }
 
-void AddMask(const BitGrid& reached, const Rect& area, const Floors& floors,
-             ExplainAnswer& answer) {
+void AddMask(const BitGrid& reached, const Rect& area, const Floors& floors, GridRegion& region) {
   std::string bits((area.width * area.height + 7) / 8, '\0');
   int position = 0;
   for (int y = area.y; y < area.y + area.height; ++y) {
     for (int x = area.x; x < area.x + area.width; ++x, ++position) {
       if (!reached.Test({x, y})) continue;
       bits[position / 8] = static_cast<char>(bits[position / 8] | 1 << position % 8);
-      ++answer.region_cells;
+      ++region.cells;
     }
   }
-  answer.region.push_back({floors.RectOnFloor(area), std::move(bits)});
+  region.masks.push_back({floors.RectOnFloor(area), std::move(bits)});
 }
 
 }  // namespace
 
-void AddGridRegion(const Space& space, Cell start, Budget& budget, ExplainAnswer& answer) {
+GridRegion RegionOfStart(const MapView& view, const PathQuery& query, Avoid avoid, int snap_radius,
+                         SearchContext& context) {
+  Budget& budget = context.budget;
+  const OpenCells open(view, avoid, query.start, context.workspace);
+  const Space space(view, open.rows());
+  const Cell goal = *std::ranges::find_if(query.goals, [&](Cell at) { return view.Contains(at); });
+  const Cell start = Snap(space, query.start, snap_radius, goal, Side::kForward, budget);
+  GridRegion region;
   // The bitmap, the masks, and those again as a message and as bytes.
-  if (!budget.Reserve(5 * space.open().bytes())) return;
+  if (!space.IsOpen(start) || !budget.Reserve(5 * space.open().bytes())) return region;
   BitGrid reached(space.open().width(), space.open().height());
   FloodRegion(space, start, budget, reached);
   const Floors& floors = space.view().floors();
@@ -72,9 +81,10 @@ void AddGridRegion(const Space& space, Cell start, Budget& budget, ExplainAnswer
     for (int top = floors.Area(floor).y; top < end && budget.Work(floors.width());
          top += kRowsPerMask) {
       const Rect area = BoundsOfRows(reached, top, std::min(top + kRowsPerMask, end));
-      if (area.width > 0) AddMask(reached, area, floors, answer);
+      if (area.width > 0) AddMask(reached, area, floors, region);
     }
   }
+  return region;
 }
 
 }  // namespace wayline::server

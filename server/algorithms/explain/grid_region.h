@@ -1,11 +1,28 @@
 #pragma once
 
-#include "server/algorithms/explain/explain.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/search/context.h"
+#include "server/search/query.h"
+#include "server/spaces/map_view.h"
 
 namespace wayline::server {
 
-// Gives the answer every position that a unit can reach from `start`, which must be open. Stops
+struct CellMask {
+  FloorRect rect;
+  std::string bits;
+};
+
+struct GridRegion {
+  std::vector<CellMask> masks;
+  std::uint64_t cells = 0;
+};
+
+// Every position that the query's unit can reach. Its start and one goal must be on the map. Stops
 // early if the budget refuses.
-void AddGridRegion(const Space& space, Cell start, Budget& budget, ExplainAnswer& answer);
+GridRegion RegionOfStart(const MapView& view, const PathQuery& query, Avoid avoid, int snap_radius,
+                         SearchContext& context);
 
 }  // namespace wayline::server

@@ -3,10 +3,7 @@
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
-#include "server/algorithms/explain/grid_region.h"
 #include "server/algorithms/explain/trials.h"
-#include "server/algorithms/pipeline/endpoints.h"
-#include "server/search/open_cells.h"
 #include "server/spaces/costs/extra_costs.h"
 
 namespace wayline::server {
@@ -85,13 +82,7 @@ class GridTrials : public Trials {
   }
 
   void AddRegion(ExplainAnswer& answer) override {
-    const OpenCells open(view_, avoid_, query_.start, context_.workspace);
-    const Space space(view_, open.rows());
-    const Cell goal =
-        *std::ranges::find_if(query_.goals, [&](Cell cell) { return view_.Contains(cell); });
-    const Cell start =
-        Snap(space, query_.start, plan_.options.snap_radius, goal, Side::kForward, context_.budget);
-    if (space.IsOpen(start)) AddGridRegion(space, start, context_.budget, answer);
+    answer.region = RegionOfStart(view_, query_, avoid_, plan_.options.snap_radius, context_);
   }
 
  private:

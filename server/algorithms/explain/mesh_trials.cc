@@ -61,11 +61,10 @@ class MeshTrials : public Trials {
 
  private:
   std::vector<PolygonId> PolygonsReachedFrom(const MeshSpot& start) const {
-    const MeshSpots spots = view_.SpotsAt(start);
+    const std::function<bool(PolygonId)> is_reached = view_.ReachedFrom(start);
     std::vector<PolygonId> polygons;
     for (PolygonId id = 0; id < view_.mesh().polygon_limit() && context_.budget.Work(); ++id) {
-      const auto reaches = [&](const MeshSpot& spot) { return view_.Reaches(spot.polygon, id); };
-      if (view_.IsOpen(id) && std::ranges::any_of(spots, reaches)) polygons.push_back(id);
+      if (view_.IsOpen(id) && is_reached(id)) polygons.push_back(id);
     }
     return polygons;
   }
