@@ -12,4 +12,4 @@ wayline_library(wayline_mesh_paths
     trip.cc
     validate.cc
   PUBLIC wayline_algorithms wayline_mesh
-  PRIVATE absl::flat_hash_map absl::flat_hash_set)
+  PRIVATE absl::flat_hash_map)

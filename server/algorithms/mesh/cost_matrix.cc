@@ -62,8 +62,9 @@ class MeshMatrixFiller {
       const std::span<const MeshEnd> row = starts.first(count);
       starts = starts.subspan(count);
       targets.clear();
+      StartsReach reach(view_, row);
       for (const MeshEnd& goal : goals) {
-        if (ReachesFromAny(view_, row, goal.spot.polygon)) targets.push_back({goal});
+        if (reach.Has(goal.spot.polygon)) targets.push_back({goal});
       }
       if (targets.empty()) continue;
       SortByPolygon(targets);

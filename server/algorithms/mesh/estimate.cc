@@ -2,8 +2,12 @@
 
 namespace wayline::server {
 
-MeshEstimate::MeshEstimate(const MeshTrip& trip) {
-  for (const MeshTarget& target : trip.targets) Add({target.inside, -target.radius, 0}, beacons_);
+MeshEstimate::MeshEstimate(const MeshTrip& trip) : plan_(trip.plan) {
+  for (const MeshTarget& target : trip.targets) {
+    target_ranks_.push_back(plan_.RankOf(target.spot.polygon));
+    Add({target.inside, -target.radius, 0}, beacons_);
+  }
+  std::ranges::sort(target_ranks_);
 
   // Only a link that beats walking in a straight line can make a route shorter than that.
   const double scale = 1 / trip.view.cheapest_cost();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 
 #include "absl/container/inlined_vector.h"
 #include "server/algorithms/mesh/trip.h"
@@ -14,6 +15,9 @@ namespace wayline::server {
 class MeshEstimate {
  public:
   explicit MeshEstimate(const MeshTrip& trip);
+
+  // False if entering a polygon by this edge can only lead back out by it.
+  bool MayLeadOn(EdgeId edge) const { return plan_.Beyond(edge).HasAnyOf(target_ranks_); }
 
   double From(Point2 point) const { return LeastOf(beacons_, point); }
   // For a route that goes straight from `eye` to some point between `right` and `left`.
@@ -65,6 +69,8 @@ class MeshEstimate {
     return Distance(eye, turn) + Distance(turn, goal);
   }
 
+  const Floorplan& plan_;
+  absl::InlinedVector<std::uint32_t, 8> target_ranks_;  // Sorted.
   Beacons beacons_;
 };
 

@@ -83,8 +83,9 @@ class MeshPathFinder {
 
   absl::Status FindTo(std::span<const Point3> goals) {
     const bool any_open = !ends_.goals.empty() || !ends_.targets.empty();
+    StartsReach reach(view_, ends_.starts);
     const auto out_of_reach = [&](const MeshEnd& end) {
-      return !budget_.Work() || !ReachesFromAny(view_, ends_.starts, end.spot.polygon);
+      return !budget_.Work() || !reach.Has(end.spot.polygon);
     };
     std::erase_if(ends_.goals, out_of_reach);
     std::erase_if(ends_.targets, out_of_reach);

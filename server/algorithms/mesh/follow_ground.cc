@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
+#include "server/spaces/mesh/mesh_queries.h"
 
 namespace wayline::server {
 namespace {
@@ -19,10 +19,11 @@ class GroundProfile {
 
   // Adds those after the walk's first point. False if the budget refuses.
   bool AddPointsTo(std::vector<MeshSpot>& points, Budget& budget) {
-    if (length_ > kMeshEpsilon && !FindStretches(budget)) return false;
+    std::vector<MeshStretch> ground;
+    CastRay(view_, from_, to_.point, &ground);
     samples_ = {{0, from_}};
     double covered = 0;
-    for (const Stretch& stretch : stretches_) {
+    for (const MeshStretch& stretch : ground) {
       if (stretch.end <= covered + kMeshEpsilon) continue;
       if (!SampleStretch(stretch.polygon, covered, stretch.end, budget)) return false;
       covered = stretch.end;
@@ -36,61 +37,19 @@ class GroundProfile {
  private:
   static constexpr double kLevel = 1e-4;  // A smaller change of height is not worth a point.
 
-  // Distances are along the walk.
-  struct Stretch {
-    double begin;
-    double end;
-    PolygonId polygon;
-  };
   struct Sample {
     double distance;
     MeshSpot spot;
   };
 
-  double Along(Point2 point) const {
-    return Dot(to_.at() - from_.at(), point - from_.at()) / length_;
-  }
-  double Aside(Point2 point) const {
-    return Cross(to_.at() - from_.at(), point - from_.at()) / length_;
-  }
-
-  // The part of the walk's line that a segment meets, which is empty if the first is the greater.
-  std::pair<double, double> Meeting(Point2 a, Point2 b) const {
-    const double a_aside = Aside(a);
-    const double b_aside = Aside(b);
-    const bool a_on = std::abs(a_aside) <= kMeshEpsilon;
-    const bool b_on = std::abs(b_aside) <= kMeshEpsilon;
-    if (a_on && b_on) return std::minmax({Along(a), Along(b)});
-    if (!a_on && !b_on && (a_aside > 0) == (b_aside > 0)) return {HUGE_VAL, -HUGE_VAL};
-    const double share = a_on || b_on ? static_cast<double>(b_on) : a_aside / (a_aside - b_aside);
-    const double distance = Along(Between(a, b, share));
-    return {distance, distance};
-  }
-
-  // Goes from polygon to polygon through the edges that the walk touches.
-  bool FindStretches(Budget& budget) {
-    std::vector<PolygonId> waiting = {from_.polygon};
-    absl::flat_hash_set<PolygonId> found = {from_.polygon};
-    while (!waiting.empty()) {
-      Stretch stretch = {HUGE_VAL, -HUGE_VAL, waiting.back()};
-      waiting.pop_back();
-      const WalkablePolygon& polygon = view_.mesh()[stretch.polygon];
-      if (!budget.Work(polygon.corners.size())) return false;
-      for (std::uint32_t i = 0; i < polygon.corners.size(); ++i) {
-        const auto [begin, end] =
-            Meeting(polygon.corners[i].at, polygon.corners[polygon.Next(i)].at);
-        stretch.begin = std::min(stretch.begin, begin);
-        stretch.end = std::max(stretch.end, std::min(end, length_));
-        const PolygonId across = view_.Across(polygon.corners[i]);
-        if (across != kNoPolygon && end >= -kMeshEpsilon && begin <= length_ + kMeshEpsilon &&
-            found.insert(across).second) {
-          waiting.push_back(across);
-        }
-      }
-      stretches_.push_back(stretch);
-    }
-    std::ranges::stable_sort(stretches_, {}, &Stretch::begin);
-    return true;
+  // How far along the walk's line a segment crosses it, or begins on it. Infinite if neither.
+  double DistanceAcross(Point2 a, Point2 b) const {
+    const Point2 direction = (to_.at() - from_.at()) * (1 / length_);
+    const double a_aside = Cross(direction, a - from_.at());
+    const double b_aside = Cross(direction, b - from_.at());
+    if (std::abs(a_aside) <= kMeshEpsilon) return Dot(direction, a - from_.at());
+    if ((a_aside > 0) == (b_aside > 0)) return HUGE_VAL;
+    return Dot(direction, Between(a, b, a_aside / (a_aside - b_aside)) - from_.at());
   }
 
   bool SampleStretch(PolygonId polygon, double begin, double end, Budget& budget) {
@@ -98,7 +57,7 @@ class GroundProfile {
     view_.content().ForEachTriangle(polygon, [&](const GroundTriangle& triangle) {
       for (int i = 0; i < 3; ++i) {
         const double distance =
-            Meeting(FromAbove(triangle[i]), FromAbove(triangle[(i + 1) % 3])).first;
+            DistanceAcross(FromAbove(triangle[i]), FromAbove(triangle[(i + 1) % 3]));
         if (distance > begin && distance < end) distances.push_back(distance);
       }
     });
@@ -125,7 +84,7 @@ class GroundProfile {
   const MeshSpot from_;
   const MeshSpot to_;
   const double length_;
-  std::vector<Stretch> stretches_;
+
   std::vector<Sample> samples_;
 };
 

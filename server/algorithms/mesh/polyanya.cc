@@ -31,23 +31,18 @@ struct PolyanyaNode {
 };
 
 struct PolyanyaScratch {
-  void Begin(std::size_t stops, std::size_t polygons) {
+  void Begin(std::size_t stops) {
     for (const std::uint32_t stop : reached) shortest[stop] = HUGE_VAL;
-    for (const PolygonId polygon : marked) wanted[polygon] = false;
     reached.clear();
-    marked.clear();
     roots.clear();
     open.Clear();
     if (shortest.size() < stops) shortest.resize(stops, HUGE_VAL);
-    if (wanted.size() < polygons) wanted.resize(polygons);
   }
-  std::size_t bytes() const {
-    return open.bytes() + BytesOf(roots, cones, shortest, reached, wanted, marked);
-  }
+  std::size_t bytes() const { return open.bytes() + BytesOf(roots, cones, shortest, reached); }
   void Trim() {
     open.Trim();
     TrimList(roots);
-    if (BytesOf(shortest, wanted) > std::size_t{4} << 20) *this = {};
+    if (BytesOf(shortest) > std::size_t{4} << 20) *this = {};
   }
 
   OpenList<PolyanyaNode> open;
@@ -55,9 +50,6 @@ struct PolyanyaScratch {
   std::vector<Cone> cones;       // Those that the last look found.
   std::vector<double> shortest;  // By stop.
   std::vector<std::uint32_t> reached;
-  std::vector<std::uint8_t>
-      wanted;  // By polygon: it has a target, or leads into a dead end that has.
-  std::vector<PolygonId> marked;
 };
 
 class Polyanya {
@@ -74,8 +66,7 @@ class Polyanya {
         first_start_(first_hop_ + trip.view.hops().size()),
         lengths_(lengths),
         bound_(max_length) {
-    scratch_.Begin(first_start_ + trip.starts.size(), plan_.polygon_limit());
-    for (const MeshTarget& target : trip.targets) MarkWayTo(target.spot.polygon);
+    scratch_.Begin(first_start_ + trip.starts.size());
     if (!lengths.empty()) {
       std::vector<bool> counted(lengths.size());
       for (const MeshTarget& target : trip.targets) counted[target.index] = true;
@@ -117,9 +108,7 @@ class Polyanya {
     SeeInside(polygon, [](Point2 /*point*/, bool /*computed*/) { return true; });
   }
   void SeeCone(const Cone& cone) {
-    const PolygonId polygon = plan_.edge(cone.edge).polygon;
-    if (plan_.WayOut(polygon) != cone.edge || scratch_.wanted[polygon])
-      scratch_.cones.push_back(cone);
+    if (estimate_.MayLeadOn(cone.edge)) scratch_.cones.push_back(cone);
   }
   void SeeCorner(EdgeId wedge) {
     const std::uint32_t stop = plan_.edge(wedge).corner;
@@ -133,15 +122,6 @@ class Polyanya {
   }
 
  private:
-  void MarkWayTo(PolygonId polygon) {
-    while (!scratch_.wanted[polygon]) {
-      scratch_.marked.push_back(polygon);
-      scratch_.wanted[polygon] = true;
-      const EdgeId out = plan_.WayOut(polygon);
-      if (out != kNoEdge) polygon = plan_.edge(plan_.edge(out).twin).polygon;
-    }
-  }
-
   bool Improves(std::uint32_t stop, double length) {
     double& shortest = scratch_.shortest[stop];
     if (length >= shortest) return false;
@@ -226,7 +206,8 @@ class Polyanya {
   // The targets and the hops of a polygon.
   template <typename InSight>
   void SeeInside(PolygonId polygon, InSight in_sight) {
-    if (scratch_.wanted[polygon]) {
+    if (polygon >= trip_.targets.front().spot.polygon &&
+        polygon <= trip_.targets.back().spot.polygon) {
       for (const MeshTarget& target : trip_.TargetsIn(polygon)) {
         const Point2 point = target.NearestTo(plan_, root_.eye.at);
         if (in_sight(point, target.radius > 0)) Arrive(target, point);

@@ -116,7 +116,8 @@ class PortalSearch {
     }
     for (EdgeId edge = plan_.FirstEdge(from.onward); edge < plan_.EndEdge(from.onward); ++edge) {
       const EdgeId twin = plan_.edge(edge).twin;
-      if (twin == kNoEdge || (!spread_ && edge == from.edge)) continue;
+      if (twin == kNoEdge || (!spread_ && edge == from.edge) || !estimate_.MayLeadOn(twin))
+        continue;
       const PolygonId onward = plan_.edge(twin).polygon;
       const std::uint32_t first = FirstUnder(spread_ ? std::min(edge, twin) : onward, [&] {
         const Portal portal = {plan_.StartOf(edge), plan_.StartOf(twin)};

@@ -1,7 +1,9 @@
 #include "server/algorithms/mesh/route_costs.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <vector>
 
 namespace wayline::server {
 namespace {
@@ -12,12 +14,42 @@ double CostOfWalk(const MeshView& view, const MeshSpot& from, const MeshSpot& to
   return ray.clear ? ray.cost : HUGE_VAL;
 }
 
+// How far a walk gets for `cost`, which is less than the whole of it costs.
+MeshSpot SpotAtCost(const MeshView& view, const MeshSpot& from, const MeshSpot& to, double cost) {
+  std::vector<MeshStretch> ground;
+  CastRay(view, from, to.point, &ground);
+  const auto price_of = [&](const MeshStretch& stretch) {
+    return view.CostOf(view.mesh()[stretch.polygon].terrain);
+  };
+  double walked = 0;
+  PolygonId polygon = from.polygon;
+  for (auto first = ground.begin(); first != ground.end() && cost > 0;) {
+    if (first->end <= walked) {
+      ++first;
+      continue;
+    }
+    // Go on the cheapest ground here, until it ends or other ground begins.
+    auto cheapest = first;
+    auto next = first + 1;
+    for (; next != ground.end() && next->begin <= walked; ++next) {
+      if (next->end > walked && price_of(*next) < price_of(*cheapest)) cheapest = next;
+    }
+    const double until = std::min(cheapest->end, next != ground.end() ? next->begin : HUGE_VAL);
+    const double affordable = walked + cost / price_of(*cheapest);
+    cost = affordable <= until ? 0 : cost - (until - walked) * price_of(*cheapest);
+    walked = std::min(until, affordable);
+    polygon = cheapest->polygon;
+  }
+  if (walked == 0) return from;
+  return SpotOn(view, polygon, Between(from.at(), to.at(), walked / Distance(from.at(), to.at())));
+}
+
 }  // namespace
 
 MeshRay WalkToward(const MeshView& view, const MeshSpot& from, Point3 to, Budget& budget) {
   constexpr int kWorkForEachRay = 16;
   if (!budget.Work(kWorkForEachRay)) return {.end = from};
-  MeshRay ray = CastRay(view, from, FromAbove(to));
+  MeshRay ray = CastRay(view, from, to, nullptr);
   // On an edge, the position may have the height of either side of a step.
   const double reach = kStandingReach + view.content().source().join_height;
   ray.clear &= std::abs(ray.end.point.y - to.y) <= reach;
@@ -59,18 +91,7 @@ void CutAtCost(const MeshView& view, double max_cost, Budget& budget, MeshRoute&
     route.points.resize(i + 1);
     std::erase_if(route.links, [&](const MeshLinkUse& use) { return use.index >= i; });
     if (link != nullptr) return;
-    // The leg may cross any terrains, so halve it.
-    constexpr int kHalvings = 40;
-    MeshSpot end = from;
-    double share = 0;
-    for (int halving = 1; halving <= kHalvings && budget.Work(16); ++halving) {
-      const double further = share + std::ldexp(1, -halving);
-      const MeshRay ray = CastRay(view, from, Between(from.at(), to.at(), further));
-      if (!ray.clear || ray.cost > max_cost) continue;
-      share = further;
-      end = ray.end;
-    }
-    return route.WalkTo(end);
+    return route.WalkTo(SpotAtCost(view, from, to, max_cost));
   }
 }
 

@@ -41,9 +41,19 @@ void SortByPolygon(std::vector<MeshTarget>& targets) {
   });
 }
 
-bool ReachesFromAny(const MeshView& view, std::span<const MeshEnd> starts, PolygonId polygon) {
-  return std::ranges::any_of(
-      starts, [&](const MeshEnd& start) { return view.Reaches(start.spot.polygon, polygon); });
+bool StartsReach::Has(PolygonId polygon) {
+  const std::uint32_t region = view_.RegionOf(polygon);
+  const auto walks = [&](const MeshEnd& start) {
+    return view_.RegionOf(start.spot.polygon) == region;
+  };
+  if (std::ranges::any_of(starts_, walks)) return true;
+  if (!view_.has_links()) return false;
+  const auto [known, added] = by_region_.try_emplace(region);
+  if (added) {
+    known->second = std::ranges::any_of(
+        starts_, [&](const MeshEnd& start) { return view_.Reaches(start.spot.polygon, polygon); });
+  }
+  return known->second;
 }
 
 void AddTargetsInRange(const MeshView& view, Point3 goal, double range, int index, Budget& budget,
@@ -65,11 +75,12 @@ std::optional<MeshEnd> NearestReachable(const MeshView& view, std::span<const Me
                                         std::span<const Point3> goals, Budget& budget) {
   std::optional<MeshEnd> nearest;
   double radius = HUGE_VAL;
+  StartsReach reach(view, starts);
   for (int index = 0; index < std::ssize(goals); ++index) {
     const Point3 goal = goals[index];
     const auto consider = [&](PolygonId polygon) {
       if (!budget.Work()) radius = -1;
-      if (!view.IsOpen(polygon) || !ReachesFromAny(view, starts, polygon)) return;
+      if (!view.IsOpen(polygon) || !reach.Has(polygon)) return;
       const MeshSpot spot = SpotOn(view, polygon, view.mesh()[polygon].NearestTo(FromAbove(goal)));
       const double distance =
           std::hypot(Distance(spot.at(), FromAbove(goal)), spot.point.y - goal.y);

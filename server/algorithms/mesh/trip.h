@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -40,8 +42,20 @@ struct MeshTrip {
 
 void SortByPolygon(std::vector<MeshTarget>& targets);
 
-// Whether a path leads from any of the starts to the open polygon.
-bool ReachesFromAny(const MeshView& view, std::span<const MeshEnd> starts, PolygonId polygon);
+// Whether a path leads from any of some starts to an open polygon. It remembers what it has had to
+// follow links for.
+class StartsReach {
+ public:
+  StartsReach(const MeshView& view, std::span<const MeshEnd> starts)
+      : view_(view), starts_(starts) {}
+
+  bool Has(PolygonId polygon);
+
+ private:
+  const MeshView& view_;
+  std::span<const MeshEnd> starts_;
+  std::map<std::uint32_t, bool> by_region_;
+};
 
 // Adds a target for each open polygon within range of the goal. The range is measured from above,
 // but ground that the goal does not stand level with has its height counted too.

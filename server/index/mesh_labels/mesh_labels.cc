@@ -174,7 +174,7 @@ class MeshLabels::Lookup {
     for (const MeshEnd& end : ends) {
       const std::size_t before = zones.size();
       labels_.sights_.ForEachZoneAt(
-          labels_.plan(), end.spot.polygon, end.inside, [&](ZoneId zone, double distance) {
+          end.spot.polygon, end.inside, [&](ZoneId zone, double distance) {
             const std::uint32_t first = labels.first_entry[zone];
             __builtin_prefetch(labels.hubs.data() + first);
             __builtin_prefetch(labels.lengths.data() + first);
@@ -197,6 +197,10 @@ class MeshLabels::Lookup {
   }
   void Wipe(const ZoneLabels& labels, std::span<const HoldingZone> zones) {
     double* const by_hub = scratch_.by_hub.data();
+    constexpr std::size_t kHubsFilledInTheTimeOfAZone = 100;
+    if (labels_.stops_ < kHubsFilledInTheTimeOfAZone * zones.size()) {
+      return std::fill(by_hub, by_hub + labels_.stops_, HUGE_VAL);
+    }
     for (const HoldingZone zone : zones) {
       for (std::uint32_t i = zone.first_entry; i < zone.end_entry; ++i) {
         by_hub[labels.hubs[i]] = HUGE_VAL;
@@ -206,6 +210,7 @@ class MeshLabels::Lookup {
 
   void Merge(std::span<const HoldingZone> zones) {
     std::vector<HubLength>& merged = scratch_.merged;
+    // Room is made first, so that nothing can fail while `by_hub` is in use.
     if (merged.capacity() < merged.size() + labels_.stops_) {
       merged.reserve(2 * merged.size() + labels_.stops_);
     }

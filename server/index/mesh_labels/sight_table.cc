@@ -14,7 +14,17 @@ namespace wayline::server {
 class SightTable::Surveyor {
  public:
   Surveyor(const MeshView& view, const Floorplan& plan, BuildBudget& budget, StopGraph& graph)
-      : view_(view), plan_(plan), budget_(budget), graph_(graph), seen_(plan.corners().size()) {}
+      : view_(view),
+        plan_(plan),
+        budget_(budget),
+        graph_(graph),
+        zones_(2 * (plan.corners().size() + view.hops().size())),
+        seen_(plan.corners().size()) {
+    table_.marks_.resize(2 * zones_ + view.mesh().vertex_limit());
+    for (VertexId vertex = 0; vertex < view.mesh().vertex_limit(); ++vertex) {
+      table_.marks_[2 * zones_ + vertex] = plan.point(vertex);
+    }
+  }
 
   std::optional<SightTable> Run() && {
     for (const Floorplan::Corner& corner : plan_.corners()) {
@@ -33,7 +43,7 @@ class SightTable::Surveyor {
     return std::move(table_);
   }
 
-  void SeeWhole(PolygonId polygon) { found_.push_back({polygon, {zone(), kWholePolygon}}); }
+  void SeeWhole(PolygonId polygon) { found_.push_back({polygon, {zone(), zone(), zone()}}); }
   void SeeCone(const Cone& cone) { cones_.push_back(cone); }
   void SeeCorner(EdgeId wedge) {
     if (zone() / 2 >= seen_.size()) return;
@@ -51,18 +61,28 @@ class SightTable::Surveyor {
     std::uint32_t zones;  // Of the corner that sees it.
   };
 
-  ZoneId zone() const { return table_.zones_.size() - 1; }
+  ZoneId zone() const { return table_.tolls_.size() - 1; }
+
+  void BeginZone(Point2 eye, double toll) {
+    table_.tolls_.push_back(toll);
+    table_.marks_[zone()] = eye;
+  }
+  std::uint32_t MarkOf(VertexId side) const {
+    return side == ConeSides::kStraightOn ? zones_ + zone() : 2 * zones_ + side;
+  }
 
   bool SurveyRound(EdgeId wedge, VertexId wall, Hand hand) {
     const Eye eye = {plan_.StartOf(wedge), plan_.point(wall)};
-    table_.zones_.push_back({eye});
+    BeginZone(eye.at, 0);
+    // So far off that rounding it does not change the direction, even for the shortest wall.
+    table_.marks_[zones_ + zone()] = eye.at + (eye.at - eye.behind) * 0x1p64;
     eye.LookRound(plan_, wedge, hand, *this);
     return FollowCones(eye);
   }
 
   bool SurveyAround(const MeshSpot& spot, double toll) {
     const Eye eye = {plan_.Inside(spot)};
-    table_.zones_.push_back({eye, toll});
+    BeginZone(eye.at, toll);
     eye.LookAround(plan_, spot.polygon, *this);
     return FollowCones(eye);
   }
@@ -71,7 +91,8 @@ class SightTable::Surveyor {
     while (!cones_.empty()) {
       const Cone cone = cones_.back();
       cones_.pop_back();
-      found_.push_back({plan_.edge(cone.edge).polygon, {zone(), cone.sides}});
+      found_.push_back({plan_.edge(cone.edge).polygon,
+                        {zone(), MarkOf(cone.sides.right), MarkOf(cone.sides.left)}});
       eye.LookThrough(plan_, cone, *this);
       if (!budget_.Work(20)) return false;
     }
@@ -104,7 +125,7 @@ class SightTable::Surveyor {
       seen.resize(kept);
     }
     graph_.first_hop = seen_.size();
-    graph_.forward.resize(table_.zones_.size() / 2);
+    graph_.forward.resize(zones_ / 2);
     for (StopId from = 0; from < seen_.size(); ++from) {
       if (!budget_.Work(20 * seen_[from].size())) return false;
       for (const Sighting& there : seen_[from]) {
@@ -131,11 +152,11 @@ class SightTable::Surveyor {
     for (const MeshHop& hop : view_.hops()) {
       const ZoneId end = start + 1;
       const std::size_t before = strides;
-      table_.ForEachZoneAt(plan_, hop.from.polygon, At(start), [&](ZoneId zone, double length) {
+      table_.ForEachZoneAt(hop.from.polygon, At(start), [&](ZoneId zone, double length) {
         if (zone < corner_zones || (zone % 2 == 1 && zone != end)) join(zone, start, length);
       });
-      table_.ForEachZoneAt(plan_, hop.to.polygon, At(end), [&](ZoneId zone, double length) {
-        if (zone < corner_zones) join(end, zone, table_.zones_[end].toll + length);
+      table_.ForEachZoneAt(hop.to.polygon, At(end), [&](ZoneId zone, double length) {
+        if (zone < corner_zones) join(end, zone, table_.tolls_[end] + length);
       });
       charge_.Resize(table_.bytes() + strides * sizeof(Stride));
       if (!budget_.Work(100 + 20 * (strides - before)) || !budget_.Fits(charge_.bytes()))
@@ -145,12 +166,13 @@ class SightTable::Surveyor {
     return true;
   }
 
-  Point2 At(ZoneId zone) const { return table_.zones_[zone].eye.at; }
+  Point2 At(ZoneId zone) const { return table_.marks_[zone]; }
 
   const MeshView& view_;
   const Floorplan& plan_;
   BuildBudget& budget_;
   StopGraph& graph_;
+  const ZoneId zones_;
   SightTable table_;
   std::vector<Cone> cones_;
   std::deque<Found> found_;
@@ -164,6 +186,6 @@ std::optional<SightTable> SightTable::Build(const MeshView& view, const Floorpla
   return Surveyor(view, plan, budget, graph).Run();
 }
 
-std::size_t SightTable::bytes() const { return BytesOf(zones_, first_sight_, sights_); }
+std::size_t SightTable::bytes() const { return BytesOf(marks_, tolls_, first_sight_, sights_); }
 
 }  // namespace wayline::server

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -42,12 +45,22 @@ class SightTable {
   // Calls visit(zone, distance to its stop) for the zones that hold a point inside the polygon. The
   // distance to the end of a hop includes its link.
   template <typename Visit>
-  void ForEachZoneAt(const Floorplan& plan, PolygonId polygon, Point2 point, Visit visit) const {
-    for (std::size_t i = first_sight_[polygon]; i < first_sight_[polygon + 1]; ++i) {
-      const Zone& zone = zones_[sights_[i].zone];
-      const ConeSides sides = sights_[i].sides;
-      if (sides.right != sides.left && !zone.eye.Holds(plan, sides, point)) continue;
-      visit(sights_[i].zone, Distance(zone.eye.at, point) + zone.toll);
+  void ForEachZoneAt(PolygonId polygon, Point2 point, Visit visit) const {
+    // No branch could foretell which cones hold the point, so they are sifted without one.
+    std::array<ZoneId, kSiftedAtOnce> holding;
+    const std::size_t end = first_sight_[polygon + 1];
+    for (std::size_t next = first_sight_[polygon]; next < end;) {
+      std::size_t count = 0;
+      for (const std::size_t last = std::min(end, next + kSiftedAtOnce); next < last; ++next) {
+        const Sight& sight = sights_[next];
+        const Point2 eye = marks_[sight.zone];
+        holding[count] = sight.zone;
+        count += TurnsLeft(marks_[sight.right] - eye, point - eye) &
+                 TurnsLeft(point - eye, marks_[sight.left] - eye);
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        visit(holding[i], Distance(marks_[holding[i]], point) + tolls_[holding[i]]);
+      }
     }
   }
 
@@ -56,18 +69,25 @@ class SightTable {
  private:
   class Surveyor;
 
-  static constexpr ConeSides kWholePolygon = {};  // No cone has one vertex for both sides.
+  static constexpr std::size_t kSiftedAtOnce = 128;
 
-  struct Zone {
-    Eye eye;
-    double toll = 0;
-  };
+  // All three are positions in `marks_`. For a whole polygon they are the same.
   struct Sight {
     ZoneId zone;
-    ConeSides sides;
+    std::uint32_t right;
+    std::uint32_t left;
   };
 
-  std::vector<Zone> zones_;
+  // 1 if `b` is left of `a`, or in line with it for all that rounding lets one tell.
+  static unsigned TurnsLeft(Point2 a, Point2 b) {
+    const double left = a.x * b.z;
+    const double right = a.z * b.x;
+    return left - right >= -2e-15 * std::abs(left) ? 1 : 0;
+  }
+
+  // Each zone's eye, then for each a far point straight on from it, then the vertices.
+  std::vector<Point2> marks_;
+  std::vector<double> tolls_;               // By zone.
   std::vector<std::uint32_t> first_sight_;  // By polygon, and one more.
   std::vector<Sight> sights_;
 };

@@ -77,7 +77,10 @@ struct Eye {
       // The polygon's edges that do not end at the corner, as the gaze sweeps over them.
       for (EdgeId near = onward(wedge), far = onward(near); far != wedge;
            near = far, far = onward(far)) {
-        if (!hidden && turned(far) <= 0) continue;
+        if (const int far_turned = hidden ? 1 : turned(far); far_turned <= 0) {
+          if (far_turned == 0 && Dot(plan.StartOf(far) - at, at - behind) > 0) see(far);
+          continue;
+        }
         const EdgeId id = leftward ? near : far;
         ConeSides sides = {plan.edge(id).from, plan.edge(leftward ? far : near).from};
         const bool faces = Orientation(at, plan.point(sides.right), plan.point(sides.left)) > 0;

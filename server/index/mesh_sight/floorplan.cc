@@ -10,7 +10,7 @@
 namespace wayline::server {
 namespace {
 
-constexpr std::size_t kFloorplanBytesPerPolygon = 192;  // With five edges.
+constexpr std::size_t kFloorplanBytesPerPolygon = 256;  // With five edges.
 
 std::string FloorplanKey(const MeshView& view) { return "floorplan " + view.movement_key(); }
 
@@ -35,7 +35,7 @@ Floorplan::Floorplan(const MeshView& view)
     if (edges_[id].twin == kNoEdge) AddIfCorner(id);
   }
   corners_.shrink_to_fit();
-  FindDeadEnds(view);
+  FindBridges(view);
 }
 
 void Floorplan::CopyPolygons(const MeshView& view) {
@@ -81,29 +81,53 @@ void Floorplan::AddIfCorner(EdgeId wall) {
   corners_.push_back(corner);
 }
 
-// Peels off polygons with one way out until none is left.
-void Floorplan::FindDeadEnds(const MeshView& view) {
-  // The ids of a polygon's ways out are XORed together, which gives the last one that is left.
-  struct Ways {
-    std::uint32_t count = 0;
-    EdgeId ids = 0;
+// A bridge is an edge that is the only way on foot between two parts of the mesh. Tarjan's
+// depth-first search finds them, and ranks the polygons as it comes to them.
+void Floorplan::FindBridges(const MeshView& view) {
+  struct Visit {
+    PolygonId polygon;
+    EdgeId way_in;
+    EdgeId next_edge;
+    std::uint32_t least_rank;  // That its subtree has an edge to, but for the way in.
   };
-  std::vector<Ways> ways(polygon_limit());
-  for (EdgeId id = 0; id < edges_.size(); ++id) {
-    if (edges_[id].twin == kNoEdge) continue;
-    ++ways[edges_[id].polygon].count;
-    ways[edges_[id].polygon].ids ^= id;
-  }
-  for (const MeshHop& hop : view.hops()) ways[hop.from.polygon].count += 2;
-  for (PolygonId first = 0; first < polygon_limit(); ++first) {
-    for (PolygonId polygon = first; ways[polygon].count == 1;) {
-      ways[polygon].count = 0;
-      faces_[polygon].way_out = ways[polygon].ids;
-      const EdgeId way_in = edges_[ways[polygon].ids].twin;
-      polygon = edges_[way_in].polygon;
-      --ways[polygon].count;
-      ways[polygon].ids ^= way_in;
+  beyond_.resize(edges_.size());
+  std::vector<Visit> stack;
+  std::uint32_t next_rank = 1;
+  const auto enter = [&](PolygonId polygon, EdgeId way_in) {
+    stack.push_back({polygon, way_in, FirstEdge(polygon), next_rank});
+    faces_[polygon].rank = next_rank++;
+  };
+  for (PolygonId root = 0; root < polygon_limit(); ++root) {
+    if (RankOf(root) == 0) enter(root, kNoEdge);
+    while (!stack.empty()) {
+      Visit& visit = stack.back();
+      if (visit.next_edge < EndEdge(visit.polygon)) {
+        const EdgeId id = visit.next_edge++;
+        const EdgeId twin = edges_[id].twin;
+        if (twin == kNoEdge || id == visit.way_in) continue;
+        if (const std::uint32_t rank = RankOf(edges_[twin].polygon); rank != 0) {
+          visit.least_rank = std::min(visit.least_rank, rank);
+        } else {
+          enter(edges_[twin].polygon, twin);
+        }
+        continue;
+      }
+      const Visit done = visit;
+      stack.pop_back();
+      if (stack.empty()) break;
+      stack.back().least_rank = std::min(stack.back().least_rank, done.least_rank);
+      if (const std::uint32_t rank = RankOf(done.polygon); done.least_rank == rank) {
+        beyond_[done.way_in] = {rank, next_rank - rank};
+        beyond_[edges_[done.way_in].twin] = {next_rank, rank - next_rank};
+      }
     }
+  }
+  // A link may lead anywhere.
+  std::vector<std::uint32_t> with_links;
+  for (const MeshHop& hop : view.hops()) with_links.push_back(RankOf(hop.from.polygon));
+  std::ranges::sort(with_links);
+  for (RankRun& run : beyond_) {
+    if (run.HasAnyOf(with_links)) run = {};
   }
 }
 
@@ -172,7 +196,7 @@ void Floorplan::AddEnds(const MeshView& view, const MeshSpot& spot, int index,
 }
 
 std::size_t Floorplan::bytes() const {
-  return sizeof(*this) + BytesOf(points_, faces_, edges_, corners_);
+  return sizeof(*this) + BytesOf(points_, faces_, edges_, beyond_, corners_);
 }
 
 }  // namespace wayline::server

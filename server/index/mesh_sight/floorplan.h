@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "server/index/mesh_sight/mesh_route.h"
@@ -14,6 +16,20 @@ namespace wayline::server {
 
 using EdgeId = std::uint32_t;
 inline constexpr EdgeId kNoEdge = UINT32_MAX;
+
+// A run of ranks, which may wrap round past the largest number. By default it is all of them.
+struct RankRun {
+  // `ranks` are sorted.
+  bool HasAnyOf(std::span<const std::uint32_t> ranks) const {
+    if (ranks.empty()) return false;
+    if (count == UINT32_MAX) return true;
+    const auto next = std::ranges::lower_bound(ranks, first);
+    return (next == ranks.end() ? ranks.front() : *next) - first < count;
+  }
+
+  std::uint32_t first = 0;
+  std::uint32_t count = UINT32_MAX;
+};
 
 // A view's open polygons as flat lists, with the corners that a shortest path can turn at.
 // Polygons and vertices keep their ids. Immutable.
@@ -67,8 +83,11 @@ class Floorplan : public Derived {
 
   // Whether rounding has left it not quite convex.
   bool IsDented(PolygonId polygon) const { return faces_[polygon].dented; }
-  // In a dead end, which no link leaves: the polygon's edge that leads out. Otherwise kNoEdge.
-  EdgeId WayOut(PolygonId polygon) const { return faces_[polygon].way_out; }
+
+  // Numbers the polygons so that those beyond any bridge are a run.
+  std::uint32_t RankOf(PolygonId polygon) const { return faces_[polygon].rank; }
+  // All the polygons that entering by this edge can be a way to, without coming back through it.
+  RankRun Beyond(EdgeId id) const { return beyond_[id]; }
 
   // The spot's point, moved by as little as will take it off the polygon's edges. Searches run
   // between such points, so that none has a special case for an end on an edge or a corner.
@@ -86,17 +105,18 @@ class Floorplan : public Derived {
  private:
   struct Face {
     EdgeId first_edge = 0;
-    EdgeId way_out = kNoEdge;
+    std::uint32_t rank = 0;
     bool dented = false;
   };
 
   void CopyPolygons(const MeshView& view);
   void AddIfCorner(EdgeId wall);
-  void FindDeadEnds(const MeshView& view);
+  void FindBridges(const MeshView& view);
 
   std::vector<Point2> points_;
   std::vector<Face> faces_;  // By polygon, and one more.
   std::vector<Edge> edges_;
+  std::vector<RankRun> beyond_;  // By edge.
   std::vector<Corner> corners_;
 };
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "server/spaces/mesh/mesh_view.h"
 
@@ -24,6 +25,18 @@ struct MeshRay {
 // graze a corner, but never passes where polygons only touch. It takes time for the polygons that
 // it crosses.
 MeshRay CastRay(const MeshView& view, const MeshSpot& from, Point2 to);
+
+// The part of a line that a polygon holds, as distances from the line's start.
+struct MeshStretch {
+  PolygonId polygon;
+  double begin;
+  double end;
+};
+
+// A line along the side of a ramp leads to two storeys. This takes the one that is nearer to `to`.
+// It may also list the ground under the walk, in order of `begin`; along an edge, both sides.
+MeshRay CastRay(const MeshView& view, const MeshSpot& from, Point3 to,
+                std::vector<MeshStretch>* ground);
 
 // A point drawn evenly, by area seen from above, from the ground that the unit can reach and that
 // lies within `radius` of the start; 0 is no limit. The same seed gives the same point on every

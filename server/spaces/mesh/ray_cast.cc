@@ -1,9 +1,13 @@
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <queue>
 #include <set>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/container/flat_hash_map.h"
 #include "server/spaces/mesh/mesh_queries.h"
 
 namespace wayline::server {
@@ -28,13 +32,52 @@ class RayWalk {
         length_(Distance(start_, to)),
         direction_((to - start_) * (1 / length_)),
         farthest_(start.polygon) {
-    entered_.insert(start.polygon);
-    pending_.emplace_back(start.polygon, 0);
+    pending_.emplace(0, start.polygon);
     while (!pending_.empty()) {
-      const auto [polygon, entry] = pending_.back();
-      pending_.pop_back();
-      Traverse(polygon, entry);
+      const auto [entry, polygon] = pending_.top();
+      pending_.pop();
+      if (entered_.try_emplace(polygon, stretches_.size()).second) Traverse(polygon, entry);
     }
+  }
+
+  // Of the polygons that hold the end of a clear line, ends in the one nearest to that height.
+  void EndNear(double height) {
+    double least = HUGE_VAL;
+    for (const MeshStretch& stretch : stretches_) {
+      if (stretch.end < length_ - kMeshEpsilon) continue;
+      const double gap = std::abs(view_.content().HeightAt(stretch.polygon, to_) - height);
+      if (gap >= least) continue;
+      least = gap;
+      farthest_ = stretch.polygon;
+    }
+  }
+
+  // Goes back from the end, which leaves out the ground that only leads to another storey.
+  std::vector<MeshStretch> Ground() const {
+    std::vector<double> limits(stretches_.size(), -HUGE_VAL);
+    std::vector<std::pair<PolygonId, double>> pending = {{farthest_, length_}};
+    while (!pending.empty()) {
+      const auto [id, limit] = pending.back();
+      pending.pop_back();
+      const auto entered = entered_.find(id);
+      if (entered == entered_.end() || limit <= limits[entered->second]) continue;
+      limits[entered->second] = limit;
+      const WalkablePolygon& polygon = view_.mesh()[id];
+      for (std::uint32_t i = 0; i < polygon.corners.size(); ++i) {
+        const MeshCorner& corner = polygon.corners[i];
+        const std::optional<Contact> touch = Touch(corner.at, polygon.corners[polygon.Next(i)].at);
+        if (touch && touch->from <= limit + kMeshEpsilon && touch->to >= -kMeshEpsilon) {
+          pending.emplace_back(corner.across, std::min(limit, touch->to));
+        }
+      }
+    }
+    std::vector<MeshStretch> ground;
+    for (std::size_t i = 0; i < stretches_.size(); ++i) {
+      MeshStretch stretch = stretches_[i];
+      stretch.end = std::min(stretch.end, limits[i]);
+      if (stretch.end > stretch.begin) ground.push_back(stretch);
+    }
+    return ground;
   }
 
   MeshRay Result() const {
@@ -86,15 +129,13 @@ class RayWalk {
       const PolygonId across = view_.Across(corner);
       if (across == kNoPolygon) {
         NoteWall(next - corner.at, touch->at);
-      } else if (entered_.insert(across).second) {
-        pending_.emplace_back(across, std::max(entry, touch->from));
+      } else if (!entered_.contains(across)) {
+        pending_.emplace(std::max(entry, touch->from), across);
       }
     }
     exit = std::min(exit, length_);
     clear_ = clear_ || exit >= length_ - kMeshEpsilon;
-    if (view_.uniform() || exit <= entry) return;
-    tolls_.push_back({entry, view_.CostOf(polygon.terrain), true});
-    tolls_.push_back({exit, view_.CostOf(polygon.terrain), false});
+    stretches_.push_back({id, entry, exit});
   }
 
   // Keeps the farthest wall, and at a corner the one that faces the line more squarely.
@@ -107,7 +148,11 @@ class RayWalk {
   }
 
   double Cost() const {
-    std::vector<Toll> tolls = tolls_;
+    std::vector<Toll> tolls;
+    for (const MeshStretch& stretch : Ground()) {
+      const double cost = view_.CostOf(view_.mesh()[stretch.polygon].terrain);
+      tolls.insert(tolls.end(), {{stretch.begin, cost, true}, {stretch.end, cost, false}});
+    }
     std::ranges::sort(tolls, {}, &Toll::at);
     std::multiset<double> costs;
     double total = 0;
@@ -137,9 +182,11 @@ class RayWalk {
   const double length_;
   const Point2 direction_;
 
-  absl::flat_hash_set<PolygonId> entered_;
-  std::vector<std::pair<PolygonId, double>> pending_;  // With where the line enters each.
-  std::vector<Toll> tolls_;
+  absl::flat_hash_map<PolygonId, std::size_t> entered_;  // With their places in `stretches_`.
+  // By where the line enters each. One that lies along the line can be entered at several places.
+  using Entry = std::pair<double, PolygonId>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> pending_;
+  std::vector<MeshStretch> stretches_;
   bool clear_ = false;
   double reach_ = 0;
   PolygonId farthest_;
@@ -152,6 +199,16 @@ class RayWalk {
 MeshRay CastRay(const MeshView& view, const MeshSpot& from, Point2 to) {
   if (Distance(from.at(), to) == 0) return {.clear = true, .end = from, .fraction = 1};
   return RayWalk(view, from, to).Result();
+}
+
+MeshRay CastRay(const MeshView& view, const MeshSpot& from, Point3 to,
+                std::vector<MeshStretch>* ground) {
+  if (ground != nullptr) ground->clear();
+  if (Distance(from.at(), FromAbove(to)) == 0) return CastRay(view, from, from.at());
+  RayWalk walk(view, from, FromAbove(to));
+  walk.EndNear(to.y);
+  if (ground != nullptr) *ground = walk.Ground();
+  return walk.Result();
 }
 
 }  // namespace wayline::server

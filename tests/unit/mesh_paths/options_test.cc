@@ -134,6 +134,32 @@ TEST_P(MeshPaths, FollowTheGroundIfAsked) {
   EXPECT_DOUBLE_EQ(path.cost, 13);
 }
 
+TEST_P(MeshPaths, GrazeAWallOnOneSideAndThenOnTheOther) {
+  Drawing yard;
+  yard.Floor(0, -1, 3, 0).Floor(4, -1, 9, 0).Floor(0, 0, 5, 1).Floor(7, 0, 9, 1);
+  const MeshPath path = Level(yard, GetParam()).Find({{8, 0, 1}, {{2, 0, -1}}});
+  EXPECT_THAT(path.points,
+              ElementsAre(IsAt(8, 0, 1), IsAt(7, 0, 0), IsAt(3, 0, 0), IsAt(2, 0, -1)));
+}
+
+TEST_P(MeshPaths, KeepToTheirOwnStoreyAlongTheSideOfARamp) {
+  Drawing yard;
+  yard.Floor(-2, 0, 0, 2).Floor(0, 0, 8, 1);
+  yard.Polygon({{0, 0, 1}, {8, 4, 1}, {8, 4, 2}, {0, 0, 2}}, kMud);
+  Level level(yard, GetParam());
+  EXPECT_NEAR(level.Find({{-1, 0, 1}, {{8, 0, 1}}}).cost, 1 + 8, 1e-5);
+  const MeshPath up = level.Find({{-1, 0, 1}, {{8, 4, 1}}}, {.follow_ground = true});
+  EXPECT_NEAR(up.cost, 1 + 4 * 8, 1e-5);
+  EXPECT_NEAR(up.points.back().point.y, 4, 1e-9);
+}
+
+TEST_P(MeshPaths, CutAtTheirMaxCostOnMixedCosts) {
+  Level level(Drawing().Floor(0, 0, 5, 1).Floor(5, 0, 10, 1, kMud), GetParam());
+  const MeshPath cut = level.Find({{1, 0, 0.5}, {{9, 0, 0.5}}}, {.partial = true, .max_cost = 10});
+  EXPECT_THAT(cut.points.back(), IsAt(6.5, 0, 0.5));
+  EXPECT_NEAR(cut.cost, 10, 1e-5);
+}
+
 TEST_P(MeshPaths, FillAMatrixAndAssignItsGoals) {
   const MatrixAnswer answer = Level(House(), GetParam())
                                   .Costs({.starts = {{0, 0, 5}, {21, 0, 5}, {50, 0, 0}},

@@ -71,7 +71,7 @@ class RandomLevels : public testing::TestWithParam<LevelStyle> {};
 
 TEST_P(RandomLevels, PathsAndMatricesAreTheShortest) {
   constexpr int kPoints = 10;
-  for (int number = 0; number < 4 && !HasFailure(); ++number) {
+  for (int number = 0; number < 8 && !HasFailure(); ++number) {
     RandomLevel random(GetParam(), SeedOfLevel(number));
     const Trips trips(random, kPoints);
     const SnapshotPtr snapshot = random.drawing().Snapshot();
@@ -139,11 +139,11 @@ TEST(MeshRange, EndsAtTheNearestPointWithinRange) {
 }
 
 TEST(MeshMixedCosts, LieBetweenTheShortestLengthAndTheWayRoundAllMud) {
-  for (int number = 0; number < 4; ++number) {
+  for (int number = 0; number < 8; ++number) {
     RandomLevel random({.wall_share = 0.1,
                         .mud_share = 0.3,
-                        .two_storeys = number == 3,
-                        .links = number,
+                        .two_storeys = number % 4 == 3,
+                        .links = number % 4,
                         .turn = 0.5 * number},
                        SeedOfLevel(number));
     const Trips trips(random, 5);
