@@ -7,17 +7,20 @@ wayline_library(wayline_squads
     motion/passing.cc
     motion/pibt.cc
     motion/roster.cc
+    motion/tick_table.cc
     plan.cc
     plans/first_plan.cc
     plans/interval_search.cc
     plans/refiner.cc
+    plans/rehearsal.cc
     plans/reservations.cc
     plans/spread_routes.cc
-    plans/tick_table.cc
     squad.cc
     ticks/atlas.cc
+    ticks/clearing.cc
     ticks/gathering.cc
     ticks/goal_table.cc
+    ticks/outlook.cc
     ticks/rescues.cc
   PUBLIC wayline_search
   PRIVATE wayline_algorithms)

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "server/agents/squads/motion/roster.h"
+#include "server/agents/squads/motion/tick_table.h"
 #include "server/agents/squads/plans/first_plan.h"
 #include "server/agents/squads/plans/refiner.h"
 #include "server/agents/squads/plans/spread_routes.h"
-#include "server/agents/squads/plans/tick_table.h"
 
 namespace wayline::server {
 namespace squads {
@@ -23,7 +23,8 @@ constexpr std::int64_t kWorkOfExactSearch = 4'000'000;
 class Planner {
  public:
   Planner(UnitKinds kinds, const PlanQuery& query, Effort& effort)
-      : query_(query),
+      : kinds_(kinds),
+        query_(query),
         effort_(effort),
         random_(query.seed),
         roster_(kinds, query.units, Roster::Ids::kIgnored, effort),
@@ -88,7 +89,8 @@ class Planner {
   }
 
   Finding::Verdict Search() {
-    const Finding finding = FindFirstPlan(movers_, lone_ticks_, random_, effort_);
+    const Finding finding =
+        FindFirstPlan(kinds_, query_.units, movers_, lone_ticks_, random_, effort_);
     if (finding.verdict == Finding::Verdict::kFound) KeepIfBetter(finding.manoeuvre);
     return finding.verdict;
   }
@@ -116,10 +118,8 @@ class Planner {
     for (std::size_t i = 0; i < movers_.size(); ++i) {
       if (!movers_[i].idle()) (table++)->Prefer(routes[i]);
     }
-    for (int i = 0; i < 1; ++i) {
-      const Finding finding = SearchLazily(movers_, 4 * plain, random_, effort_);
-      if (finding.verdict == Finding::Verdict::kFound) KeepIfBetter(finding.manoeuvre);
-    }
+    const Finding finding = SearchLazily(movers_, 4 * plain, random_, effort_);
+    if (finding.verdict == Finding::Verdict::kFound) KeepIfBetter(finding.manoeuvre);
   }
 
   void Refine(std::int64_t work) {
@@ -148,6 +148,7 @@ class Planner {
     }
   }
 
+  UnitKinds kinds_;
   const PlanQuery& query_;
   Effort& effort_;
   SplitMix random_;

@@ -1,12 +1,13 @@
 #include "server/agents/squads/squad.h"
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
+#include <limits>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/numeric/int128.h"
 #include "server/agents/squads/motion/roster.h"
+#include "server/agents/squads/ticks/atlas.h"
 #include "server/agents/squads/ticks/gathering.h"
 #include "server/agents/squads/ticks/rescues.h"
 
@@ -159,21 +160,25 @@ class SquadTick {
   // Ties go by size and id, which never change: a tie that fell by distance would fall the other
   // way after each push.
   std::vector<int> ByPriority(std::span<const Record> records, const Pibt& tick) const {
-    using Key = std::tuple<std::uint64_t, std::uint64_t, std::uint64_t, int>;
+    struct Key {
+      absl::uint128 bits;
+      int mover;
+    };
     std::vector<Key> keys;
     keys.reserve(movers_.size());
     for (int i = 0; i < std::ssize(movers_); ++i) {
-      const std::int64_t rank =
-          std::int64_t{std::numeric_limits<int>::max()} - units_[movers_[i].unit].priority;
-      keys.emplace_back(
-          rank + (tick.arrived(i) ? std::int64_t{1} << 32 : 0),
-          std::uint64_t{~records[i].under_way} << 8 | (kMaxUnitSize - movers_[i].size()),
-          records[i].id, i);
+      constexpr std::uint32_t kLongestWait = (1 << 24) - 1;
+      std::uint64_t bits = tick.arrived(i) ? 1 : 0;
+      bits = bits << 32 |
+             (std::int64_t{std::numeric_limits<int>::max()} - units_[movers_[i].unit].priority);
+      bits = bits << 24 | (kLongestWait - std::min(records[i].under_way, kLongestWait));
+      bits = bits << 6 | (kMaxUnitSize - movers_[i].size());
+      keys.push_back({absl::MakeUint128(bits, records[i].id), i});
     }
-    std::ranges::sort(keys);
+    std::ranges::sort(keys, {}, &Key::bits);
     std::vector<int> order;
     order.reserve(keys.size());
-    for (const Key& key : keys) order.push_back(std::get<3>(key));
+    for (const Key& key : keys) order.push_back(key.mover);
     return order;
   }
 

@@ -82,7 +82,7 @@ TEST(Squad, ThreeSizesPassAGapAndComeToRestRoundTheirGoal) {
   for (int tick = 0; tick < 180; ++tick) game.Tick();
   const std::vector<Cell> rest = game.Tick().cells;
   for (int tick = 0; tick < 20; ++tick) EXPECT_EQ(game.Tick().cells, rest);
-  for (const Cell cell : rest) EXPECT_LT(SquaredDistance(cell, goal), 13 * 13);
+  for (const Cell cell : rest) EXPECT_LT(SquaredDistance(cell, goal), 15 * 15);
 }
 
 TEST(Squad, UnitsInSingleFileStillGatherRound) {

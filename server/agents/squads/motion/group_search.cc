@@ -8,7 +8,8 @@ namespace wayline::server::squads {
 Finding SearchGroup(std::span<const Mover> movers, std::int64_t work, SplitMix& random,
                     Effort& effort) {
   if (movers.size() <= 3) {
-    Finding finding = SearchExactly(movers, work /= 2, effort);
+    work /= 4;
+    Finding finding = SearchExactly(movers, 3 * work, effort);
     if (finding.verdict != Finding::Verdict::kOutOfWork) return finding;
   }
   return SearchLazily(movers, work, random, effort);

@@ -26,7 +26,7 @@ class Distances {
   virtual ~Distances() = default;
   // `position` must be open.
   virtual std::uint32_t From(Cell position) = 0;
-  // Ranks a unit's moves from a position, and its wait there, in the low 40 bits.
+  // Ranks a unit's wait at a position, which comes first, and its moves, in the low 40 bits.
   virtual void Rank(Cell from, std::span<Option> options) = 0;
   // The least that one step is worth.
   virtual std::uint32_t step() const = 0;

@@ -42,6 +42,17 @@ class PagedGrid {
     return page != 0 ? &values_[page + OffsetOf(cell)] : nullptr;
   }
 
+  void Prefetch(Cell cell) const { __builtin_prefetch(&At(cell)); }
+
+  // Where a cell's value is in memory, relative to that of another cell in its page.
+  static constexpr int Stride(Cell step) { return step.y * kPageSide + step.x; }
+  // A bit for each of kSteps that leaves the cell's page.
+  static unsigned StepsOffPage(Cell cell) {
+    constexpr std::uint8_t kByColumn[kPageSide] = {0xe0, 0, 0, 0, 0, 0, 0, 0x0e};
+    constexpr std::uint8_t kByRow[kPageSide] = {0x83, 0, 0, 0, 0, 0, 0, 0x38};
+    return kByColumn[cell.x & 7] | kByRow[cell.y & 7];
+  }
+
   // Of all pages, in no order.
   std::span<T> values() { return std::span(values_).subspan(kPageCells); }
 

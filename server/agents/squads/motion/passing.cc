@@ -1,5 +1,8 @@
 #include "server/agents/squads/motion/passing.h"
 
+#include <bit>
+#include <utility>
+
 #include "server/agents/squads/motion/pibt.h"
 
 namespace wayline::server::squads {
@@ -50,11 +53,11 @@ Passage::Exits Passage::ExitsOf(Cell behind, Cell ahead) const {
 
 // A dead end of one cell is no way out while a unit is at home in it.
 bool Passage::IsTakenNook(Cell cell) const {
+  if (!std::has_single_bit(ground_.space().StepsFrom(cell))) return false;
+  bool linked = false;
+  ground_.space().ForEachHopFrom(cell, [&](const Hop&) { linked = true; });
   const int mover = tick_.StandingOn(cell);
-  if (mover == Pibt::kNobody || !tick_.arrived(mover)) return false;
-  int moves = 0;
-  ground_.ForEachMoveFrom(cell, [&](Cell, int, const Hop*) { ++moves; });
-  return moves == 1;
+  return !linked && mover != Pibt::kNobody && tick_.arrived(mover);
 }
 
 }  // namespace wayline::server::squads

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 
 #include "server/agents/squads/motion/passing.h"
 #include "server/agents/squads/unit.h"
@@ -81,12 +82,18 @@ bool Pibt::Step(int mover, int pusher, int depth) {
   if (depth > kLongestPush || !effort_.Spend(8 * self.size() * self.size())) return false;
 
   Options options;
-  ListOptions(mover, pusher, options);
-  int partner = at_ease ? kNobody : PartnerToLeadOut(mover, options[0].to);
-  if (partner != kNobody) std::ranges::reverse(options);
+  const bool crowded = ListOptions(mover, pusher, options);
+  // The best is mostly taken, so the rest are sorted only when it is not.
+  std::iter_swap(options.begin(), std::ranges::min_element(options, {}, &Option::rank));
+  int partner = at_ease || !crowded ? kNobody : PartnerToLeadOut(mover, options[0].to);
+  const bool backs_away = partner != kNobody;
+  if (backs_away) std::ranges::sort(options, std::greater(), &Option::rank);
 
   const std::size_t before = claims_.size();
-  for (const Option& option : options) {
+  for (Option& option : options) {
+    if (&option == options.data() + 1 && !backs_away) {
+      std::ranges::sort(&option, options.end(), {}, &Option::rank);
+    }
     if (CanClaim(mover, option.to, !at_ease)) {
       Claim(mover, option.to);
       if (PushAside(mover, depth)) {
@@ -104,7 +111,8 @@ bool Pibt::Step(int mover, int pusher, int depth) {
   return false;
 }
 
-void Pibt::ListOptions(int mover, int pusher, Options& options) {
+// Returns whether another mover stands where this one could go.
+bool Pibt::ListOptions(int mover, int pusher, Options& options) {
   const Mover& self = movers_[mover];
   const Cell from = now_[mover];
   options.push_back({.to = from});
@@ -120,15 +128,18 @@ void Pibt::ListOptions(int mover, int pusher, Options& options) {
     self.distances->Rank(from, std::span(options.data(), options.size()));
   }
   const bool pushed = pusher != kNobody && (self.idle() || movers_[pusher].goal != self.goal);
+  bool crowded = false;
   for (Option& option : options) {
     const std::uint64_t hindrance = pushed ? Hindrance(mover, option.to, pusher) : 0;
     // One that has arrived steps aside first and thinks of its goal second.
     const std::uint64_t rank =
         arrived(mover) ? hindrance << 40 | option.rank : option.rank << 7 | hindrance;
-    const std::uint64_t taken = StandingOn(option.to) != kNobody ? 1 : 0;
+    const int occupant = StandingOn(option.to);
+    const std::uint64_t taken = occupant != kNobody ? 1 : 0;
+    crowded |= occupant != kNobody && occupant != mover;
     option.rank = rank << 17 | taken << 16 | random_.Next() >> 48;
   }
-  std::ranges::sort(options, {}, &Option::rank);
+  return crowded;
 }
 
 // How much the mover would still be in the pusher's way.
@@ -159,12 +170,13 @@ int Pibt::PartnerToLeadOut(int mover, Cell best) const {
            (self.idle() || movers_[other].idle() || movers_[other].goal != self.goal);
   };
   const Passage passage(*self.ground, *this, effort_);
+  if (passage.Forks(from, best)) return kNobody;
   const int ahead = StandingOn(best);
   int partner = kNobody;
   if (could_pass(ahead) && status_[ahead] != Status::kDecided &&
       passage.PushingFails(self, movers_[ahead], from, best)) {
     partner = ahead;
-  } else if (!passage.Forks(from, best)) {
+  } else {
     // Or it is about to go in ahead of one that must get further in.
     self.ground->ForEachMoveFrom(from, [&](Cell beside, int, const Hop*) {
       const int behind = StandingOn(beside);

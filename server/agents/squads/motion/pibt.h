@@ -53,7 +53,7 @@ class Pibt {
   using Options = absl::InlinedVector<Option, 9>;
 
   bool Step(int mover, int pusher, int depth);
-  void ListOptions(int mover, int pusher, Options& options);
+  bool ListOptions(int mover, int pusher, Options& options);
   int Hindrance(int mover, Cell to, int pusher) const;
   int PartnerToLeadOut(int mover, Cell best) const;
   bool CanClaim(int mover, Cell to, bool may_push) const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/agents/squads/plans/rehearsal.h"
+
 namespace wayline::server::squads {
 namespace {
 
@@ -46,7 +48,8 @@ std::int64_t WorkOfPlainSearch(std::span<const Mover> movers, std::span<const in
   return 16 * cells * (std::ranges::max(lone_ticks) + 64);
 }
 
-Finding FindFirstPlan(std::span<const Mover> movers, std::span<const int> lone_ticks,
+Finding FindFirstPlan(UnitKinds kinds, std::span<const GridUnit> units,
+                      std::span<const Mover> movers, std::span<const int> lone_ticks,
                       SplitMix& random, Effort& effort) {
   const std::int64_t plain = WorkOfPlainSearch(movers, lone_ticks);
   for (std::int64_t work = 4 * plain;; work += work / 2) {
@@ -57,6 +60,8 @@ Finding FindFirstPlan(std::span<const Mover> movers, std::span<const int> lone_t
     }
     Finding of_few = SearchAroundStraggler(movers, finding.closest, work / 2, random, effort);
     if (of_few.verdict != Verdict::kOutOfWork) return of_few;
+    Finding rehearsed = Rehearse(kinds, units, movers, 2 * work, random, effort);
+    if (rehearsed.verdict == Verdict::kFound) return rehearsed;
     if (finding.verdict == Verdict::kOutOfRoom || work > kMostWorkOfSearch) return finding;
   }
 }

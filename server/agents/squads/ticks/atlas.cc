@@ -14,8 +14,11 @@ constexpr std::int64_t kRefillingPerTick = 16'384;
 // On a sheet no larger than this, filling all round the goal costs no more than finding a route.
 constexpr std::int64_t kSmallSheet = 4096;
 // A table reaches at least this far to each side of a route.
-constexpr int kRouteMargin = 2;
-// Tables that no unit uses are kept while all tables together take less than this.
+constexpr int kRouteMargin = 1;
+// The same, where units that will not move stand on the route.
+constexpr int kDetourMargin = 16;
+// Tables that no unit uses are kept while they are few, and all tables together are small.
+constexpr std::size_t kMostSpares = 64;
 constexpr std::size_t kRoomForSpares = std::size_t{16} << 20;
 // A pen of more positions is found only by flooding from the goal.
 constexpr std::size_t kLargestPen = 4096;
@@ -41,7 +44,8 @@ Atlas::Reader::Reader(Atlas& atlas, UnitKinds kinds, std::uint64_t held_digest,
       kinds_(kinds),
       context_(context),
       effort_(effort),
-      queue_(context.workspace.Get<FillingScratch>().queue) {
+      queue_(context.workspace.Get<FillingScratch>().queue),
+      tariffs_(kinds.size()) {
   const MapSnapshot& snapshot = *kinds[0]->snapshot();
   const World world = {snapshot.version, snapshot.digest, held_digest};
   bool changed = std::exchange(atlas.world_, world) != world;
@@ -64,20 +68,32 @@ void Atlas::Reader::Ask(Mover& mover, int kind) {
   }
   Entry& entry = found->second;
   GoalTable& table = entry.table;
-  if (std::exchange(entry.used, atlas_.tick_) != atlas_.tick_) table.Bind(*mover.ground);
+  std::optional<Tariff>& tariff = tariffs_[kind];
+  if (!tariff) tariff.emplace(*mover.ground);
+  table.Bind(*tariff);
+  entry.used = atlas_.tick_;
   if (IsStale(entry) && (table.From(mover.start) == kFar || !table.LeadsOn(mover.start))) {
     table.Clear();
     entry.filled = atlas_.tick_;
   }
-  requests_.push_back({&mover, &entry});
+  requests_.push_back({&mover, &entry, {table, *tariff, mover.start}});
 }
 
 void Atlas::Reader::Deliver() {
   RefillStalest();
-  for (const auto& [mover, entry] : requests_) {
+  constexpr std::size_t kLookAhead = 6;
+  for (std::size_t i = 0; i < requests_.size(); ++i) {
+    const Request& later = requests_[std::min(i + kLookAhead, requests_.size() - 1)];
+    later.entry->table.Prefetch(later.mover->start);
+    requests_[i].outlook.Refresh();
+  }
+  for (auto& [mover, entry, outlook] : requests_) {
     if (!effort_.Spend()) return;
-    if (entry->table.From(mover->start) == kFar) Cover(*mover, entry->table);
-    if (entry->table.From(mover->start) != kFar) mover->distances = &entry->table;
+    if (outlook.From(mover->start) == kFar) {
+      Cover(*mover, entry->table);
+      outlook.Refresh();
+    }
+    if (outlook.From(mover->start) != kFar) mover->distances = &outlook;
   }
 }
 
@@ -103,7 +119,7 @@ void Atlas::Reader::Cover(const Mover& mover, GoalTable& table) {
   const Cell start = mover.start;
   const MapView& view = mover.ground->view();
   const auto done = [&] { return table.From(start) != kFar || effort_.stopped(); };
-  if (table.IsCutOff(start)) return;
+  if (done() || table.IsCutOff(start)) return;
   if (std::int64_t{view.width()} * view.height() <= kSmallSheet) return table.Flood(start, tools());
 
   // It may just have been pushed off the edge.
@@ -123,7 +139,7 @@ void Atlas::Reader::Cover(const Mover& mover, GoalTable& table) {
 
   // The route knows nothing of units that will not move.
   if (IsPennedIn(mover)) return table.NoteCutOff(start);
-  if (status.ok()) table.TakeIn(route.path, 8 * kRouteMargin, tools());
+  if (status.ok()) table.TakeIn(route.path, kDetourMargin, tools());
   if (!done()) table.Flood(start, tools());
 }
 
@@ -141,18 +157,22 @@ bool Atlas::Reader::IsPennedIn(const Mover& mover) {
 
 void Atlas::Reader::Close() {
   std::size_t bytes = 0;
-  std::vector<std::pair<Tables*, const Entry*>> spares;
+  struct Spare {
+    std::uint64_t used;
+    Tables* tables;
+    const Entry* entry;
+  };
+  std::vector<Spare> spares;
   for (auto& [kind, tables] : atlas_.by_kind_) {
     for (const auto& [goal, entry] : tables) {
       bytes += entry.table.bytes();
-      if (entry.used != atlas_.tick_) spares.emplace_back(&tables, &entry);
+      if (entry.used != atlas_.tick_) spares.push_back({entry.used, &tables, &entry});
     }
   }
-  std::ranges::sort(spares, {}, [](const auto& spare) { return spare.second->used; });
-  // Small ones are limited in number too, since each tick looks at all.
+  std::ranges::sort(spares, {}, &Spare::used);
   std::size_t count = spares.size();
-  for (const auto& [tables, entry] : spares) {
-    if (bytes <= kRoomForSpares && count <= 256) break;
+  for (const auto& [used, tables, entry] : spares) {
+    if (bytes <= kRoomForSpares && count <= kMostSpares) break;
     bytes -= entry->table.bytes();
     --count;
     tables->erase(entry->table.goal());

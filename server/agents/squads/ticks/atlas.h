@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <map>
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/container/node_hash_map.h"
-#include "server/agents/squads/ticks/goal_table.h"
+#include "server/agents/squads/ticks/outlook.h"
 #include "server/agents/squads/unit.h"
 #include "server/search/context.h"
 
@@ -58,13 +58,9 @@ class Atlas::Reader {
 
   // Asks for the distances from the mover's start to its goal, which the map alone must allow.
   void Ask(Mover& mover, int kind);
-  // Gives each mover that was asked about its table, unless units that will not move bar its way.
+  // Gives each mover that was asked about an Outlook, unless units that will not move bar its way.
   void Deliver();
 
-  // The table of a mover that has one.
-  static GoalTable& TableOf(const Mover& mover) {
-    return static_cast<GoalTable&>(*mover.distances);
-  }
   GoalTable::Tools tools() { return {queue_, effort_}; }
 
   // Ends the tick, and drops tables that nobody has used for longest.
@@ -74,6 +70,7 @@ class Atlas::Reader {
   struct Request {
     Mover* mover;
     Entry* entry;
+    Outlook outlook;
   };
 
   bool IsStale(const Entry& entry) const { return entry.filled < atlas_.changed_; }
@@ -86,7 +83,8 @@ class Atlas::Reader {
   SearchContext& context_;
   Effort& effort_;
   BucketQueue& queue_;
-  std::vector<Tables*> tables_;  // By kind.
+  std::vector<Tables*> tables_;  // These two by kind.
+  std::vector<std::optional<Tariff>> tariffs_;
   std::vector<Request> requests_;
 };
 

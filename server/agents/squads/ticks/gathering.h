@@ -3,7 +3,7 @@
 #include <span>
 
 #include "server/agents/squads/motion/pibt.h"
-#include "server/agents/squads/ticks/atlas.h"
+#include "server/agents/squads/ticks/outlook.h"
 #include "server/agents/squads/ticks/record.h"
 
 // How units come to rest round a goal that not all of them can have.

@@ -1,6 +1,7 @@
 #include "server/agents/squads/ticks/goal_table.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <iterator>
 
@@ -9,32 +10,20 @@
 namespace wayline::server::squads {
 namespace {
 
-constexpr int kPageSide = PagedGrid<std::uint32_t>::kPageSide;
-// Dearer moves count as this, so that sums fit in 32 bits.
-constexpr double kDearestPrice = 1 << 14;
+using Grid = PagedGrid<std::uint32_t>;
+constexpr int kPageSide = Grid::kPageSide;
+constexpr std::array<int, 8> kStrides = [] {
+  std::array<int, 8> strides = {};
+  std::ranges::transform(kSteps, strides.begin(), Grid::Stride);
+  return strides;
+}();
 
 }  // namespace
-
-void GoalTable::Bind(const Ground& ground) {
-  ground_ = &ground;
-  price_of_cost_ = kStraightStep / ground.view().cheapest_cost();
-}
-
-void GoalTable::Rank(Cell from, std::span<Option> options) {
-  // Moves that lead closer come first, the cheapest way leading. Then comes the wait.
-  constexpr std::uint64_t kNoCloser = std::uint64_t{1} << 36;
-  const std::uint32_t here = From(from);
-  for (Option& option : options) {
-    const std::uint64_t there = From(option.to);
-    option.rank = there < here ? there + PriceOf(option.to, option.direction, option.hop)
-                               : kNoCloser + there + (option.to == from ? 0 : 1);
-  }
-}
 
 bool GoalTable::LeadsOn(Cell position) const {
   const std::uint32_t here = distances_.At(position);
   bool closer = here == 0;
-  ground_->ForEachMoveFrom(position,
+  ground().ForEachMoveFrom(position,
                            [&](Cell to, int, const Hop*) { closer |= distances_.At(to) < here; });
   return closer;
 }
@@ -52,7 +41,7 @@ void GoalTable::Clear() {
 }
 
 void GoalTable::TakeIn(std::span<const Cell> cells, int margin, Tools tools) {
-  const MapView& view = ground_->view();
+  const MapView& view = ground().view();
   const std::size_t bytes_before = bytes();
   const bool fresh = empty();
   tools.queue.Reset(0);
@@ -88,29 +77,21 @@ std::uint32_t GoalTable::RadiusHolding(std::size_t count, Tools tools) {
   TakeIn({&goal_, 1}, static_cast<int>(std::sqrt(count)) + 1, tools);
   std::vector<std::uint32_t> known;
   std::ranges::remove_copy(distances_.values(), std::back_inserter(known), kFar);
-  tools.effort.Spend(known.size() / 4);
+  if (!tools.effort.Spend(known.size() / 4)) return 0;
   const auto edge = known.begin() + (std::min(count, known.size()) - 1);
   std::ranges::nth_element(known, edge);
   radius_count_ = count;
   return radius_ = *edge;
 }
 
-// At least 1, so that no cycle of free links is level.
-std::uint32_t GoalTable::PriceOf(Cell entered, int direction, const Hop* hop) const {
-  const Space& space = ground_->space();
-  const double cost =
-      hop != nullptr ? hop->cost : space.CostAt(entered) * space.lattice().Length(direction);
-  return std::clamp(cost * price_of_cost_ + 0.5, 1.0, kDearestPrice);
-}
-
 // Queues the known positions that a new page leads to.
 void GoalTable::SeedAround(Cell page, BucketQueue& queue) const {
-  const MapView& view = ground_->view();
+  const MapView& view = ground().view();
   for (int y = 0; y < kPageSide; ++y) {
     const bool whole_row = y == 0 || y == kPageSide - 1 || view.has_links();
     for (int x = 0; x < kPageSide; x += whole_row ? 1 : kPageSide - 1) {
       if (!view.open().TestAnywhere(page + Cell{x, y})) continue;
-      ground_->ForEachMoveFrom(page + Cell{x, y}, [&](Cell to, int, const Hop*) {
+      ground().ForEachMoveFrom(page + Cell{x, y}, [&](Cell to, int, const Hop*) {
         if (distances_.At(to) != kFar) queue.Push(distances_.At(to), PackedCell(to).bits());
       });
     }
@@ -119,29 +100,56 @@ void GoalTable::SeedAround(Cell page, BucketQueue& queue) const {
 
 void GoalTable::Spread(const Cell* flood_past, Tools tools) {
   std::size_t booked = bytes();
+  const bool has_links = ground().view().has_links();
   while (!tools.queue.empty() && tools.effort.Spend()) {
-    const Cell cell = PackedCell::FromBits(tools.queue.Pop()).Unpack();
+    const PackedCell packed = PackedCell::FromBits(tools.queue.Pop());
+    const Cell cell = packed.Unpack();
     const std::uint64_t distance = tools.queue.key();
-    if (distance != distances_.At(cell)) continue;
+    std::uint32_t* const entry = distances_.Find(cell);
+    if (distance != *entry) continue;
     if (flood_past != nullptr) {
       const std::uint64_t wanted = distances_.At(*flood_past);
-      if (distance > wanted + wanted / 4 + kPageSide * kStraightStep) flood_past = nullptr;
+      if (distance > wanted + wanted / 4 + kPageSide * Tariff::kStraightStep) flood_past = nullptr;
       if (bytes() > booked) {
         tools.effort.Reserve(bytes() - booked);
         booked = bytes();
       }
     }
-    const std::uint32_t prices[2] = {PriceOf(cell, 0, nullptr), PriceOf(cell, 1, nullptr)};
-    ground_->ForEachMoveInto(cell, [&](Cell from, int direction, const Hop* hop) {
+    const std::uint64_t through[2] = {distance + tariff_->OfStep(cell, 0),
+                                      distance + tariff_->OfStep(cell, 1)};
+    const auto relax = [&](Cell from, std::uint64_t price) {
       std::uint32_t* known = flood_past != nullptr ? &distances_[from] : distances_.Find(from);
-      const std::uint64_t through =
-          distance + (hop != nullptr ? PriceOf(cell, 0, hop) : prices[direction & 1]);
-      if (known == nullptr || through >= *known) return;
-      *known = through;
-      tools.queue.Push(through, PackedCell(from).bits());
-    });
+      if (known == nullptr || price >= *known) return;
+      *known = price;
+      tools.queue.Push(price, PackedCell(from).bits());
+    };
+    if (has_links || ground().IsHeld(cell)) {
+      ground().ForEachMoveInto(cell, [&](Cell from, int direction, const Hop* hop) {
+        relax(from, distance + tariff_->Of(cell, direction, hop));
+      });
+      continue;
+    }
+    // Most of a table's time goes here. Steps within the page are compared without a branch.
+    const unsigned steps = ground().space().StepsFrom(cell);
+    const unsigned off_page = steps & Grid::StepsOffPage(cell);
+    unsigned shorter = 0;
+    for (unsigned left = steps & ~off_page; left != 0; left &= left - 1) {
+      const int direction = std::countr_zero(left);
+      shorter |= unsigned{through[direction & 1] < entry[kStrides[direction]]} << direction;
+    }
+    for (; shorter != 0; shorter &= shorter - 1) {
+      const int direction = std::countr_zero(shorter);
+      entry[kStrides[direction]] = through[direction & 1];
+      tools.queue.Push(through[direction & 1], (packed + kSteps[direction]).bits());
+    }
+    for (unsigned left = off_page; left != 0; left &= left - 1) {
+      const int direction = std::countr_zero(left);
+      relax(cell + kSteps[direction], through[direction & 1]);
+    }
   }
-  if (flood_past != nullptr && !tools.effort.stopped()) complete_ = true;
+  if (flood_past != nullptr) complete_ = true;
+  // Half filled, it would mislead the next tick.
+  if (tools.effort.stopped()) Clear();
 }
 
 }  // namespace wayline::server::squads

@@ -6,6 +6,7 @@
 
 #include "server/agents/squads/motion/effort.h"
 #include "server/agents/squads/motion/mover.h"
+#include "server/agents/squads/ticks/tariff.h"
 #include "server/search/bucket_queue.h"
 
 namespace wayline::server::squads {
@@ -16,7 +17,7 @@ namespace wayline::server::squads {
 //
 // Invariant, on the ground that it was filled for: from every position of known distance but the
 // goal, a move leads to one of less.
-class GoalTable final : public Distances {
+class GoalTable {
  public:
   // What filling works with.
   struct Tools {
@@ -28,11 +29,11 @@ class GoalTable final : public Distances {
       : goal_(goal), distances_(view.width(), view.height(), kFar) {}
 
   // Each tick must begin with this. The ground may differ from the one that it was filled for.
-  void Bind(const Ground& ground);
+  void Bind(const Tariff& tariff) { tariff_ = &tariff; }
 
-  std::uint32_t From(Cell position) override { return distances_.At(position); }
-  void Rank(Cell from, std::span<Option> options) override;
-  std::uint32_t step() const override { return kStraightStep; }
+  std::uint32_t From(Cell position) const { return distances_.At(position); }
+  // Starts the loads for a position, so that those of many tables overlap.
+  void Prefetch(Cell position) const { distances_.Prefetch(position); }
 
   Cell goal() const { return goal_; }
   bool empty() const { return distances_.empty(); }
@@ -54,17 +55,13 @@ class GoalTable final : public Distances {
   std::size_t bytes() const { return sizeof(*this) + distances_.bytes() + BytesOf(cut_off_); }
 
  private:
-  // On the cheapest terrain. 41 / 29 is the square root of 2 to one part in 3,000.
-  static constexpr std::uint32_t kStraightStep = 29;
-
-  std::uint32_t PriceOf(Cell entered, int direction, const Hop* hop) const;
+  const Ground& ground() const { return tariff_->ground(); }
   void SeedAround(Cell page, BucketQueue& queue) const;
   // Adds pages while `flood_past` is not null and its distance has not been well passed.
   void Spread(const Cell* flood_past, Tools tools);
 
   Cell goal_;
-  const Ground* ground_ = nullptr;
-  double price_of_cost_ = 0;
+  const Tariff* tariff_ = nullptr;
   PagedGrid<std::uint32_t> distances_;
   bool complete_ = false;  // Every position that leads to the goal is known.
   std::vector<Cell> cut_off_;

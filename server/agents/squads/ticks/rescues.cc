@@ -4,6 +4,7 @@
 #include <array>
 
 #include "server/agents/squads/motion/group_search.h"
+#include "server/agents/squads/ticks/clearing.h"
 
 namespace wayline::server::squads {
 namespace {
@@ -11,17 +12,41 @@ namespace {
 // In a unit's own steps without coming closer: until the first search, and between searches.
 constexpr std::uint32_t kJammedAfter = 16;
 constexpr std::uint32_t kRetryAfter = 3;
-constexpr std::array<std::size_t, 6> kGroupSizes = {2, 3, 4, 6, 10, 16};
-constexpr std::int64_t kSearchingPerTick = 20'000;
-constexpr std::int64_t kWorkOfFirstSearch = 100'000;
-constexpr std::int64_t kWorkOfLongestSearch = 800'000;
+// What is tried in turn, round after round.
+struct Attempt {
+  std::size_t group_size;
+  bool clears;  // By ClearTheWay, and not by a search.
+};
+constexpr std::array<Attempt, 9> kAttempts = {{{2, false},
+                                               {3, false},
+                                               {8, true},
+                                               {4, false},
+                                               {16, true},
+                                               {6, false},
+                                               {10, false},
+                                               {32, true},
+                                               {16, false}}};
+// A small squad has time to spare.
+constexpr std::int64_t kLeastSearchingPerTick = 8'000;
+constexpr std::int64_t kMostSearchingPerTick = 60'000;
+constexpr std::int64_t kWorkOfMoving = 100;
+constexpr std::int64_t kWorkOfFirstSearch = 200'000;
+constexpr std::int64_t kWorkOfLongestSearch = 1'000'000;
 // How far from where they stand the units of a group know their distances.
 constexpr int kRoomToManoeuvre = 16;
+
+// Attempts grow rare in a jam that nothing can break.
+bool IsDue(const Record& record) {
+  const std::uint64_t failures = record.rescues;
+  return record.stalled >= kJammedAfter + failures * kRetryAfter + failures * failures / 32;
+}
 
 }  // namespace
 
 void Rescues::Direct(const Scene& scene) {
-  credit_ = std::min(credit_ + kSearchingPerTick, kSearchingPerTick);
+  const std::int64_t allowance = std::max(
+      kLeastSearchingPerTick, kMostSearchingPerTick - kWorkOfMoving * std::ssize(scene.movers));
+  credit_ = std::min(credit_ + allowance, allowance);
   Begin(scene);
   std::erase_if(under_way_, [&](Rescue& rescue) { return !Advance(rescue, scene); });
 }
@@ -41,15 +66,14 @@ void Rescues::Begin(const Scene& scene) {
   for (const int lead : scene.order) {
     Record& record = scene.records[lead];
     if (credit_ <= 0 || effort.stopped()) return;
-    if (scene.tick.arrived(lead) || record.stalled < kJammedAfter + record.rescues * kRetryAfter ||
-        IsInRescue(record.id)) {
+    if (scene.tick.arrived(lead) || !IsDue(record) || IsInRescue(record.id)) {
       continue;
     }
     if (formation.empty()) formation = StartsOf(scene.movers);
     credit_ -= formation.size() * 4;
-    const std::size_t round = record.rescues / kGroupSizes.size();
-    const std::vector<int> members = GroupAround(
-        lead, kGroupSizes[record.rescues++ % kGroupSizes.size()], scene.movers, formation);
+    const std::size_t round = record.rescues / kAttempts.size();
+    const Attempt attempt = kAttempts[record.rescues++ % kAttempts.size()];
+    const std::vector<int> members = GroupAround(lead, attempt.group_size, scene.movers, formation);
     // A queue that still moves is no jam.
     if (std::ranges::any_of(members, [&](int member) {
           const Record& other = scene.records[member];
@@ -68,17 +92,20 @@ void Rescues::Begin(const Scene& scene) {
       rescue.ids.push_back(scene.records[member].id);
       rescue.goals.push_back(mover.goal);
       if (mover.idle()) continue;
-      Atlas::Reader::TableOf(mover).TakeIn({&mover.start, 1}, kRoomToManoeuvre, scene.tools);
+      Outlook::Of(mover).table().TakeIn({&mover.start, 1}, kRoomToManoeuvre, scene.tools);
+      Outlook::Of(mover).Refresh();
       const std::uint32_t distance = mover.DistanceFrom(mover.start);
       const std::uint32_t to_gain = scene.records[member].setback + (member == lead ? 1 : 0);
       mover.near_enough = std::max(mover.near_enough, distance - std::min(distance, to_gain));
     }
     const std::int64_t work =
         std::min<std::int64_t>(kWorkOfFirstSearch * (round + 1), kWorkOfLongestSearch);
-    Finding finding = SearchGroup(group, work, scene.random, effort);
+    const Manoeuvre manoeuvre = attempt.clears
+                                    ? ClearTheWay(group, scene.random, effort)
+                                    : SearchGroup(group, work, scene.random, effort).manoeuvre;
     credit_ -= effort.spent() - before;
-    if (finding.manoeuvre.size() < 2) continue;
-    rescue.left.assign(finding.manoeuvre.rbegin(), finding.manoeuvre.rend());
+    if (manoeuvre.size() < 2) continue;
+    rescue.left.assign(manoeuvre.rbegin(), manoeuvre.rend());
     under_way_.push_back(std::move(rescue));
   }
 }

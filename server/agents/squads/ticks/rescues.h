@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/agents/squads/motion/pibt.h"
-#include "server/agents/squads/ticks/atlas.h"
+#include "server/agents/squads/ticks/outlook.h"
 #include "server/agents/squads/ticks/record.h"
 
 namespace wayline::server::squads {

@@ -1,4 +1,4 @@
-#include "server/agents/squads/plans/tick_table.h"
+#include "server/agents/squads/motion/tick_table.h"
 
 #include <cstdlib>
 
