@@ -16,4 +16,4 @@ wayline_library(wayline_crowds
     tick.cc
     way_round.cc
   PUBLIC wayline_algorithms
-  PRIVATE $<TARGET_NAME_IF_EXISTS:wayline_mesh_paths> absl::cleanup)
+  PRIVATE wayline_mesh_paths absl::cleanup)

@@ -9,6 +9,10 @@ namespace {
 
 // Slower than this share of its speed, a body stands still: that is only rounding.
 constexpr double kCreep = 1e-4;
+// Over which a body on its way closes up to its elbow room, or regains it.
+constexpr double kClosingSeconds = 0.2;
+
+bool Walks(const Body& body) { return body.rank.errand == Rank::Errand::kWalking; }
 
 }  // namespace
 
@@ -73,7 +77,12 @@ bool Avoidance::FormIntent(std::uint32_t index) {
   for (const Contact& contact : surroundings_.ContactsOf(index)) {
     const Choice& other = choices_[contact.other];
     if (!other.decided) continue;
-    limits_.push_back({contact.toward, contact.gap / seconds_ + Dot(other.intent, contact.toward)});
+    double closing = contact.gap / seconds_;
+    if (Walks(bodies_[index]) && Walks(bodies_[contact.other])) {
+      const double spare = contact.gap - kElbowRoom * bodies_[index].radius;
+      closing = std::min(closing, spare / std::max(seconds_, kClosingSeconds));
+    }
+    limits_.push_back({contact.toward, closing + Dot(other.intent, contact.toward)});
   }
   for (SpeedLimit& limit : limits_) limit.most = std::max(limit.most, -0.9 * speed);
 

@@ -14,8 +14,8 @@ DiscGrid::DiscGrid(std::span<const Body> bodies, double storey) : storey_(storey
     const std::size_t layer = std::ilogb(body.radius / smallest) / 2;
     if (layer >= layers_.size()) layers_.resize(layer + 1);
     layers_[layer].largest_radius = std::max(layers_[layer].largest_radius, body.radius);
-    layers_[layer].entries.push_back({body.footing.at, static_cast<float>(body.radius),
-                                      static_cast<float>(body.footing.level), i});
+    layers_[layer].entries.push_back(
+        {body.footing.at, body.footing.level, static_cast<float>(body.radius), i});
   }
   std::erase_if(layers_, [](const Layer& layer) { return layer.entries.empty(); });
   for (Layer& layer : layers_) layer.Sort();

@@ -17,8 +17,8 @@ class DiscGrid {
   // A copy of what a search reads, so that it runs through memory in order.
   struct Entry {
     Vector2 at;
+    double level;
     float radius;
-    float level;
     std::uint32_t index;
   };
 

@@ -86,7 +86,7 @@ std::size_t Surroundings::SenseDiscs(std::uint32_t index, Around& around) {
   around.speed = body.speed;
   around.sensed_gap = 2 * body.speed * seconds_;
   const double pace = Length(body.wish);
-  const double touching = body.radius + std::max(around.sensed_gap, body.radius / 4);
+  const double touching = body.radius + std::max(around.sensed_gap, kElbowRoom * body.radius);
   const double foreseen =
       body.radius + std::min(kForesightRadii * body.radius, 2 * pace * kForesightSeconds);
   double smallest = body.radius;

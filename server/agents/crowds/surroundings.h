@@ -12,7 +12,11 @@
 
 namespace wayline::server::crowds {
 
-// Another disc that a body could touch within the tick.
+// Of its radius: the gap that a body on its way tries to keep from others who are. In a queue that
+// is packed tight nobody can give way, and a door takes three times as long.
+inline constexpr double kElbowRoom = 0.45;
+
+// Another disc that a body could touch within the tick, or that is within its elbow room.
 struct Contact {
   Vector2 toward;  // Of length 1.
   double gap = 0;  // Between the rims. Below zero they overlap.

@@ -8,13 +8,14 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_set.h"
 
 namespace wayline::server::crowds {
 namespace {
 
-// Bounds the time of one search, and its memory to about 3 MiB.
 constexpr std::size_t kMostLatticePoints = 20'000;
+constexpr std::size_t kBytesPerLatticePoint = 256;
 
 struct LatticePoint {
   Footing footing;
@@ -61,7 +62,11 @@ bool AppendWayRound(const Ground& ground, const WayRoundQuery& query, WalkFuncti
                    (index(from.at.y) + kSteps[step].y) * spacing};
   };
 
+  const std::size_t reserved_before = budget.reserved();
+  const absl::Cleanup give_back = [&] { budget.Reuse(budget.reserved() - reserved_before); };
+
   while (points.size() < kMostLatticePoints && budget.Expand()) {
+    if (points.size() % 1024 == 0 && !budget.Reserve(1024 * kBytesPerLatticePoint)) break;
     const LatticePoint newest = points.back();
     const Footing& here = newest.footing;
     const double left = Length(query.target.at - here.at);

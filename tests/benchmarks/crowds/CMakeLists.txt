@@ -1,0 +1,1 @@
+wayline_benchmark(crowds_benchmark SOURCES crowds_benchmark.cc LINK wayline_test_crowds)
