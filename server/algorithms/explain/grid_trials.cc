@@ -51,30 +51,18 @@ class GridTrials : public Trials {
     return blocking;
   }
 
-  // Those along a way that pays a toll for each obstacle, however thick.
+  // Those along a way that pays one toll for each obstacle. A toll is spread over the cells that it
+  // takes to pass the obstacle, which may be across it, as a wall, or along it, as a tunnel.
   Names Likeliest(const WhatIf& what_if) override {
     const absl::flat_hash_set<std::string_view> removed(what_if.removed.begin(),
                                                         what_if.removed.end());
     std::vector<GridObstacles::Entry> suspects = obstacles_.all;
     std::erase_if(suspects, [&](const auto& obstacle) { return !removed.contains(obstacle.name); });
-    std::vector<ExtraCost> tolls;
-    for (const GridObstacles::Entry& obstacle : suspects) {
-      for (const FloorRect& rect : obstacle.rects) {
-        tolls.push_back({kMaxCost / std::min(rect.width, rect.height), {rect}});
-      }
-    }
     const std::optional<MapView> cleared = ViewUnder(what_if);
-    // If they cover more than extra costs may, the way is just the shortest.
-    if (!cleared || !Search(cleared->WithExtraCosts(tolls).value_or(*cleared), what_if)) return {};
-    const auto is_on_the_way = [&](const FloorRect& rect) {
-      return context_.budget.Work(1 + std::ssize(way_.path) / 64) &&
-             IsBeside(way_.path, view_.floors().RectOnSheet(rect), what_if.profile.size);
-    };
-    Names along;
-    for (const GridObstacles::Entry& obstacle : suspects) {
-      if (std::ranges::any_of(obstacle.rects, is_on_the_way)) along.push_back(obstacle.name);
-    }
-    return along;
+    if (!cleared) return {};
+    const Names across = OnTolledWay(*cleared, what_if, suspects, /*lengthwise=*/false);
+    const Names along = OnTolledWay(*cleared, what_if, suspects, /*lengthwise=*/true);
+    return along.size() < across.size() ? along : across;
   }
 
   Names LinksWhere(absl::FunctionRef<bool(bool, bool)> select) const override {
@@ -108,6 +96,28 @@ class GridTrials : public Trials {
         what_if.changes_links() ? TakingEveryLink(what_if.profile) : what_if.profile);
     if (!Note(view.status())) return std::nullopt;
     return *std::move(view);
+  }
+
+  Names OnTolledWay(const MapView& cleared, const WhatIf& what_if,
+                    std::span<const GridObstacles::Entry> suspects, bool lengthwise) {
+    std::vector<ExtraCost> tolls;
+    for (const GridObstacles::Entry& obstacle : suspects) {
+      for (const FloorRect& rect : obstacle.rects) {
+        const auto [thickness, length] = std::minmax(rect.width, rect.height);
+        tolls.push_back({kMaxCost / (lengthwise ? length : thickness), {rect}});
+      }
+    }
+    // If they cover more than extra costs may, the way is just the shortest.
+    if (!Search(cleared.WithExtraCosts(tolls).value_or(cleared), what_if)) return {};
+    const auto is_on_the_way = [&](const FloorRect& rect) {
+      return context_.budget.Work(1 + std::ssize(way_.path) / 64) &&
+             IsBeside(way_.path, view_.floors().RectOnSheet(rect), what_if.profile.size);
+    };
+    Names names;
+    for (const GridObstacles::Entry& obstacle : suspects) {
+      if (std::ranges::any_of(obstacle.rects, is_on_the_way)) names.push_back(obstacle.name);
+    }
+    return names;
   }
 
   // Leaves the way in `way_`.
