@@ -127,10 +127,13 @@ void ComparisonTable(QueryModel& query) {
 }
 
 void WhyNoPath(const v1::Result& result, const Explainer& explainer) {
-  Warning(ExplainOutcome(result));
-  Warning(explainer.status());
   const Explanation* explanation = explainer.explanation();
-  if (explanation != nullptr) Paragraph(explanation->answer.summary(), kTextColor);
+  // With no cause there is a path by now, and the old reason still needs saying.
+  if (explanation == nullptr || explanation->answer.cause() == v1::CAUSE_UNSPECIFIED) {
+    Warning(ExplainOutcome(result));
+  }
+  if (explanation != nullptr) Warning(explanation->answer.summary());
+  Warning(explainer.status());
 }
 
 void WhyNoPath(const QueryModel& query) {

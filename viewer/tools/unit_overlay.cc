@@ -60,7 +60,7 @@ const Unit* DrawUnits(Surface& surface, std::span<const Unit> units, UnitStyle s
     if (unit.state == Unit::State::kFailed) {
       surface.Shape(Glyph::kCross, at, radius / 2, WithAlpha(kWhite, style.opacity));
     } else if (unit.selected) {
-      surface.Shape(Glyph::kDot, at, radius / 3, kYellow);
+      surface.Shape(Glyph::kDot, at, radius / 4, kYellow);
     }
     if (!std::exchange(keyed[state], true))
       surface.Key(glyph, kLooks[state].color, kLooks[state].label);

@@ -156,9 +156,9 @@ class WatchTool : public Tool {
       return;
     }
     ImGui::TableSetupScrollFreeze(0, 1);
-    ImGui::TableSetupColumn("Seeker");
-    ImGui::TableSetupColumn("Method");
-    ImGui::TableSetupColumn("Outcome");
+    ImGui::TableSetupColumn("Seeker", ImGuiTableColumnFlags_WidthStretch, 3);
+    ImGui::TableSetupColumn("Method", ImGuiTableColumnFlags_WidthStretch, 3);
+    ImGui::TableSetupColumn("Outcome", ImGuiTableColumnFlags_WidthStretch, 4.5F);
     ImGui::TableSetupColumn("Queue", ImGuiTableColumnFlags_WidthFixed, Scaled(52));
     ImGui::TableSetupColumn("Compute", ImGuiTableColumnFlags_WidthFixed, Scaled(58));
     HeaderRow(3);
@@ -252,10 +252,11 @@ class WatchTool : public Tool {
 
   // Every unit, fainter as it ages, over the paths of the newest.
   void DrawTraffic(Surface& surface) {
-    constexpr std::size_t kMaxWithPaths = 100;
     constexpr std::size_t kMaxTags = 12;
     constexpr double kFadeSeconds = 3;
-    if (heat_layer_ <= TrafficHeat::kFailures) {
+    const bool heated = heat_layer_ <= TrafficHeat::kFailures;
+    const std::size_t with_paths = heated ? 12 : 200;  // Many would hide the heat.
+    if (heated) {
       DrawTrafficHeat(surface, watch().heat(), static_cast<TrafficHeat::Layer>(heat_layer_));
     }
     if (!watch().paused) shown_at_ = session().connection().now();
@@ -267,10 +268,10 @@ class WatchTool : public Tool {
     std::size_t named = 0;
     for (const auto& [entry, shape] : sightings) {
       named += SeekerOf(*entry.record).empty() ? 0 : 1;
-      if (left-- > kMaxWithPaths) continue;
+      DrawUnitGoals(surface, shape.units);
+      if (left-- > with_paths) continue;
       const Rgba color = WithAlpha(ColorOf(OutcomeOf(entry.record->result())), opacity_of(entry));
       for (const PathShape& line : shape.lines) DrawBarePath(surface, line, color, 2);
-      DrawUnitGoals(surface, shape.units);
     }
     std::shared_ptr<const v1::QueryRecord> under_mouse;
     for (const auto& [entry, shape] : sightings) {

@@ -106,7 +106,7 @@ void MeshPicture::Shade() {
   const double floor = storey > 0 ? scene.cuts()[storey - 1] : -kEndless;
   const double top =
       shot_.storey && storey + 1 < scene.storeys() ? scene.cuts()[storey] : most.height;
-  const double dimming = 0.24 / std::max(most.height - least.height, 4.0);
+  const double dimming = 0.16 / std::max(most.height - least.height, 4.0);
   const bool outlined = (most.x - least.x) * (most.y - least.y) * shot_.scale * shot_.scale >
                         kLeastOutlinedArea * scene.polygons();
   const int count = static_cast<int>(pixels_.size());
