@@ -35,7 +35,8 @@ absl::StatusOr<MeshSpot> MeshContent::Anchor(Point3 position, std::string_view w
 }
 
 absl::StatusOr<CuttingObstacle> MeshContent::Fit(const MeshObstacle& obstacle) const {
-  absl::StatusOr<std::shared_ptr<const Footprint>> footprint = Footprint::Of(obstacle, *joined_);
+  absl::StatusOr<std::shared_ptr<const ObstacleFootprint>> footprint =
+      ObstacleFootprint::Of(obstacle, *joined_);
   if (!footprint.ok()) return footprint.status();
   return CuttingObstacle{obstacle, *std::move(footprint)};
 }

@@ -15,11 +15,11 @@ namespace wayline::server {
 inline constexpr double kStandingReach = 1;
 inline constexpr double kDefaultSnapRadius = 2;
 
-struct Footprint;
+struct ObstacleFootprint;
 
 // An obstacle, and what it takes from which polygons.
 struct CuttingObstacle : MeshObstacle {
-  std::shared_ptr<const Footprint> footprint;
+  std::shared_ptr<const ObstacleFootprint> footprint;
 
   std::size_t heap_bytes() const { return name.size(); }
   bool operator==(const CuttingObstacle& other) const { return MeshObstacle::operator==(other); }

@@ -6,6 +6,7 @@ wayline_test(catalog_test
     format_test.cc
     lifetime_test.cc
     links_test.cc
+    mesh_test.cc
     replica_test.cc
     watch_test.cc
     world_test.cc

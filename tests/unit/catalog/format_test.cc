@@ -9,6 +9,7 @@
 #include "server/storage/database.h"
 #include "server/storage/record_io.h"
 #include "tests/unit/catalog/fixtures.h"
+#include "tests/unit/mesh_world/faces.h"
 
 namespace wayline::server {
 namespace {
@@ -114,6 +115,21 @@ TEST(EmbeddedStore, MovesOnForEachThingThatTheFirstReleaseCannotRead) {
   }
 }
 
+TEST_P(Format, MovesOnForAMeshOrAColour) {
+  catalog->PutMesh("mesh", SourceOf({Slab({0, 0}, {1, 1})}), {kEphemeral}).value();
+  EXPECT_EQ(Current(), kFirstFormat);
+  catalog->Fork("mesh", "saved").value();
+  EXPECT_EQ(Current(), kMeshFormat);
+
+  const ScratchStore other(GetParam());
+  TestCatalog grids(other);
+  const Legend legend = Legend::Create({{".", 1, false, "", 0}, {"#", 1, true}}).value();
+  grids->Put("m", MapContent::Create(1, 1, legend, std::vector<TerrainId>{0}).value()).value();
+  EXPECT_EQ(FormatOfStore(*Inspect(other)), kMeshFormat);
+  grids.Restart();
+  EXPECT_TRUE(grids.Get("m").value()->content->legend() == legend);
+}
+
 TEST(EmbeddedStore, TakesWhatItDoesNotKnowForANewerReleasesAndNotForDamage) {
   const auto record = [](RecordKind kind, StoreFormat format, std::initializer_list<int> numbers) {
     RecordWriter out(kind, format);
@@ -198,6 +214,31 @@ TEST(EmbeddedStore, OfTheSecondFormatStillOpens) {
                    RemoveLink{"chute"}, vent},
                   "last"};
   const EditResult retry = catalog->Apply("tower", last).value();
+  EXPECT_TRUE(retry.repeated_request);
+  EXPECT_EQ(retry.version, 5);
+}
+
+TEST(EmbeddedStore, OfTheThirdFormatStillOpens) {
+  const ScratchStore store;
+  CopyStoreFixture("format-3", store);
+  const TestCatalog catalog(store);
+  EXPECT_EQ(catalog->List("tower", 1).value().at(0).layout.legend.at(0).color, 0xf5deb3);
+  EXPECT_THAT(catalog.Rows("wheat"), ElementsAre("w."));
+
+  const MeshView yard = ViewOfMesh(catalog.Get("yard").value()->mesh);
+  EXPECT_EQ(yard.content().legend()[kMudTerrain].color, 0x804000);
+  EXPECT_EQ(yard.StandAt({5, 6.5, 5}).value().point.y, 6);
+  EXPECT_FALSE(yard.StandAt({3, 0, 8}));
+  EXPECT_EQ(yard.content().obstacles().size(), 2);
+  EXPECT_EQ(yard.hops().size(), 3);
+  EXPECT_TRUE(Leads(yard, {9, 0, 5}, {1, 0, 5}));
+  EXPECT_FALSE(Leads(yard, {1, 0, 5}, {9, 0, 5}));
+  EXPECT_TRUE(Leads(ViewOfMesh(catalog.Get("yard-2").value()->mesh), {1, 0, 5}, {9, 0, 5}));
+
+  const Edit last{{RemoveObstacle{"bin"}, MeshObstacle{"wall", Box3{{4, -1, -1}, {6, 1, 11}}},
+                   RemoveLink{"rope"}, MeshLink{"ladder", {10, 0, 5}, {10, 4, 5}, 5, "", 0, true}},
+                  "last"};
+  const EditResult retry = catalog->Apply("yard", last).value();
   EXPECT_TRUE(retry.repeated_request);
   EXPECT_EQ(retry.version, 5);
 }

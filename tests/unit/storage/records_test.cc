@@ -17,7 +17,10 @@ std::vector<Change> EveryKindOfChange() {
           RemoveObstacle{"gate"},
           Obstacle{"fire", {{5, 6, 7, 8, 63}}, "~", true},
           PlacedLink{"up", {{1, 2}, 3}, {{4, 5}, 6}, 0.25, "ladder", 2, true},
-          RemoveLink{"down"}};
+          RemoveLink{"down"},
+          MeshObstacle{"crate", Box3{{-1, 0.1, 2}, {3, 4, 5e7}}},
+          MeshObstacle{"post", Cylinder{{1, -2, 3}, 0.5, 2}},
+          MeshLink{"leap", {1, 2, 3}, {-4, 5, 6}, 0.25, "jump", 0, true}};
 }
 
 TEST(Records, ABaseKeepsItsLegendPlacementAndCells) {

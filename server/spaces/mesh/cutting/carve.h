@@ -15,8 +15,8 @@ inline constexpr std::size_t kMaxSplitsOfPolygon = std::size_t{1} << 18;
 
 // One obstacle on one polygon.
 struct Cutter {
-  const Footprint* footprint;
-  const Footprint::Bite* bite;
+  const ObstacleFootprint* footprint;
+  const ObstacleFootprint::Bite* bite;
 };
 
 // What obstacles leave of one polygon: convex pieces, which share whole edges with one another.

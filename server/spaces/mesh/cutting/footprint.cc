@@ -123,11 +123,11 @@ std::vector<HalfPlane> LimitsOnSlope(std::vector<Outline> patches, Point2 slope,
   return limits;
 }
 
-std::vector<Footprint::Bite> BitesOf(std::span<const HalfPlane> sides, const Box3& box,
-                                     const JoinedMesh& mesh) {
+std::vector<ObstacleFootprint::Bite> BitesOf(std::span<const HalfPlane> sides, const Box3& box,
+                                             const JoinedMesh& mesh) {
   Box3 reach = Grown(box, 0, kMeshEpsilon);
   reach.min.y -= kStandingReach;
-  std::vector<Footprint::Bite> near;
+  std::vector<ObstacleFootprint::Bite> near;
   std::vector<PolygonId> pending;  // At first, those whose ground the obstacle touches.
   mesh.tree.ForEachIn(reach, [&](PolygonId id) {
     std::vector<Outline> patches = GroundWithin(sides, id, mesh);
@@ -139,18 +139,18 @@ std::vector<Footprint::Bite> BitesOf(std::span<const HalfPlane> sides, const Box
     if (const std::optional<Point2> slope = SlopeOf(id, mesh))
       near.back().limits = LimitsOnSlope(std::move(patches), *slope, reach);
   });
-  std::ranges::sort(near, {}, &Footprint::Bite::polygon);
+  std::ranges::sort(near, {}, &ObstacleFootprint::Bite::polygon);
 
   std::vector<bool> bitten(near.size());
   while (!pending.empty()) {
     const PolygonId id = pending.back();
     pending.pop_back();
-    const auto found = std::ranges::lower_bound(near, id, {}, &Footprint::Bite::polygon);
+    const auto found = std::ranges::lower_bound(near, id, {}, &ObstacleFootprint::Bite::polygon);
     if (found == near.end() || found->polygon != id || bitten[found - near.begin()]) continue;
     bitten[found - near.begin()] = true;
     for (const MeshCorner& corner : (*mesh.uncut)[id].corners) pending.push_back(corner.across);
   }
-  std::vector<Footprint::Bite> bites;
+  std::vector<ObstacleFootprint::Bite> bites;
   for (std::size_t i = 0; i < near.size(); ++i) {
     if (bitten[i]) bites.push_back(std::move(near[i]));
   }
@@ -159,11 +159,11 @@ std::vector<Footprint::Bite> BitesOf(std::span<const HalfPlane> sides, const Box
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const Footprint>> Footprint::Of(const MeshObstacle& obstacle,
-                                                               const JoinedMesh& mesh) {
+absl::StatusOr<std::shared_ptr<const ObstacleFootprint>> ObstacleFootprint::Of(
+    const MeshObstacle& obstacle, const JoinedMesh& mesh) {
   const Box3 box = BoxAround(obstacle.shape);
   if (absl::Status status = CheckBounds(box, obstacle.name); !status.ok()) return status;
-  Footprint footprint{SidesOf(obstacle.shape, box), Grown(box, 0, HUGE_VAL)};
+  ObstacleFootprint footprint{SidesOf(obstacle.shape, box), Grown(box, 0, HUGE_VAL)};
   footprint.bites = BitesOf(footprint.sides, box, mesh);
   const std::size_t bytes =
       footprint.sides.capacity() * sizeof(HalfPlane) + footprint.bites.capacity() * sizeof(Bite);

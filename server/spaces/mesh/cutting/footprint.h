@@ -11,7 +11,7 @@ namespace wayline::server {
 
 // The ground that one obstacle removes: what is inside it, and what slopes away from there to at
 // most kStandingReach beneath it, so that no unit walks under the edge of a crate on a hill.
-struct Footprint {
+struct ObstacleFootprint {
   // What it takes from one polygon of the mesh without obstacles.
   struct Bite {
     PolygonId polygon = kNoPolygon;
@@ -20,8 +20,8 @@ struct Footprint {
   };
 
   // Refuses a shape without width, or with numbers out of range.
-  static absl::StatusOr<std::shared_ptr<const Footprint>> Of(const MeshObstacle& obstacle,
-                                                             const JoinedMesh& mesh);
+  static absl::StatusOr<std::shared_ptr<const ObstacleFootprint>> Of(const MeshObstacle& obstacle,
+                                                                     const JoinedMesh& mesh);
 
   // A cylinder is the prism of 16 sides around it.
   std::vector<HalfPlane> sides;

@@ -32,7 +32,7 @@ class Recutter {
     const MeshObstacles::Changes changes = obstacles.ChangesSince(before.obstacles());
     for (const auto* list : {&changes.removed, &changes.added}) {
       for (const auto& obstacle : *list) {
-        for (const Footprint::Bite& bite : obstacle->footprint->bites)
+        for (const ObstacleFootprint::Bite& bite : obstacle->footprint->bites)
           work_[bite.polygon].remade = true;
       }
     }
@@ -43,6 +43,7 @@ class Recutter {
 
   absl::StatusOr<std::shared_ptr<const WalkableMesh>> Run() && {
     constexpr std::size_t kWorkBytesPerEdge = 256;
+    constexpr std::size_t kEdgesOfSmallEdit = 1 << 15;
     const std::size_t most_pieces = uncut_.polygon_limit() + kMaxExtraPieces;
     std::size_t pieces = 0;
     std::size_t edges = 0;
@@ -52,8 +53,12 @@ class Recutter {
       edges += carving->edges.size();
       work.carving = *std::move(carving);
     }
-    const auto room =
-        MemoryBudget::Reserve(MemoryUse::kWork, edges * kWorkBytesPerEdge, "cutting the mesh");
+    // A small edit is never refused for memory, so that obstacles can be removed and replicas
+    // follow.
+    const auto room = edges < kEdgesOfSmallEdit
+                          ? MemoryCharge(MemoryUse::kWork)
+                          : MemoryBudget::Reserve(MemoryUse::kWork, edges * kWorkBytesPerEdge,
+                                                  "cutting the mesh");
     if (!room.ok()) return room.status();
 
     LaySeams();
@@ -100,9 +105,9 @@ class Recutter {
     }
     area = Grown(area, kMeshEpsilon, 0);
     obstacles.ForEach([&](const MeshObstacles::ItemPtr& obstacle) {
-      const Footprint& footprint = *obstacle->footprint;
+      const ObstacleFootprint& footprint = *obstacle->footprint;
       if (!Overlap(footprint.bounds, area)) return;
-      for (const Footprint::Bite& bite : footprint.bites) {
+      for (const ObstacleFootprint::Bite& bite : footprint.bites) {
         if (const auto found = work_.find(bite.polygon); found != work_.end())
           found->second.cutters.push_back({&footprint, &bite});
       }
