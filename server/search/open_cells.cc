@@ -93,7 +93,10 @@ void OpenCells::Block(std::optional<Cell> start, Workspace& workspace) {
   const BitGrid& passable = view_.passability().passable_cells();
   for (const Cell cell : avoid_) {
     if (!passable.TestAnywhere(cell) || under_unit(cell)) continue;
-    if (copy_ == nullptr) copy_ = &workspace.Get<Copies>().For(view_);
+    if (copy_ == nullptr) {
+      copy_ = &workspace.Get<Copies>().For(view_);
+      ++copy_->users;
+    }
     Mark(cell, true);
   }
 }

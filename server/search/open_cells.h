@@ -22,7 +22,7 @@ class OpenCells {
     if (!avoid.empty()) Block(start, workspace);
   }
   ~OpenCells() {
-    if (copy_ != nullptr) Restore();
+    if (copy_ != nullptr && --copy_->users == 0) Restore();
   }
   OpenCells(const OpenCells&) = delete;
   OpenCells& operator=(const OpenCells&) = delete;
@@ -46,6 +46,7 @@ class OpenCells {
     BitGrid rows;
     BitGrid columns;
     BitGrid passable_cells;  // Empty at size 1.
+    int users = 0;           // The marks stay until the last has gone.
   };
   class Copies;
 

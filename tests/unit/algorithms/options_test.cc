@@ -57,6 +57,17 @@ TEST(Range, AGoalDoesNotHideItselfButAnAvoidedCellHidesIt) {
   EXPECT_THAT(Find(map, shoot, {.avoid = {map['a']}}), HasNoPath(Reason::kUnreachable));
 }
 
+TEST(Avoid, StillHoldsWhileAPathIntoSightIsSmoothed) {
+  const AsciiMap map({"S.a..G",
+                      "......"});
+  const auto smoothed = [&](bool require_sight) {
+    return Find(map, {map['S'], {map['G']}, 1, require_sight},
+                {.options = {.smooth = true}, .avoid = {map['a']}});
+  };
+  EXPECT_GT(smoothed(true).cost, 4.2);
+  EXPECT_EQ(smoothed(true).path, smoothed(false).path);
+}
+
 TEST(Avoid, IgnoresCellsUnderTheUnitAtItsStart) {
   const AsciiMap map({"S.G.",
                       ".a.."});
