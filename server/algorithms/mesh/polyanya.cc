@@ -19,8 +19,9 @@ struct Root {
   Eye eye;
   double length;
   std::uint32_t parent;
-  std::uint32_t stop;  // Corners are numbered first, then hops, then starts.
-  EdgeId wedge;        // For a corner: through which it was reached.
+  std::uint32_t stop;      // Corners are numbered first, then hops, then starts.
+  EdgeId wedge = kNoEdge;  // For a corner: through which it was reached, and which way it turns.
+  Hand hand = Hand::kLeft;
 };
 
 // A root's cone, or with no edge the root itself.
@@ -78,7 +79,7 @@ class Polyanya {
   bool Run() {
     for (std::uint32_t i = 0; i < trip_.starts.size(); ++i) {
       Improves(first_start_ + i, 0);
-      Open({{trip_.starts[i].inside}, 0, kNoRoot, first_start_ + i, kNoEdge});
+      Open({{trip_.starts[i].inside}, 0, kNoRoot, first_start_ + i});
     }
     while (!scratch_.open.empty() && scratch_.open.top().priority < bound_) {
       const PolyanyaNode node = scratch_.open.Pop();
@@ -112,12 +113,17 @@ class Polyanya {
   }
   void SeeCorner(EdgeId wedge) {
     const std::uint32_t stop = plan_.edge(wedge).corner;
-    const Eye eye = {plan_.StartOf(wedge), root_.eye.at};
-    const double length = root_.length + Distance(eye.behind, eye.at);
+    const Point2 at = plan_.StartOf(wedge);
+    const double length = root_.length + Distance(root_.eye.at, at);
     // A way that cannot turn here still shows that no longer one should.
     if (!Improves(stop, length)) return;
-    if (CanTurn(eye, stop, Hand::kLeft) || CanTurn(eye, stop, Hand::kRight)) {
-      Open({eye, length, root_id_, stop, wedge});
+    const Floorplan::Corner& corner = plan_.corners()[stop];
+    for (const Hand hand : {Hand::kLeft, Hand::kRight}) {
+      const Eye eye = Eye::Turning(root_.eye.at, at, hand);
+      const Point2 wall = plan_.point(hand == Hand::kLeft ? corner.last_wall : corner.first_wall);
+      if (corner.full_circle || Orientation(eye.behind, at, wall) == static_cast<int>(hand)) {
+        Open({eye, length, root_id_, stop, wedge, hand});
+      }
     }
   }
 
@@ -134,12 +140,6 @@ class Polyanya {
     const auto id = static_cast<std::uint32_t>(scratch_.roots.size());
     scratch_.roots.push_back(root);
     scratch_.open.Push({root.length + estimate_.From(root.eye.at), id, {kNoEdge}});
-  }
-
-  bool CanTurn(const Eye& eye, std::uint32_t stop, Hand hand) const {
-    const Floorplan::Corner& corner = plan_.corners()[stop];
-    const Point2 wall = plan_.point(hand == Hand::kLeft ? corner.last_wall : corner.first_wall);
-    return corner.full_circle || Orientation(eye.behind, eye.at, wall) == static_cast<int>(hand);
   }
 
   bool Expand(Cone cone) {
@@ -168,10 +168,7 @@ class Polyanya {
 
   void LookFromRoot() {
     if (root_.stop >= first_hop_) return root_.eye.LookAround(plan_, SpotOf(root_).polygon, *this);
-    for (const Hand hand : {Hand::kLeft, Hand::kRight}) {
-      if (CanTurn(root_.eye, root_.stop, hand))
-        root_.eye.LookRound(plan_, root_.wedge, hand, *this);
-    }
+    root_.eye.LookRound(plan_, root_.wedge, root_.hand, *this);
   }
 
   // Two cones that meet at a computed point may each compute it just inside the other.
@@ -220,7 +217,7 @@ class Polyanya {
       const double length =
           root_.length + Distance(root_.eye.at, point) + hop.cost / trip_.view.cheapest_cost();
       if (in_sight(point, false) && Improves(stop, length)) {
-        Open({{plan_.Inside(hop.to)}, length, root_id_, stop, kNoEdge});
+        Open({{plan_.Inside(hop.to)}, length, root_id_, stop});
       }
     }
   }

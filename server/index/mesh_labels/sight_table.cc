@@ -72,9 +72,9 @@ class SightTable::Surveyor {
   }
 
   bool SurveyRound(EdgeId wedge, VertexId wall, Hand hand) {
-    const Eye eye = {plan_.StartOf(wedge), plan_.point(wall)};
+    const Eye eye = Eye::Turning(plan_.point(wall), plan_.StartOf(wedge), hand);
     BeginZone(eye.at, 0);
-    // So far off that rounding it does not change the direction, even for the shortest wall.
+    // So far off that rounding it does not change the direction.
     table_.marks_[zones_ + zone()] = eye.at + (eye.at - eye.behind) * 0x1p64;
     eye.LookRound(plan_, wedge, hand, *this);
     return FollowCones(eye);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "server/index/mesh_sight/floorplan.h"
@@ -35,6 +36,16 @@ enum class Hand : std::int8_t { kRight = -1, kLeft = 1 };
 //   SeeCorner(EdgeId)    a corner, by the wedge through which it is seen; perhaps more than once
 //   SeeCone(Cone)        a cone that leaves the polygon, for the visitor to follow or not
 struct Eye {
+  // At a corner, to turn there after coming from `from`. It looks a little to the other hand too,
+  // since among corners that are nearly in line rounding decides which of them a route comes by.
+  static Eye Turning(Point2 from, Point2 at, Hand hand) {
+    constexpr double kOverlap = 1e-4;  // In radians.
+    const Point2 ahead = at - from;
+    const Point2 to_hand = Point2{-ahead.z, ahead.x} * static_cast<int>(hand);
+    const double size = std::abs(ahead.x) + std::abs(ahead.z);
+    return {at, size == 0 ? at : at - (ahead - to_hand * kOverlap) * (1 / size)};
+  }
+
   [[gnu::always_inline]] int SideOf(const Floorplan& plan, VertexId side, Point2 point) const {
     const bool straight_on = side == ConeSides::kStraightOn;
     return Orientation(straight_on ? behind : at, straight_on ? at : plan.point(side), point);
@@ -121,7 +132,9 @@ struct Eye {
       const int to_of_right = in_order && of_right > 0 ? 1 : side_of(cone.sides.right, to);
       const int to_of_left = in_order && to_of_right <= 0 ? -1 : side_of(cone.sides.left, to);
       if (to_of_right >= 0 && to_of_left <= 0 && next != cone.edge &&
-          plan.edge(next).corner != Floorplan::kNoCorner) {
+          plan.edge(next).corner != Floorplan::kNoCorner &&
+          (in_order || Orientation(plan.StartOf(cone.edge), plan.StartOf(plan.Next(cone.edge)),
+                                   plan.point(to)) >= 0)) {
         visitor.SeeCorner(next);
       }
       const bool begins_in = of_right >= 0 && of_left < 0;
@@ -153,7 +166,7 @@ struct Eye {
   }
 
   Point2 at;
-  Point2 behind;  // For an eye at a corner: where it came from.
+  Point2 behind;  // For an eye at a corner: a point on the way that it came.
 };
 
 }  // namespace wayline::server

@@ -75,6 +75,10 @@ void Floorplan::AddIfCorner(EdgeId wall) {
     corner.full_circle |= reflex && !past_half;
   }
   if (!reflex) return;
+  constexpr double kNearlyClosed = 1e-3;  // In radians, and more than an Eye's overlap.
+  const Point2 first = points_[corner.first_wall] - at;
+  const Point2 last = points_[corner.last_wall] - at;
+  corner.full_circle |= std::abs(Cross(first, last)) < kNearlyClosed * Dot(first, last);
   for (EdgeId wedge = wall; wedge != kNoEdge; wedge = edges_[Previous(wedge)].twin) {
     edges_[wedge].corner = corners_.size();
   }

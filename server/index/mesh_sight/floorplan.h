@@ -53,7 +53,7 @@ class Floorplan : public Derived {
     EdgeId last_wedge;
     VertexId first_wall;  // The far ends of the two walls.
     VertexId last_wall;
-    bool full_circle;  // Or more, as round the end of a wall with no thickness.
+    bool full_circle;  // Nearly, or more, as round the end of a wall with no thickness.
   };
 
   // The view's, which is made on first use.

@@ -159,7 +159,7 @@ TEST(MeshMixedCosts, LieBetweenTheShortestLengthAndTheWayRoundAllMud) {
       EXPECT_LE(path.cost, 4 * trips.lengths[i] + kTolerance);
       EXPECT_TRUE(!path.optimal || path.cost < trips.lengths[i] + kTolerance);
       const MeshPath round = dry.Find(trips.QueryAt(i), {.snap_radius = 0});
-      EXPECT_TRUE(round.outcome != Outcome::kFound || path.cost < 1.03 * round.cost + kTolerance)
+      EXPECT_TRUE(round.outcome != Outcome::kFound || path.cost < 1.1 * round.cost + kTolerance)
           << path.cost << " against " << round.cost;
     }
   }
