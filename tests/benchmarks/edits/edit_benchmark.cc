@@ -1,4 +1,4 @@
-// The figures of docs/live-maps.md, each from a real server on loopback.
+// The figures of docs/performance.md, each from a real server on loopback.
 
 #include <fmt/core.h>
 
