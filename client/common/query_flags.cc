@@ -168,9 +168,10 @@ absl::StatusOr<Target> TargetFlags::Open(const Client& client, bool lasting) con
                         OpenMap(client, group.map(), {group.min_version(), lasting, no_links}));
   const MapKind kind = KindOf(map.info);
   if (!(kind == MapKind::kMesh ? on_meshes : on_grids)) {
-    return absl::UnimplementedError(fmt::format(
-        "this command is not for a {}, which '{}' is{}", kind == MapKind::kMesh ? "mesh" : "grid",
-        group.map(), instead.empty() ? "" : fmt::format("; try 'wayline {}'", instead)));
+    return absl::UnimplementedError(
+        fmt::format("'{}' is a {}, and this command is for {}{}", group.map(),
+                    on_grids ? "mesh" : "grid", on_grids ? "grids" : "meshes",
+                    instead.empty() ? "" : fmt::format("; try 'wayline {}'", instead)));
   }
   if (declared_in != nullptr) MAPS_RETURN_IF_ERROR(declared_in->CheckFlagsSuit(kind, group.map()));
   const Positions::Unit unit = world ? Positions::Unit::kWorld : Positions::Unit::kCells;

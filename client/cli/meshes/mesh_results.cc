@@ -34,7 +34,7 @@ void AddMeshValidateKeys(const v1::Result& result, Json& row) {
 }
 
 std::string DescribeAnswer(const v1::MeshPointAnswer& answer, const v1::Layout& layout) {
-  if (!answer.has_point()) return fmt::format("no point ({})", NameOf(answer.reason()));
+  if (!answer.has_point()) return fmt::format("no ground there ({})", NameOf(answer.reason()));
   if (layout.legend().empty()) return PointText(answer.point());
   return fmt::format("{} on '{}'", PointText(answer.point()),
                      Printable(SymbolOf(layout, answer.terrain())));

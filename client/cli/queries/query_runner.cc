@@ -107,8 +107,11 @@ class QueryRunner::Session {
     constexpr std::size_t kMaxCellsPerBatch = 50'000;
     if (input.ok() && runner_.target_) {
       const v1::Query& query = AddQuery(*input);
-      // In the same group, so that both are answered on one version of the map.
-      if (runner_.explain_) AddExplainOf(group_, query).mutable_explain()->set_omit_region(true);
+      if (runner_.explain_) {
+        // In the same group, so that both are answered on one version of the map. A region for each
+        // line of a file would be too much to send.
+        AddExplainOf(group_, query).mutable_explain()->set_omit_region(!runner_.single());
+      }
       cells_in_group_ += input->size() + runner_.target_->avoid.size();
     } else if (input.ok()) {
       input = opened_;

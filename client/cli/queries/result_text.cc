@@ -200,7 +200,7 @@ Json ExplanationJson(const v1::PathAnswer& path, const v1::ExplainAnswer& explan
       .Set("obstacles", Json::ArrayOf(explanation.obstacles()))
       .Set("links", Json::ArrayOf(explanation.links()))
       .Set("size", explanation.size_cells() == 0 ? Json() : explanation.size_cells())
-      .Set("region_cells", explanation.region_cells());
+      .Set("region_cells", explanation.region_cells() == 0 ? Json() : explanation.region_cells());
 }
 
 std::string ResultHeadline(const v1::Result& result, const Positions& positions) {

@@ -125,7 +125,7 @@ TEST_F(CliMeshes, WhatAMapCannotHonourIsRefused) {
   ExpectRefusal("map edit s --link a=0,0:1,1", 2, "X,Y,Z");
   ExpectRefusal("map edit s --box a=0,0,0", 2, "NAME=X,Y,Z:X,Y,Z");
   ExpectRefusal("map edit m --box a=0,0,0:1,1,1", 2, "--box");
-  ExpectRefusal("map edit s --box a=1,-1,-6:2,1,6 --keep-connected 0,0,0:4,0,0", 1, "reach");
+  ExpectRefusal("map edit s --box a=1,-1,-6:2,1,6 --keep-connected 0,0,0:4,0,0", 1, "connected");
   ExpectRefusal("map put s " + file_ + " --walkable", 1, "--replace");
   ExpectRefusal("map put t " + file_, 1, "--bake");
   EXPECT_EQ(Row("map info s")["version"], 1);

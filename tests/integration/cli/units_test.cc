@@ -81,13 +81,13 @@ TEST_F(Cli, ACrowdKeepsToTheWorldsUnitsAndAxes) {
 
 TEST_F(Cli, ExplainNamesTheObstacleInTheWay) {
   Text("map edit m --obstacle gate=3,0 --obstacle statue=0,0");
-  EXPECT_THAT(Text("path m 0,1 4,2 --explain"), HasSubstr("obstacle 'gate' would open a way"));
+  EXPECT_THAT(Text("path m 0,1 4,2 --explain"),
+              HasSubstr("obstacle 'gate' would open a way. The unit can reach 4 cells."));
   const std::vector<json> rows =
       Rows("path m --explain --queries " + folder().Write("q", "0,1 4,2\n0,1 2,0\n"));
   ASSERT_EQ(rows.size(), 2U);
   EXPECT_EQ(rows[0]["explanation"]["cause"], "obstacles");
   EXPECT_EQ(rows[0]["explanation"]["obstacles"], R"(["gate"])"_json);
-  EXPECT_EQ(rows[0]["explanation"]["region_cells"], 4);
   EXPECT_EQ(rows[1]["cost"], 5);
   EXPECT_EQ(rows[1]["explanation"], nullptr);
   EXPECT_THAT(Text("path m 0,1 2,0 --max-cost 2 --explain"), HasSubstr("maximum cost"));
@@ -110,7 +110,7 @@ TEST_F(Cli, AWatchedSquadCanBeReplayed) {
 }
 
 TEST_F(Cli, ATerrainKeepsItsColourThroughEditsAndFiles) {
-  const std::string file = folder().Write("c.txt", ".~\n") + " --cost ~=4";
+  const std::string file = folder().Write("c.txt", ".~#\n") + " --cost ~=4";
   Text("map put c " + file + " --terrain-color ~=8B5A2B");
   Text("map edit c --set 0,0=~");
   Text("map get c --out " + folder().PathOf("c.json"));
