@@ -1,6 +1,7 @@
 // Finds what stands between a unit and its goal, on any kind of map.
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "server/algorithms/explain/summary.h"
@@ -24,7 +25,7 @@ class CauseFinder {
   void Find() {
     if (!(Try(Cause::kObstacles, as_asked_) || AvoidedCells() || LinksRuledOut() || OneWayLinks() ||
           UnitSize() || DiagonalRule() || BlockedTerrain())) {
-      answer_.cause = Cause::kWalls;
+      answer_.cause = trials_.HasAnEndOffTheMap() ? Cause::kOffTheMap : Cause::kWalls;
     }
   }
 
@@ -58,15 +59,29 @@ class CauseFinder {
     what_if.*list = std::move(needed);
   }
 
+  // The fewest that any guess comes down to. With no good guess, all are suspects.
+  Names ObstaclesNeeded(const WhatIf& cleared) {
+    WhatIf what_if = cleared;
+    what_if.removed.clear();
+    if (trials_.Opens(what_if)) return {};
+    std::optional<Names> fewest;
+    for (Names& guess : trials_.Guesses(cleared)) {
+      what_if.removed = std::move(guess);
+      if (!trials_.Opens(what_if)) continue;
+      KeepNeeded(what_if, &WhatIf::removed);
+      if (!fewest || what_if.removed.size() < fewest->size()) fewest = what_if.removed;
+    }
+    if (fewest) return *fewest;
+    what_if.removed = cleared.removed;
+    KeepNeeded(what_if, &WhatIf::removed);
+    return what_if.removed;
+  }
+
   bool Try(Cause cause, WhatIf what_if) {
     if (!OpensWithoutObstacles(what_if)) return false;
-    WhatIf narrowed = what_if;
-    narrowed.removed.clear();
-    if (!trials_.Opens(narrowed)) narrowed.removed = trials_.Likeliest(what_if);
-    if (trials_.Opens(narrowed)) what_if = std::move(narrowed);
-    for (const auto list : {&WhatIf::removed, &WhatIf::allowed, &WhatIf::two_way}) {
-      KeepNeeded(what_if, list);
-    }
+    what_if.removed = ObstaclesNeeded(what_if);
+    KeepNeeded(what_if, &WhatIf::allowed);
+    KeepNeeded(what_if, &WhatIf::two_way);
     answer_.cause = cause;
     answer_.obstacles = InOrder(what_if.removed);
     answer_.links = InOrder(what_if.allowed.empty() ? what_if.two_way : what_if.allowed);

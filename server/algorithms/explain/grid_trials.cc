@@ -53,16 +53,15 @@ class GridTrials : public Trials {
 
   // Those along a way that pays one toll for each obstacle. A toll is spread over the cells that it
   // takes to pass the obstacle, which may be across it, as a wall, or along it, as a tunnel.
-  Names Likeliest(const WhatIf& what_if) override {
+  std::vector<Names> Guesses(const WhatIf& what_if) override {
     const absl::flat_hash_set<std::string_view> removed(what_if.removed.begin(),
                                                         what_if.removed.end());
     std::vector<GridObstacles::Entry> suspects = obstacles_.all;
     std::erase_if(suspects, [&](const auto& obstacle) { return !removed.contains(obstacle.name); });
     const std::optional<MapView> cleared = ViewUnder(what_if);
     if (!cleared) return {};
-    const Names across = OnTolledWay(*cleared, what_if, suspects, /*lengthwise=*/false);
-    const Names along = OnTolledWay(*cleared, what_if, suspects, /*lengthwise=*/true);
-    return along.size() < across.size() ? along : across;
+    return {OnTolledWay(*cleared, what_if, suspects, /*lengthwise=*/false),
+            OnTolledWay(*cleared, what_if, suspects, /*lengthwise=*/true)};
   }
 
   Names LinksWhere(absl::FunctionRef<bool(bool, bool)> select) const override {
@@ -142,7 +141,9 @@ class GridTrials : public Trials {
 absl::StatusOr<ExplainAnswer> Explain(const MapView& view, const Plan& plan,
                                       const Why<PathQuery>& query, Avoid avoid,
                                       const GridObstacles& obstacles, SearchContext& context) {
-  context.seeker = nullptr;  // Asking why teaches a seeker nothing.
+  // Asking why teaches a seeker or a colony nothing.
+  context.seeker = nullptr;
+  context.colony.to_mark = nullptr;
   SearchResult path;
   if (absl::Status status = FindPath(view, plan, query.path, avoid, context, path); !status.ok()) {
     return status;

@@ -36,6 +36,16 @@ class MeshTrials : public Trials {
     return all;
   }
 
+  bool HasAnEndOffTheMap() override {
+    WhatIf all_open = {.removed = Blocking({})};
+    for (int id = 0; id < view_.content().legend().size(); ++id) {
+      all_open.profile.costs.push_back({static_cast<std::uint32_t>(id), 1});
+    }
+    const std::optional<MeshView> view = ViewUnder(all_open);
+    const auto is_off = [&](Point3 point) { return view && !view->Locate(point, snap_radius_); };
+    return is_off(query_.start) || (query_.range == 0 && std::ranges::all_of(query_.goals, is_off));
+  }
+
   Names LinksWhere(absl::FunctionRef<bool(bool, bool)> select) const override {
     return NamesOfLinks(view_.content().links(), view_.profile(), select);
   }

@@ -66,6 +66,7 @@ std::string RemedyOf(const ExplainAnswer& answer) {
 }  // namespace
 
 std::string SummaryOf(const ExplainAnswer& answer) {
+  if (answer.cause == Cause::kOffTheMap) return std::string(SymptomOf(Reason::kOutOfBounds));
   const std::string_view symptom = SymptomOf(answer.reason);
   const std::string obstacles = NamesInWords("obstacle", answer.obstacles);
   if (answer.cause == Cause::kObstacles) {

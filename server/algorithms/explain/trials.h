@@ -38,8 +38,10 @@ class Trials {
   // The obstacles that such a unit cannot cross. Removing these never closes a way, as removing a
   // bridge would.
   virtual Names Blocking(const Profile& profile) = 0;
-  // Of the obstacles that `what_if` removes, a few that are likely to be enough.
-  virtual Names Likeliest(const WhatIf& what_if) { return what_if.removed; }
+  // Guesses at a few of the obstacles that `what_if` removes which would be enough.
+  virtual std::vector<Names> Guesses(const WhatIf& /*what_if*/) { return {}; }
+  // Whether an end that is blocked is in truth not on the map at all.
+  virtual bool HasAnEndOffTheMap() { return false; }
   // The links that `select` chooses.
   virtual Names LinksWhere(absl::FunctionRef<bool(bool ruled_out, bool two_way)> select) const = 0;
   // Every place that the unit can reach, as it is asked.

@@ -112,6 +112,7 @@ TEST_F(Meshes, AnExplanationNamesTheBoxAndShadesTheGround) {
   client.EditMap(edit).value();
   AddMeshExplain(group, {9, 0, 5}, Points{{1, 0, 5}});
   AddMeshExplain(group, {1, 0, 5}, Points{{1, 4, 5}});
+  AddMeshExplain(group, {1, 0, 5}, Points{{50, 0, 5}});
   const Results results = client.Answer(group);
   EXPECT_THAT(results[0].explain().obstacles(), ElementsAre("wall"));
   double area = 0;
@@ -124,6 +125,7 @@ TEST_F(Meshes, AnExplanationNamesTheBoxAndShadesTheGround) {
   EXPECT_NEAR(std::abs(area), 20, 1e-3);
   EXPECT_EQ(results[1].explain().cause(), v1::CAUSE_ONE_WAY_LINKS);
   EXPECT_THAT(results[1].explain().links(), ElementsAre("drop"));
+  EXPECT_EQ(results[2].explain().cause(), v1::CAUSE_OFF_THE_MAP);
 }
 
 TEST_F(Meshes, EveryKindOfQueryIsAnsweredOrRefusedOnEitherKindOfMap) {
