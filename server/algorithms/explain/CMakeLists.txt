@@ -6,5 +6,3 @@ wayline_library(wayline_explain
     mesh_trials.cc
     summary.cc
   PUBLIC wayline_algorithms wayline_mesh_paths)
-# Hexes and meshes each have a type named Footprint.
-set_source_files_properties(grid_region.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
