@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -17,8 +18,10 @@ namespace {
 
 // Without a budget of time, a plan is improved by this much work for each mover, up to a limit.
 constexpr std::int64_t kRefiningPerMover = 200'000;
-constexpr std::int64_t kMostRefining = 50'000'000;
+constexpr std::int64_t kMostRefining = 20'000'000;
 constexpr std::int64_t kWorkOfExactSearch = 4'000'000;
+// A first plan within so many times its lower bound gains nothing from spreading the routes.
+constexpr double kCongested = 1.4;
 
 class Planner {
  public:
@@ -104,7 +107,7 @@ class Planner {
       proved_least_ = finding.verdict == Finding::Verdict::kFound ||
                       finding.verdict == Finding::Verdict::kImpossible;
       if (proved_least_) return;
-    } else {
+    } else if (sum_ > kCongested * lower_bound_) {
       SearchAlongSpreadRoutes();
     }
     Refine(query_.budget ? std::numeric_limits<std::int64_t>::max()
@@ -113,7 +116,8 @@ class Planner {
 
   void SearchAlongSpreadRoutes() {
     const std::int64_t plain = WorkOfPlainSearch(movers_, lone_ticks_);
-    const std::vector<TimedPath> routes = SpreadRoutes(movers_, 4 * plain, effort_);
+    const std::vector<TimedPath> routes =
+        SpreadRoutes(movers_, effort_.Affordable(8 * plain) / 2, effort_);
     auto table = tables_.begin();
     for (std::size_t i = 0; i < movers_.size(); ++i) {
       if (!movers_[i].idle()) (table++)->Prefer(routes[i]);

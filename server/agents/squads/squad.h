@@ -21,8 +21,8 @@ struct SquadAnswer {
 };
 
 // One tick: every unit waits or takes one step, and none collide. Priorities, waits and distance
-// tables are kept in `context.seeker`, which may be null. Fails with kInvalidArgument past the
-// limits of unit.h, or with the budget's interruption.
+// tables are kept in `context.seeker`, which may be null. `context.indexes` are those of the first
+// kind. Fails with kInvalidArgument past the limits of unit.h, or with the budget's interruption.
 absl::StatusOr<SquadAnswer> MoveSquad(UnitKinds kinds, const SquadQuery& query,
                                       SearchContext& context);
 

@@ -126,9 +126,9 @@ bool RunPlan(const MapView& view, const std::filesystem::path& scenario) {
     fmt::print("no plan\n");
     return false;
   }
-  fmt::print("{} units take {:.3f} times their lower bound of {}; {:.0f} ms of CPU, {} MiB\n",
+  fmt::print("{} units take {:.3f} times their lower bound of {}; {:.0f} ms of CPU\n",
              query.units.size(), static_cast<double>(plan.sum_of_ticks) / plan.lower_bound,
-             plan.lower_bound, CpuMillis() - began, context.budget.reserved() >> 20);
+             plan.lower_bound, CpuMillis() - began);
   return true;
 }
 

@@ -79,10 +79,10 @@ TEST(Squad, ThreeSizesPassAGapAndComeToRestRoundTheirGoal) {
   Skirmish game(AsciiMap(rows), kThreeSizes);
   const Cell goal = {56, 16};
   for (int i = 0; i < 48; ++i) game.Add({i % 8 * 4, i / 8 * 5}, goal, std::max(0, i % 5 - 2));
-  for (int tick = 0; tick < 180; ++tick) game.Tick();
+  for (int tick = 0; tick < 240; ++tick) game.Tick();
   const std::vector<Cell> rest = game.Tick().cells;
   for (int tick = 0; tick < 20; ++tick) EXPECT_EQ(game.Tick().cells, rest);
-  for (const Cell cell : rest) EXPECT_LT(SquaredDistance(cell, goal), 15 * 15);
+  for (const Cell cell : rest) EXPECT_LT(SquaredDistance(cell, goal), 13 * 13);
 }
 
 TEST(Squad, UnitsInSingleFileStillGatherRound) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -16,7 +17,9 @@ class Effort {
   using Clock = std::chrono::steady_clock;
 
   explicit Effort(Budget& budget, std::optional<Clock::time_point> deadline = {})
-      : budget_(budget), deadline_(deadline) {}
+      : budget_(budget),
+        deadline_(deadline),
+        began_(deadline ? Clock::now() : Clock::time_point()) {}
 
   // A unit is about one expansion of a search. On false the caller must stop.
   bool Spend(std::int64_t units = 1) {
@@ -35,6 +38,15 @@ class Effort {
     return !stopped_;
   }
 
+  // How much more work the deadline allows at the pace so far, up to `most`.
+  std::int64_t Affordable(std::int64_t most) const {
+    if (!deadline_) return most;
+    const Clock::time_point now = Clock::now();
+    const double times =
+        static_cast<double>((*deadline_ - now).count()) / ((now - began_).count() + 1);
+    return std::clamp<double>(times * spent_, 0, most);
+  }
+
   std::int64_t spent() const { return spent_; }
   bool stopped() const { return stopped_; }
   Budget& budget() { return budget_; }
@@ -49,6 +61,7 @@ class Effort {
 
   Budget& budget_;
   std::optional<Clock::time_point> deadline_;
+  Clock::time_point began_;
   std::int64_t spent_ = 0;
   std::int64_t next_look_ = kLookEvery;
   bool stopped_ = false;

@@ -13,11 +13,15 @@ Refiner::Refiner(std::span<const Mover> movers, std::span<const int> lone_ticks,
       effort_(effort),
       booking_(effort),
       reservations_(movers),
-      search_(movers[0].ground->view(), reservations_, random, effort) {
+      search_(movers[0].ground->view(), reservations_, random, effort),
+      paths_(std::move(paths)) {
   for (int i = 0; i < std::ssize(movers); ++i) {
-    sum_ += paths[i].size() - 1;
+    sum_ += paths_[i].size() - 1;
     lower_bound_ += lone_[i];
-    reservations_.Put(i, std::move(paths[i]));
+    if (effort.Spend(paths_[i].size() * movers[i].size() * movers[i].size()) &&
+        booking_.Cover(reservations_.bytes())) {
+      reservations_.Put(i, std::exchange(paths_[i], {}));
+    }
   }
 }
 
@@ -33,8 +37,8 @@ void Refiner::Run(std::int64_t work) {
     for (std::size_t walks = 0; walks < 2 * size && group.size() < size; ++walks) {
       AddObstructors(group[walks == 0 ? 0 : random_.Below(group.size())], size, group);
     }
-    // The delayed one mostly goes first.
-    const std::size_t kept = random_.Below(100) < 50 ? 1 : 0;
+    // They go in random order, but half the time the delayed one goes first.
+    const std::size_t kept = random_.Below(2);
     for (std::size_t i = group.size(); i > kept + 1; --i) {
       std::swap(group[i - 1], group[kept + random_.Below(i - kept)]);
     }
@@ -47,10 +51,10 @@ void Refiner::Run(std::int64_t work) {
 }
 
 std::vector<TimedPath> Refiner::TakePaths() && {
-  std::vector<TimedPath> paths;
-  paths.reserve(movers_.size());
-  for (int i = 0; i < std::ssize(movers_); ++i) paths.push_back(reservations_.path(i));
-  return paths;
+  for (int i = 0; i < std::ssize(movers_); ++i) {
+    if (paths_[i].empty()) paths_[i] = reservations_.path(i);
+  }
+  return std::move(paths_);
 }
 
 std::size_t Refiner::ChooseSize() {
@@ -60,14 +64,14 @@ std::size_t Refiner::ChooseSize() {
          yields_.begin();
 }
 
-// Each round takes the more delayed half, the worst first.
+// Each round takes a random share of the delayed movers, from the worst down.
 int Refiner::ChooseDelayed() {
   if (waiting_.empty()) {
     for (int i = 0; i < std::ssize(movers_); ++i) {
       if (DelayOf(i) > 0) waiting_.push_back(i);
     }
     std::ranges::stable_sort(waiting_, {}, [&](int mover) { return DelayOf(mover); });
-    waiting_.erase(waiting_.begin(), waiting_.begin() + random_.Below(waiting_.size()) * 100 / 100);
+    waiting_.erase(waiting_.begin(), waiting_.begin() + random_.Below(waiting_.size()));
     effort_.Spend(movers_.size());
   }
   const int mover = waiting_.back();

@@ -43,6 +43,7 @@ class Refiner {
   Booking booking_;
   Reservations reservations_;
   IntervalSearch search_;
+  std::vector<TimedPath> paths_;  // Those that there was no time to reserve; the rest are empty.
   std::uint64_t sum_ = 0;
   std::uint64_t lower_bound_ = 0;
   std::array<Yield, 5> yields_;  // For groups of 1, 2, 4, 8 and 16.

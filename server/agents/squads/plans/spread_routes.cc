@@ -13,11 +13,11 @@ constexpr int kRounds = 3;
 // Prices of a move: for itself, for each route that makes it the other way, for each that enters
 // the same position, and for a unit whose goal is there.
 constexpr int kMovePrice = 32;
-constexpr int kOncomingPrice = 8;
+constexpr int kOncomingPrice = 16;
 constexpr int kSharingPrice = 1;
-constexpr int kGoalPrice = 32;
+constexpr int kGoalPrice = 128;
 // The search overrates the distance left, which spares it most of the nearly equal routes.
-constexpr int kPriceOfTickLeft = 40;
+constexpr int kPriceOfTickLeft = 56;
 
 class Spreader {
  public:

@@ -11,7 +11,7 @@ namespace {
 
 // In positions filled.
 constexpr std::int64_t kRefillingPerTick = 16'384;
-// On a sheet no larger than this, filling all round the goal costs no more than finding a route.
+// On a sheet no larger than this, a table is filled all round its goal.
 constexpr std::int64_t kSmallSheet = 4096;
 // A table reaches at least this far to each side of a route.
 constexpr int kRouteMargin = 1;
