@@ -65,6 +65,8 @@ class Polyanya {
         scratch_(context.workspace.Get<PolyanyaScratch>()),
         first_hop_(plan_.corners().size()),
         first_start_(first_hop_ + trip.view.hops().size()),
+        first_target_(trip.targets.front().spot.polygon),
+        last_target_(trip.targets.back().spot.polygon),
         lengths_(lengths),
         bound_(max_length) {
     scratch_.Begin(first_start_ + trip.starts.size());
@@ -176,8 +178,8 @@ class Polyanya {
     const Eye& eye = root_.eye;
     if (!computed) return eye.Holds(plan_, cone.sides, point);
     constexpr double kSlack = kMeshEpsilon / 10;
-    const Point2 right = eye.Direction(plan_, cone.sides.right);
-    const Point2 left = eye.Direction(plan_, cone.sides.left);
+    const Point2 right = eye.LineOf(plan_, cone.sides.right).direction();
+    const Point2 left = eye.LineOf(plan_, cone.sides.left).direction();
     return Cross(right, point - eye.at) >= -kSlack * Length(right) &&
            Cross(left, point - eye.at) <= kSlack * Length(left);
   }
@@ -189,7 +191,7 @@ class Polyanya {
     const Point2 left = plan_.point(edge.from);
     // If the edge is seen end on, rounding may put a crossing anywhere, so it is taken whole.
     const auto crossing = [&](VertexId side, Point2 otherwise) {
-      const Point2 direction = root_.eye.Direction(plan_, side);
+      const Point2 direction = root_.eye.LineOf(plan_, side).direction();
       const double across = Cross(direction, left - right);
       if (across <= 1e-6 * std::abs(Dot(direction, left - right))) return otherwise;
       return Between(right, left,
@@ -203,8 +205,7 @@ class Polyanya {
   // The targets and the hops of a polygon.
   template <typename InSight>
   void SeeInside(PolygonId polygon, InSight in_sight) {
-    if (polygon >= trip_.targets.front().spot.polygon &&
-        polygon <= trip_.targets.back().spot.polygon) {
+    if (polygon >= first_target_ && polygon <= last_target_) {
       for (const MeshTarget& target : trip_.TargetsIn(polygon)) {
         const Point2 point = target.NearestTo(plan_, root_.eye.at);
         if (in_sight(point, target.radius > 0)) Arrive(target, point);
@@ -268,6 +269,8 @@ class Polyanya {
   PolyanyaScratch& scratch_;
   const std::uint32_t first_hop_;  // These two among the stops.
   const std::uint32_t first_start_;
+  const PolygonId first_target_;
+  const PolygonId last_target_;
   const std::span<double> lengths_;
   std::size_t unreached_ = 0;
   double longest_ = 0;

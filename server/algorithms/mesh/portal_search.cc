@@ -80,6 +80,10 @@ class PortalSearch {
   static constexpr int kSpreadSteps = 4;
   static constexpr std::uint32_t kFirstHopKey = 1U << 31;
 
+  double PriceOf(PolygonId polygon) const {
+    return trip_.view.CostOf(trip_.view.mesh()[polygon].terrain);
+  }
+
   void Add(Point2 at, const MeshHop* hop = nullptr) {
     crossings_.push_back({.at = at, .estimate = estimate_scale_ * estimate_.From(at), .hop = hop});
   }
@@ -100,7 +104,7 @@ class PortalSearch {
   }
 
   void Expand(std::uint32_t id, const Crossing& from) {
-    const double price = trip_.view.CostOf(trip_.view.mesh()[from.onward].terrain);
+    const double price = PriceOf(from.onward);
     const auto cost_to = [&](Point2 point) { return from.cost + price * Distance(from.at, point); };
     for (const MeshTarget& target : trip_.TargetsIn(from.onward)) {
       const double cost = cost_to(target.NearestTo(plan_, from.at));
@@ -116,9 +120,10 @@ class PortalSearch {
     }
     for (EdgeId edge = plan_.FirstEdge(from.onward); edge < plan_.EndEdge(from.onward); ++edge) {
       const EdgeId twin = plan_.edge(edge).twin;
-      if (twin == kNoEdge || (!spread_ && edge == from.edge) || !estimate_.MayLeadOn(twin))
-        continue;
+      if (twin == kNoEdge || (!spread_ && edge == from.edge)) continue;
       const PolygonId onward = plan_.edge(twin).polygon;
+      // A dead end is worth entering for its cheaper ground.
+      if (!estimate_.MayLeadOn(twin) && (!spread_ || PriceOf(onward) >= price)) continue;
       const std::uint32_t first = FirstUnder(spread_ ? std::min(edge, twin) : onward, [&] {
         const Portal portal = {plan_.StartOf(edge), plan_.StartOf(twin)};
         if (!spread_) return Add(portal.PointAt(0.5));

@@ -46,15 +46,20 @@ struct Eye {
     return {at, size == 0 ? at : at - (ahead - to_hand * kOverlap) * (1 / size)};
   }
 
-  [[gnu::always_inline]] int SideOf(const Floorplan& plan, VertexId side, Point2 point) const {
-    const bool straight_on = side == ConeSides::kStraightOn;
-    return Orientation(straight_on ? behind : at, straight_on ? at : plan.point(side), point);
+  // A side of a cone.
+  struct Line {
+    int SideOf(Point2 point) const { return Orientation(from, through, point); }
+    Point2 direction() const { return through - from; }
+
+    Point2 from;
+    Point2 through;
+  };
+  Line LineOf(const Floorplan& plan, VertexId side) const {
+    return side == ConeSides::kStraightOn ? Line{behind, at} : Line{at, plan.point(side)};
   }
   bool Holds(const Floorplan& plan, ConeSides sides, Point2 point) const {
-    return SideOf(plan, sides.right, point) >= 0 && SideOf(plan, sides.left, point) <= 0;
-  }
-  Point2 Direction(const Floorplan& plan, VertexId side) const {
-    return side == ConeSides::kStraightOn ? at - behind : plan.point(side) - at;
+    return LineOf(plan, sides.right).SideOf(point) >= 0 &&
+           LineOf(plan, sides.left).SideOf(point) <= 0;
   }
 
   // All round, from inside the polygon.
@@ -113,40 +118,71 @@ struct Eye {
 
   // Across the polygon that the cone enters.
   template <typename Visitor>
-  void LookThrough(const Floorplan& plan, const Cone& cone, Visitor& visitor) const {
+  void LookThrough(const Floorplan& plan, const Cone cone, Visitor& visitor) const {
     const PolygonId polygon = plan.edge(cone.edge).polygon;
+    if (plan.IsDented(polygon)) return LookThroughDented(plan, cone, visitor);
     const EdgeId first = plan.FirstEdge(polygon);
     const EdgeId end = plan.EndEdge(polygon);
-    const auto side_of = [&](VertexId side, VertexId vertex) {
-      return side == vertex ? 0 : SideOf(plan, side, plan.point(vertex));
+    const auto after = [&](EdgeId id) { return id + 1 == end ? first : id + 1; };
+    const auto side_of = [&](const Line& line, VertexId side, EdgeId id) {
+      return plan.edge(id).from == side ? 0
+                                        : Orientation(line.from, line.through, plan.StartOf(id));
     };
-    // A convex polygon's vertices come in order: right of the cone, in it, and left of it.
-    const bool in_order = !plan.IsDented(polygon);
-    EdgeId id = cone.edge + 1 == end ? first : cone.edge + 1;
-    int of_right = side_of(cone.sides.right, plan.edge(id).from);
+    const auto see = [&](EdgeId id) {
+      if (plan.edge(id).corner != Floorplan::kNoCorner && id != cone.edge) visitor.SeeCorner(id);
+    };
+    // The vertices come in order: right of the cone, in it, and left of it. The last is the end of
+    // the way in, which is left of the right side, and not right of the left.
+    const Line right = LineOf(plan, cone.sides.right);
+    EdgeId id = after(cone.edge);
+    VertexId right_side = cone.sides.right;
+    for (EdgeId next = after(id); next != cone.edge; id = next, next = after(id)) {
+      const int side = side_of(right, cone.sides.right, next);
+      if (side > 0) break;
+      if (side < 0) continue;
+      right_side = plan.edge(next).from;
+      see(next);
+    }
+    const Line left = LineOf(plan, cone.sides.left);
+    for (int side = -1; id != cone.edge && side <= 0; id = after(id)) {
+      const bool has_width = side < 0;
+      const VertexId to = plan.edge(after(id)).from;
+      side = side_of(left, cone.sides.left, after(id));
+      if (side <= 0) see(after(id));
+      if (const EdgeId twin = plan.edge(id).twin; has_width && twin != kNoEdge) {
+        visitor.SeeCone({twin, {right_side, side <= 0 ? to : cone.sides.left}});
+      }
+      right_side = to;
+    }
+  }
+
+  // The same where the vertices may be out of order, or even behind the eye.
+  template <typename Visitor>
+  [[gnu::noinline]] void LookThroughDented(const Floorplan& plan, Cone cone,
+                                           Visitor& visitor) const {
+    const Line right = LineOf(plan, cone.sides.right);
+    const Line left = LineOf(plan, cone.sides.left);
+    const Line way_in = {plan.StartOf(cone.edge), plan.StartOf(plan.Next(cone.edge))};
+    int of_right = right.SideOf(way_in.through);
     int of_left = -1;
-    while (id != cone.edge && (of_left <= 0 || !in_order)) {
-      const EdgeId next = id + 1 == end ? first : id + 1;
+    for (EdgeId id = plan.Next(cone.edge); id != cone.edge; id = plan.Next(id)) {
       const Floorplan::Edge& edge = plan.edge(id);
-      const VertexId to = plan.edge(next).from;
-      const int to_of_right = in_order && of_right > 0 ? 1 : side_of(cone.sides.right, to);
-      const int to_of_left = in_order && to_of_right <= 0 ? -1 : side_of(cone.sides.left, to);
-      if (to_of_right >= 0 && to_of_left <= 0 && next != cone.edge &&
-          plan.edge(next).corner != Floorplan::kNoCorner &&
-          (in_order || Orientation(plan.StartOf(cone.edge), plan.StartOf(plan.Next(cone.edge)),
-                                   plan.point(to)) >= 0)) {
-        visitor.SeeCorner(next);
+      const Floorplan::Edge& next = plan.edge(plan.Next(id));
+      const Point2 to = plan.point(next.from);
+      const int to_of_right = right.SideOf(to);
+      const int to_of_left = left.SideOf(to);
+      if (to_of_right >= 0 && to_of_left <= 0 && next.corner != Floorplan::kNoCorner &&
+          way_in.SideOf(to) >= 0) {
+        visitor.SeeCorner(plan.Next(id));
       }
       const bool begins_in = of_right >= 0 && of_left < 0;
       const bool ends_in = to_of_right > 0 && to_of_left <= 0;
-      // A dent can put one end behind the eye, where its side of a line says nothing.
-      const bool meets = (to_of_right > 0 && of_left < 0) || (!in_order && (begins_in || ends_in));
-      if (meets && edge.twin != kNoEdge && (in_order || LeadsOn(plan, cone.edge, id))) {
+      if ((begins_in || ends_in || (to_of_right > 0 && of_left < 0)) && edge.twin != kNoEdge &&
+          LeadsOn(way_in, {plan.point(edge.from), to})) {
         visitor.SeeCone(
             {edge.twin,
-             {begins_in ? edge.from : cone.sides.right, ends_in ? to : cone.sides.left}});
+             {begins_in ? edge.from : cone.sides.right, ends_in ? next.from : cone.sides.left}});
       }
-      id = next;
       of_right = to_of_right;
       of_left = to_of_left;
     }
@@ -154,15 +190,10 @@ struct Eye {
 
   // Whether a line of sight that crosses two edges of a dented polygon leaves by `exit` after it
   // has come in by `entry`. Without this a cone could circle a dent for ever.
-  bool LeadsOn(const Floorplan& plan, EdgeId entry, EdgeId exit) const {
-    const Point2 left = plan.StartOf(entry);
-    const Point2 right = plan.StartOf(plan.Next(entry));
-    const Point2 from = plan.StartOf(exit);
-    const Point2 to = plan.StartOf(plan.Next(exit));
-    if (Orientation(at, from, to) <= 0) return false;
-    const int beyond = Orientation(left, right, from) + Orientation(left, right, to);
-    if (beyond != 0) return beyond > 0;
-    return Orientation(from, to, left) + Orientation(from, to, right) > 0;
+  bool LeadsOn(const Line& entry, const Line& exit) const {
+    if (exit.SideOf(at) <= 0) return false;
+    const int beyond = entry.SideOf(exit.from) + entry.SideOf(exit.through);
+    return beyond != 0 ? beyond > 0 : exit.SideOf(entry.from) + exit.SideOf(entry.through) > 0;
   }
 
   Point2 at;

@@ -21,7 +21,7 @@ inline constexpr EdgeId kNoEdge = UINT32_MAX;
 struct RankRun {
   // `ranks` are sorted.
   bool HasAnyOf(std::span<const std::uint32_t> ranks) const {
-    if (ranks.empty()) return false;
+    if (ranks.size() <= 1) return !ranks.empty() && ranks.front() - first < count;
     if (count == UINT32_MAX) return true;
     const auto next = std::ranges::lower_bound(ranks, first);
     return (next == ranks.end() ? ranks.front() : *next) - first < count;

@@ -110,6 +110,12 @@ TEST_P(MeshPaths, BendWhereTheCostChangesAsLightDoes) {
   EXPECT_TRUE(level.Find({{1, 0, 0}, {{19, 0, 2}}}).optimal);
 }
 
+TEST_P(MeshPaths, KeepToTheEdgeOfCheaperGroundThatLeadsNowhere) {
+  Level level(Drawing().Floor(0, 0, 20, 3, kMud).Floor(0, 3, 20, 4), GetParam());
+  // It leaves the mud at the critical angle, whose sine is 1/4.
+  EXPECT_NEAR(level.Find({{1, 0, 2}, {{19, 0, 2}}}).cost, 18 + 2 * std::sqrt(15), 1e-3);
+}
+
 TEST_P(MeshPaths, GoRoundATerrainThatTheProfileBlocks) {
   Drawing yard;
   yard.Floor(0, 0, 4, 10).Floor(6, 0, 10, 10).Floor(4, 0, 6, 3).Floor(4, 3, 6, 10, kMud);
