@@ -122,8 +122,12 @@ class Polyanya {
     const Floorplan::Corner& corner = plan_.corners()[stop];
     for (const Hand hand : {Hand::kLeft, Hand::kRight}) {
       const Eye eye = Eye::Turning(root_.eye.at, at, hand);
-      const Point2 wall = plan_.point(hand == Hand::kLeft ? corner.last_wall : corner.first_wall);
-      if (corner.full_circle || Orientation(eye.behind, at, wall) == static_cast<int>(hand)) {
+      const auto is_hidden = [&](VertexId vertex) {
+        return Orientation(eye.behind, at, plan_.point(vertex)) == static_cast<int>(hand);
+      };
+      if (corner.full_circle ||
+          (is_hidden(hand == Hand::kLeft ? corner.last_wall : corner.first_wall) &&
+           is_hidden(EndOfTurn(wedge, hand)))) {
         Open({eye, length, root_id_, stop, wedge, hand});
       }
     }
@@ -142,6 +146,18 @@ class Polyanya {
     const auto id = static_cast<std::uint32_t>(scratch_.roots.size());
     scratch_.roots.push_back(root);
     scratch_.open.Push({root.length + estimate_.From(root.eye.at), id, {kNoEdge}});
+  }
+
+  // The far end of the first wall, or mouth of a dead end, that turning from the wedge comes to.
+  VertexId EndOfTurn(EdgeId wedge, Hand hand) const {
+    while (true) {
+      const EdgeId side = hand == Hand::kLeft ? plan_.Previous(wedge) : wedge;
+      const EdgeId twin = plan_.edge(side).twin;
+      if (twin == kNoEdge || !estimate_.MayLeadOn(twin)) {
+        return plan_.edge(hand == Hand::kLeft ? side : plan_.Next(side)).from;
+      }
+      wedge = hand == Hand::kLeft ? twin : plan_.Next(twin);
+    }
   }
 
   bool Expand(Cone cone) {

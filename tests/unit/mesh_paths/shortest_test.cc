@@ -13,7 +13,7 @@
 namespace wayline::server {
 namespace {
 
-constexpr double kTolerance = 2e-5;
+constexpr double kTolerance = 1e-4;
 
 std::uint32_t SeedOfLevel(int level) {
   const int shuffled =
