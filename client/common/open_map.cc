@@ -11,6 +11,8 @@ namespace wayline::cli {
 
 Features FeaturesFor(const v1::MapInfo& map, MapUse use) {
   Features features = use.lasting ? FeaturesKnownTo(map) : FeaturesNeededBy(map);
+  // No edit turns a grid into a mesh, and a server need not know of meshes to serve grids.
+  if (!IsMesh(map.layout())) std::erase(features, v1::FEATURE_MESHES);
   if (use.no_links) std::erase(features, v1::FEATURE_LINKS);
   return features;
 }

@@ -55,8 +55,9 @@ absl::Status WatchQueries(const Client& client, const WatchFlags& flags, bool js
   bool told_of_gaps = false;
   for (std::uint64_t printed = 0; std::fflush(stdout) == 0;) {
     absl::StatusOr<v1::WatchQueriesResponse> sample = watch.Next();
-    if (IsUnknownToServer(sample.status())) {
-      watch = client.WatchQueries(flags.filter);
+    for (const Features& fewer : {GridFeatures(), Features()}) {
+      if (!IsUnknownToServer(sample.status())) break;
+      watch = client.WithFeatures(fewer).WatchQueries(flags.filter);
       sample = watch.Next();
     }
     MAPS_RETURN_IF_ERROR(sample.status());
