@@ -65,6 +65,11 @@ if(NOT WAYLINE_SANITIZE)
   set_target_properties(${search_targets} PROPERTIES UNITY_BUILD OFF)
 endif()
 
+# In these units g++ 12 merges the destructors of two InlinedVectors, and then faults their sizes.
+foreach(target wayline_squads wayline_mesh_paths)
+  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>")
+endforeach()
+
 # The rest is tuned for the builds that CI makes: g++'s release, and those with a sanitizer.
 if(NOT WAYLINE_SANITIZE AND
    NOT (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release"))
