@@ -74,6 +74,11 @@ std::string ServerCpuText(const Findings& findings) {
   if (!cpu) return "The server did not say how much CPU it used.\n";
   std::string text = fmt::format("The server used {:.2f} cores, or {} of CPU for each query.\n",
                                  cpu->cores, Time(cpu->us_per_query));
+  Seconds computing{};
+  for (const auto& [name, kind] : findings.run.by_kind) computing += kind.total_compute;
+  if (computing.count() < cpu->cores * findings.run.seconds / 4) {
+    text += "Most of that was outside the queries: networking, edits or building an index.\n";
+  }
   if (findings.cores_for > 0) {
     text += fmt::format("{} such queries a second would keep {:.2f} cores busy.\n",
                         findings.cores_for, cpu->CoresFor(findings.cores_for));

@@ -1,7 +1,6 @@
 #include "server/agents/crowds/avoidance.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace wayline::server::crowds {
@@ -42,10 +41,7 @@ bool Avoidance::FormIntents(Budget& budget) {
       ranked.emplace_back(bodies_[i].rank, i);
     }
   }
-  std::ranges::sort(ranked, [](const auto& a, const auto& b) {
-    return std::tie(a.first.meekness, a.first.errand, a.first.distance, a.second) <
-           std::tie(b.first.meekness, b.first.errand, b.first.distance, b.second);
-  });
+  std::sort(ranked.begin(), ranked.end());
   order_.reserve(ranked.size());
   for (const auto& [rank, leader] : ranked) {
     if (std::exchange(choices_[leader].queued, true)) continue;

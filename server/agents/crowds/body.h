@@ -1,7 +1,7 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
+#include <tuple>
 
 #include "server/agents/crowds/ground.h"
 
@@ -17,7 +17,9 @@ struct Rank {
   // that meet in a door, the one that pushes only gains in rank.
   double distance = 0;
 
-  auto operator<=>(const Rank&) const = default;
+  friend bool operator<(const Rank& a, const Rank& b) {
+    return std::tie(a.meekness, a.errand, a.distance) < std::tie(b.meekness, b.errand, b.distance);
+  }
 };
 
 // A disc on one tick, as avoidance sees it.

@@ -109,8 +109,8 @@ void NoteHeadway(Walker& walker, const Body& body, double remaining, double seco
 
 void ReviewProgress(const Scene& scene, Navigator& navigator) {
   Gatherings gatherings;
-  for (std::size_t i = 0; i < scene.members.size(); ++i) {
-    const Walker* walker = scene.members[i].walker;
+  for (const Member& member : scene.members) {
+    const Walker* walker = member.walker;
     if (walker == nullptr || !walker->goal || walker->phase == Phase::kWalking) continue;
     gatherings[KeyOf(*walker->goal)] += walker->radius * walker->radius;
   }

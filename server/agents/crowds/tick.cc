@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -136,7 +137,8 @@ class Tick {
         waiting.push_back(i);
       }
     }
-    std::ranges::stable_sort(waiting, {}, [&](std::size_t i) { return bodies_[i].rank; });
+    std::ranges::stable_sort(waiting, std::less<>(),
+                             [&](std::size_t i) { return bodies_[i].rank; });
 
     std::vector<std::size_t> claimants;
     for (const std::size_t i : waiting) {

@@ -124,6 +124,7 @@ ScenePtr Scattered(const Errands& errands, std::uint64_t seed) {
   };
 
   std::vector<Link> stairs;
+  stairs.reserve(2 * errands.floors);
   for (int i = 0; i < 2 * (errands.floors - 1); ++i) {
     stairs.push_back({.name = "stairs" + std::to_string(i),
                       .from = view.floors().ToSheet(draw({}, errands.side, i / 2, 2)),
