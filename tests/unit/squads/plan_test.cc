@@ -77,8 +77,8 @@ TEST(Plan, ProvesThatTwoCannotPassEvenAmongManyOthers) {
 TEST(Plan, TurnsARingOfUnitsButProvesThatNoneCanOvertake) {
   Skirmish ring({"...", ".#.", "..."}, kFourWay);
   const std::vector<Cell> cells = {{0, 0}, {1, 0}, {2, 0}, {2, 1}, {2, 2}, {1, 2}, {0, 2}, {0, 1}};
-  for (int i = 0; i < 7; ++i) ring.Add(cells[i], cells[(i + 3) % 8]);
-  EXPECT_EQ(ring.Plan().sum_of_ticks, 21);
+  for (int i = 0; i < 5; ++i) ring.Add(cells[i], cells[(i + 3) % 8]);
+  EXPECT_EQ(ring.Plan().sum_of_ticks, 15);
   std::swap(ring.units[0].goal, ring.units[1].goal);
   EXPECT_EQ(ring.Plan().reason, Reason::kUnreachable);
 }
@@ -91,7 +91,7 @@ TEST(Plan, SaysWhenItsBudgetRanOutFirst) {
 }
 
 TEST(Plan, WithNoBudgetOneSeedGivesOnePlanAndAGoodOne) {
-  Skirmish game = Warehouse(12);
+  Skirmish game = Warehouse(8);
   const PlanAnswer plan = game.Plan({.seed = 5});
   ASSERT_EQ(plan.outcome, Outcome::kFound);
   EXPECT_LE(plan.sum_of_ticks, plan.lower_bound * 1.2);

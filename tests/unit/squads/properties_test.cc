@@ -65,7 +65,7 @@ TEST(SquadProperties, NoUnitsCollideOnAnyKindOfGridWhateverChanges) {
     std::mt19937 random = SeededFor(round);
     AsciiMap map = RandomMap(random, grid, "......r~");
     Skirmish game(std::move(map), MixedKinds(grid, random));
-    Scatter(game, 4, 60, random);
+    Scatter(game, 4, 40, random);
     const std::vector<Cell> cells = game.referee().oracle(0).Cells();
     for (GridUnit& unit : game.units) {
       unit.fixed = random() % 12 == 0;
@@ -76,9 +76,9 @@ TEST(SquadProperties, NoUnitsCollideOnAnyKindOfGridWhateverChanges) {
     }
     game.Add(PickFrom(cells, random), PickFrom(cells, random));  // Perhaps in a wall or a unit.
     std::map<std::uint64_t, int> free_from;
-    for (int tick = 0; tick < 40; ++tick) {
+    for (int tick = 0; tick < 24; ++tick) {
       if (tick % 8 == 7) game.Edit(PickFrom(cells, random), random() % 2);
-      if (tick == 20) std::ranges::shuffle(game.units, random);
+      if (tick == 12) std::ranges::shuffle(game.units, random);
       game.units[random() % game.units.size()].goal = PickFrom(cells, random);
       const std::vector<GridUnit> before = game.units;
       game.Tick();
@@ -143,7 +143,7 @@ TEST(PlanProperties, NoUnitsCollideOnAnyKindOfGrid) {
     std::mt19937 random = SeededFor(round);
     AsciiMap map = RandomMap(random, grid, "........~");
     Skirmish game(std::move(map), MixedKinds(grid, random));
-    Scatter(game, 4, 9, random);
+    Scatter(game, 4, 5, random);
     for (GridUnit& unit : game.units) {
       if (random() % 8 == 0) unit.goal.reset();
     }

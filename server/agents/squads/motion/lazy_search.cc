@@ -21,7 +21,7 @@ class LazySearch {
     Booking booking(effort_);
     std::vector<Node*> open = {&AddFirst()};
     while (!open.empty() && closest_->away > 0) {
-      const std::size_t bytes = nodes_.size() * NodeBytes() + BytesOf(open);
+      const std::size_t bytes = nodes_.size() * NodeBytes() + open.capacity() * sizeof(void*);
       if (bytes > kSearchRoom) return Ending(Finding::Verdict::kOutOfRoom);
       if (effort_.spent() > until || !effort_.Expand() || !booking.Cover(bytes)) break;
       Node& node = *open.back();
