@@ -86,7 +86,7 @@ std::optional<MeshEnd> NearestReachable(const MeshView& view, std::span<const Me
           std::hypot(Distance(spot.at(), FromAbove(goal)), spot.point.y - goal.y);
       if (distance >= radius) return;
       radius = distance;
-      nearest = {.spot = spot, .index = index};
+      nearest = MeshEnd{.spot = spot, .index = index};
     };
     view.content().joined().tree.ForEachNear(
         goal, radius, [&](PolygonId whole) { view.mesh().ForEachPiece(whole, consider); });
