@@ -1,6 +1,7 @@
 // The Query tool's controls reach the server, and a failure is explained.
 
 #include "tests/integration/viewer/session_fixture.h"
+#include "viewer/model/describe.h"
 
 namespace wayline::viewer {
 namespace {
@@ -56,13 +57,20 @@ TEST_F(ViewerSession, AsksWithACopyOfASeekersOrAColonysState) {
              result->path().resumed() == resumed;
     });
   };
+  form().start = Cell{0, 2};
+  form().goals = {{4, 2}};
   form().contenders = {{"aco"}};
   form().seeker = "orc";
   ASSERT_TRUE(until_resumed(true));
   form().seeker.clear();
   ASSERT_TRUE(until_resumed(false));
+  WatchModel& watch = map().watch;
+  interests_.traffic = watch.filter.read_only = true;
+  ASSERT_TRUE(Until([&] { return watch.listening(); }));
   form().colony = "nest";
-  ASSERT_TRUE(until_resumed(true));
+  ASSERT_TRUE(Until([&] { return !watch.log().entries().empty(); }));
+  EXPECT_EQ(watch.log().entries().front().record->request().colony(), "nest");
+  EXPECT_EQ(DescribeOutcome(watch.log().entries().front().record->result()), "found");
   EXPECT_EQ(pheromones("orc") + pheromones("nest"), before);
 }
 

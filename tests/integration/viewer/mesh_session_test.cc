@@ -11,7 +11,7 @@ class ViewerMesh : public ViewerSession {
     game_ = game_.WithFeatures(MeshFeatures());
     v1::PutMapHeader header;
     header.set_name("hall");
-    *header.mutable_layout() = DrawnMap({"."}).info.layout();
+    *header.mutable_layout()->mutable_legend() = DrawnMap({"."}).info.layout().legend();
     ASSERT_EQ(game_.PutMesh(header, HallAndGallery()).status(), absl::OkStatus());
     Open("hall");
     form().mesh_start = Point{1, 2};

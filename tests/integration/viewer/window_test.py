@@ -202,7 +202,7 @@ class WindowTest(unittest.TestCase):
         self.click((17, 4))
         self.expect("the straight path", (10, 4), OWN_PATH)
         self.desktop.do("key", "4")
-        self.drag((8, 0), (12, 9))
+        self.drag((8, -1), (12, 9))
         self.expect("the path along the box", (10, 9), OWN_PATH)
         self.desktop.do("mousemove", *self.pixel((10, 2)), "click", 3)
         self.expect("the straight path again", (10, 4), OWN_PATH)
