@@ -54,7 +54,8 @@ def main() -> int:
     if not arguments.command:
         parser.error("name the command that runs the examples")
     faults = [fault for page in PAGES for fault in broken_links(page)]
-    faults += [fault for page in PAGES for fault in failed_examples(page, arguments.language, arguments.command)]
+    for page in PAGES:
+        faults += failed_examples(page, arguments.language, arguments.command)
     print("\n".join(faults) or f"the manual's links hold, and its {arguments.language} examples run")
     return 1 if faults else 0
 

@@ -6,7 +6,7 @@ set(search_targets wayline_spaces wayline_index wayline_agents wayline_algorithm
 set(busy_targets ${search_targets} wayline_world wayline_search wayline_test_maps)
 # No query or edit spends time in these, and -O1 compiles them a fifth sooner.
 set(cool_targets wayline wayline-server wayline_report wayline_statechart wayline_studies
-                 wayline-viewer wayline_viewer_app wayline_viewer_tools)
+                 wayline-viewer wayline_viewer_app wayline_viewer_tools sdk_driver)
 
 set(common_headers
   <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <functional> <map> <memory>
