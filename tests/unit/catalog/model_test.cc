@@ -75,6 +75,9 @@ struct ModelMap {
     return true;
   }
   bool operator()(const RemoveLink& removal) { return bare.links.erase(removal.name) > 0; }
+  // A grid refuses the changes that are for meshes.
+  bool operator()(const MeshObstacle& /*obstacle*/) { return false; }
+  bool operator()(const MeshLink& /*link*/) { return false; }
 
   Shown Show() const {
     Shown shown = bare;
