@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on the C++ of a configured and built tree.
 
-Most of clang-tidy's time goes to library headers, so a target's files are checked as one
-translation unit. A clean result is remembered by a hash of everything that went into it.
+Most of clang-tidy's time goes to library headers, so a whole folder's files are checked as
+one translation unit. A clean result is remembered by a hash of everything that went into it.
 """
 
 from __future__ import annotations
@@ -26,10 +26,11 @@ OUR_FILES = f"^{re.escape(str(ROOT))}/(server|client|viewer|maps|tests)/"
 
 
 @dataclass
-class Target:
+class Unit:
     name: str
-    flags: list[str]
-    sources: list[str] = field(default_factory=list)
+    # Both are sets that keep their order.
+    flags: dict[str, None] = field(default_factory=dict)
+    sources: dict[str, None] = field(default_factory=dict)
 
 
 def clang_flags(command: str) -> list[str]:
@@ -38,10 +39,18 @@ def clang_flags(command: str) -> list[str]:
     words = iter(shlex.split(command))
     for word in words:
         if word == "-isystem":
-            flags += [word, next(words)]
+            flags.append(word + next(words))
         elif word.startswith(("-I", "-D")):
             flags.append(word)
     return flags
+
+
+def unit_name(source: str, target: str) -> str:
+    """Benchmarks stay apart, since each has flags and helpers of its own."""
+    top, below = Path(source).relative_to(ROOT).parts[:2]
+    if top != "tests":
+        return top
+    return target if below == "benchmarks" else f"{below}-tests"
 
 
 def our_sources(compiled: Path) -> list[str]:
@@ -52,14 +61,23 @@ def our_sources(compiled: Path) -> list[str]:
     return [source for source in sources if re.match(OUR_FILES, source)]
 
 
-def read_targets(build: Path) -> list[Target]:
-    targets: dict[str, Target] = {}
+def read_units(build: Path) -> list[Unit]:
+    """The largest first, so that the last to finish is a short one."""
+    units: dict[str, Unit] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        owner = re.search(r" -o \S*CMakeFiles/([^/]+)\.dir/", entry["command"])
-        if owner and (sources := our_sources(Path(entry["file"]))):
-            target = targets.setdefault(owner[1], Target(owner[1], clang_flags(entry["command"])))
-            target.sources += sources
-    return list(targets.values())
+        target = re.findall(r" -o \S*CMakeFiles/([^/]+)\.dir/", entry["command"])[0]
+        for source in our_sources(Path(entry["file"])):
+            name = unit_name(source, target)
+            unit = units.setdefault(name, Unit(name))
+            unit.flags |= dict.fromkeys(clang_flags(entry["command"]))
+            unit.sources[source] = None
+    return sorted(units.values(), key=lambda unit: -len(unit.sources))
+
+
+def text_of(unit: Unit) -> str:
+    """A unit may hold several programs, so each `main` gets a name of its own."""
+    parts = (f'#define main main_{n}\n#include "{path}"\n#undef main\n' for n, path in enumerate(unit.sources))
+    return "".join(parts)
 
 
 def fingerprint(unit: Path, flags: list[str]) -> str:
@@ -71,17 +89,17 @@ def fingerprint(unit: Path, flags: list[str]) -> str:
     return digest.hexdigest()
 
 
-def check(target: Target, build: Path) -> bool:
-    unit = build / "tidy" / f"{target.name}.cc"
-    unit.parent.mkdir(exist_ok=True)
-    unit.write_text("".join(f'#include "{source}"\n' for source in target.sources))
-    stamp = CACHE / fingerprint(unit, target.flags)
+def check(unit: Unit, build: Path) -> bool:
+    file = build / "tidy" / f"{unit.name}.cc"
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(text_of(unit))
+    stamp = CACHE / fingerprint(file, list(unit.flags))
     if stamp.exists():
         return True
     command = ["clang-tidy", "--quiet", f"--config-file={CONFIG}", f"--header-filter={OUR_FILES}"]
-    done = subprocess.run([*command, str(unit), "--", *target.flags], capture_output=True, text=True)
+    done = subprocess.run([*command, str(file), "--", *unit.flags], capture_output=True, text=True)
     if done.returncode != 0:
-        print(f"{target.name}:\n{done.stdout or done.stderr}", flush=True)
+        print(f"{unit.name}:\n{done.stdout or done.stderr}", flush=True)
         return False
     stamp.touch()
     return True
@@ -89,21 +107,21 @@ def check(target: Target, build: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", help="CMake targets; all by default")
+    parser.add_argument("units", nargs="*", help="such as server or unit-tests; all by default")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
     build = arguments.build.resolve()
-    targets = read_targets(build)
-    if not targets:
+    units = read_units(build)
+    if not units:
         parser.error(f"{build} compiles none of the project's files")
-    if unknown := set(arguments.targets) - {target.name for target in targets}:
-        parser.error(f"no such targets: {', '.join(sorted(unknown))}")
-    chosen = [t for t in targets if t.name in arguments.targets or not arguments.targets]
+    if unknown := set(arguments.units) - {unit.name for unit in units}:
+        parser.error(f"no such units: {', '.join(sorted(unknown))}")
+    chosen = [unit for unit in units if unit.name in arguments.units or not arguments.units]
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        clean = sum(pool.map(lambda target: check(target, build), chosen))
-    print(f"clang-tidy: {clean} of {len(chosen)} targets are clean")
+        clean = sum(pool.map(lambda unit: check(unit, build), chosen))
+    print(f"clang-tidy: {clean} of {len(chosen)} units are clean")
     return 0 if clean == len(chosen) else 1
 
 

@@ -13,7 +13,7 @@
 namespace wayline::server {
 namespace {
 
-std::array<unsigned char, SHA256_DIGEST_LENGTH> DigestOf(std::string_view token) {
+std::array<unsigned char, SHA256_DIGEST_LENGTH> HashOfToken(std::string_view token) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest;
   SHA256(reinterpret_cast<const unsigned char*>(token.data()), token.size(), digest.data());
   return digest;
@@ -37,7 +37,7 @@ absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view fil
           file_name, number));
     }
     tokens.entries_.push_back(
-        {DigestOf(words[1]), words[0] == "read" ? Role::kRead : Role::kWrite});
+        {HashOfToken(words[1]), words[0] == "read" ? Role::kRead : Role::kWrite});
   }
   if (tokens.entries_.empty()) {
     return absl::InvalidArgumentError(
@@ -47,7 +47,7 @@ absl::StatusOr<Tokens> Tokens::Parse(std::string_view text, std::string_view fil
 }
 
 Role Tokens::RoleOf(std::string_view token) const {
-  const auto digest = DigestOf(token);
+  const auto digest = HashOfToken(token);
   int best = 0;
   for (const Entry& entry : entries_) {
     const bool same = CRYPTO_memcmp(entry.digest.data(), digest.data(), digest.size()) == 0;

@@ -125,8 +125,9 @@ absl::Status MapView::BindAddedCostsAndSight() {
   Profile seeing = {.diagonal = profile_.diagonal, .size = profile_.size, .costs = profile_.costs};
   for (const TerrainRef& terrain : profile_.see_through) seeing.costs.push_back({terrain, 1});
   absl::StatusOr<MapView> view = Create(snapshot_, seeing);
-  if (view.ok()) for_sight_ = std::make_shared<const MapView>(*std::move(view));
-  return view.status();
+  if (!view.ok()) return view.status();
+  for_sight_ = std::make_shared<const MapView>(*std::move(view));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<MapView> MapView::WithExtraCosts(std::span<const ExtraCost> costs) const {

@@ -132,7 +132,9 @@ double Oracle::Gap(Cell position, Cell goal, double range) const {
   if (!SameFloor(position, goal)) return kNoWay;
   if (geometry_.hex())
     return std::max(0, geometry_.Steps(position, goal) - (range > 0 ? size_ - 1 : 0));
-  const auto [dx, dy] = goal - (range > 0 ? Eye(position, goal) : position);
+  const Cell from = range > 0 ? Eye(position, goal) : position;
+  const double dx = static_cast<double>(goal.x) - from.x;
+  const double dy = static_cast<double>(goal.y) - from.y;
   return std::sqrt(dx * dx + dy * dy);
 }
 

@@ -75,7 +75,7 @@ std::optional<Cost> CostScale<Cost>::OfLink(double cost) const {
   if constexpr (std::is_same_v<Cost, WideCost>) {
     return AsWideCost(cost);
   } else {
-    return AsWholeNumber(cost / unit_ * kStraightLength, kInfinite<Cost> / 8);
+    return AsWholeNumber(cost / unit_ * kStraightLength, kInfinite<Cost> / 8.0);
   }
 }
 

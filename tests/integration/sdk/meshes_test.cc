@@ -23,9 +23,9 @@ Mesh Tiles(int columns, int rows) {
   return mesh;
 }
 
-class Meshes : public testing::Test {
+class SdkMeshes : public testing::Test {
  protected:
-  Meshes() {
+  SdkMeshes() {
     header_.set_name("m");
     edit_.set_name("m");
   }
@@ -36,7 +36,7 @@ class Meshes : public testing::Test {
   v1::EditMapRequest edit_;
 };
 
-TEST_F(Meshes, AMeshOfSeveralChunksGoesUpAndComesBack) {
+TEST_F(SdkMeshes, AMeshOfSeveralChunksGoesUpAndComesBack) {
   const Mesh mesh = Tiles(110, 100);
   *header_.mutable_lifetime() = Ephemeral();
   ASSERT_TRUE(client_.PutMesh(header_, mesh).ok());
@@ -48,7 +48,7 @@ TEST_F(Meshes, AMeshOfSeveralChunksGoesUpAndComesBack) {
   EXPECT_TRUE(*watched.mesh == mesh);
 }
 
-TEST_F(Meshes, ACopyFollowsItsWatchAcrossARestartAndCanBePutAgain) {
+TEST_F(SdkMeshes, ACopyFollowsItsWatchAcrossARestartAndCanBePutAgain) {
   ASSERT_TRUE(client_.PutMesh(header_, Tiles(4, 4)).ok());
   MapWatch watch = client_.WatchMap("m");
   MeshData copy;
@@ -69,7 +69,7 @@ TEST_F(Meshes, ACopyFollowsItsWatchAcrossARestartAndCanBePutAgain) {
   EXPECT_EQ(client_.FindMeshPath("again", {3, 0, 1}, {1, 0, 3})->reason(), v1::REASON_UNREACHABLE);
 }
 
-TEST_F(Meshes, NeitherKindOfMapIsTakenForTheOther) {
+TEST_F(SdkMeshes, NeitherKindOfMapIsTakenForTheOther) {
   ASSERT_TRUE(client_.PutMesh(header_, Tiles(1, 1)).ok());
   server_.PutMap("grid", {"."});
   EXPECT_FALSE(client_.ReadMap("m").ok());

@@ -28,7 +28,8 @@ bool ShiftsColumns(Topology topology) {
 // From a point to a cell whose centre is the origin.
 double DistanceToCell(Topology topology, Vector2 point) {
   point = {std::abs(point.x), std::abs(point.y)};
-  if (!IsHex(topology)) return Length({std::max(point.x - 0.5, 0.0), std::max(point.y - 0.5, 0.0)});
+  if (!IsHex(topology))
+    return Length(Vector2{std::max(point.x - 0.5, 0.0), std::max(point.y - 0.5, 0.0)});
   if (ShiftsColumns(topology)) std::swap(point.x, point.y);
   if (point.x <= 0.5 && point.y <= kHexTip * (1 - point.x)) return 0;
   const auto to_side = [&](Vector2 from, Vector2 to) {

@@ -14,7 +14,7 @@ namespace wayline::server {
 namespace {
 
 // A rectangle of ground, whose height changes along x.
-struct Slab {
+struct FlatSlab {
   double HeightAt(double x) const {
     return left_height + (right_height - left_height) * (x - left) / (right - left);
   }
@@ -27,11 +27,11 @@ struct Slab {
   double right_height = 0;
 };
 
-class Level {
+class Building {
  public:
-  explicit Level(std::vector<Slab> slabs) : slabs_(std::move(slabs)) {
+  explicit Building(std::vector<FlatSlab> slabs) : slabs_(std::move(slabs)) {
     MeshSource source = {.legend = {{"."}}};
-    for (const Slab& slab : slabs_) {
+    for (const FlatSlab& slab : slabs_) {
       for (const auto& [x, z] : {std::pair(slab.left, slab.near),
                                  {slab.right, slab.near},
                                  {slab.right, slab.far},
@@ -63,7 +63,7 @@ class Level {
     };
     const auto depth = [this](const CrowdUnit& unit) {
       const Vector2 at = unit.position.at;
-      const auto holds = [&](const Slab& slab) {
+      const auto holds = [&](const FlatSlab& slab) {
         return at.x >= slab.left && at.x <= slab.right && at.y >= slab.near && at.y <= slab.far &&
                std::abs(slab.HeightAt(at.x) - unit.position.level) < 1e-3;
       };
@@ -80,14 +80,14 @@ class Level {
     view_ = MeshView::Create(snapshot, {.takes_links = true}).value();
   }
 
-  std::vector<Slab> slabs_;
+  std::vector<FlatSlab> slabs_;
   MeshPtr mesh_;
   std::uint64_t version_ = 0;
   std::optional<MeshView> view_;
 };
 
 // One room above another. A ramp leads out of the lower, turns on a landing, and comes back.
-std::vector<Slab> TwoStoreys() {
+std::vector<FlatSlab> TwoStoreys() {
   return {{0, 8, 0, 8},
           {8, 14, 0, 2, 0, 2},
           {14, 16, 0, 8, 2, 2},
@@ -96,7 +96,7 @@ std::vector<Slab> TwoStoreys() {
 }
 
 TEST(MeshCrowd, DiscsOnDifferentStoreysDoNotMeet) {
-  const Level level(TwoStoreys());
+  const Building level(TwoStoreys());
   CrowdGame game = level.Game();
   game.Add({{1, 4}, 0}, Spot{{7, 4}, 0});
   game.Add({{7, 4}, 4}, Spot{{1, 4}, 4});
@@ -107,7 +107,7 @@ TEST(MeshCrowd, DiscsOnDifferentStoreysDoNotMeet) {
 }
 
 TEST(MeshCrowd, TwoGroupsChangeStoreysByOneRamp) {
-  const Level level(TwoStoreys());
+  const Building level(TwoStoreys());
   for (int seed = 0; seed < 3; ++seed) {
     SplitMix random(seed);
     CrowdGame game = level.Game();
@@ -126,7 +126,7 @@ TEST(MeshCrowd, TwoGroupsChangeStoreysByOneRamp) {
 }
 
 TEST(MeshCrowd, TwoSwapThroughAGapNarrowerThanTheyAre) {
-  const Level level({{0, 5, 0, 5}, {5, 7, 2.4, 2.6}, {7, 12, 0, 5}});
+  const Building level({{0, 5, 0, 5}, {5, 7, 2.4, 2.6}, {7, 12, 0, 5}});
   CrowdGame game = level.Game();
   game.Add({{1, 0}}, Spot{{11, 1}});
   game.Add({{11, 1}}, Spot{{1, 0}});
@@ -135,7 +135,7 @@ TEST(MeshCrowd, TwoSwapThroughAGapNarrowerThanTheyAre) {
 }
 
 TEST(MeshCrowd, ABoxIsWalkedRoundAsSoonAsItIsPlaced) {
-  Level level({{0, 12, 0, 8}});
+  Building level({{0, 12, 0, 8}});
   CrowdGame game = level.Game();
   game.Add({{1, 2}}, Spot{{11, 2}});
   game.Tick();
@@ -149,7 +149,7 @@ TEST(MeshCrowd, ABoxIsWalkedRoundAsSoonAsItIsPlaced) {
 }
 
 TEST(MeshCrowd, ALinkJoinsTwoIslands) {
-  Level level({{0, 5, 0, 5}, {10, 15, 0, 5, 3, 3}});
+  Building level({{0, 5, 0, 5}, {10, 15, 0, 5, 3, 3}});
   CrowdGame game = level.Game();
   game.Add({{1, 1}}, Spot{{14, 1}, 3});
   game.Add({{1, 3}}, Spot{{14, 3}, 3});
@@ -161,7 +161,7 @@ TEST(MeshCrowd, ALinkJoinsTwoIslands) {
 }
 
 TEST(MeshCrowd, AUnitBesideTheMeshIsLedBackAndOneFarOffIsLeftOut) {
-  const Level level({{0, 8, 0, 8}});
+  const Building level({{0, 8, 0, 8}});
   CrowdGame game = level.Game();
   game.Add({{-1, 4}}, Spot{{9, 4}});
   game.Add({{-5, 4}}, Spot{{4, 4}});

@@ -9,7 +9,7 @@
 namespace wayline::server {
 namespace {
 
-MATCHER_P3(IsAt, x, y, z, "") {
+MATCHER_P3(StandsAt, x, y, z, "") {
   return arg && Distance3(arg->point, {1.0 * x, 1.0 * y, 1.0 * z}) < 1e-9;
 }
 
@@ -17,22 +17,22 @@ Profile WithoutMud() { return {.costs = {{"mud", std::nullopt}}, .takes_links = 
 
 TEST(Locating, StandsOnTheNearestStoreyOrSnapsWithinTheRadius) {
   const MeshView view = ViewOfMesh(MeshOf({Slab({0, 0}, {10, 10}), Slab({0, 0}, {5, 10}, 4)}));
-  EXPECT_THAT(view.Locate({1, 0.9, 1}, 0), IsAt(1, 0, 1));
-  EXPECT_THAT(view.Locate({1, 3, 1}, 0), IsAt(1, 4, 1));
-  EXPECT_THAT(view.Locate({10, 0, 10}, 0), IsAt(10, 0, 10));
+  EXPECT_THAT(view.Locate({1, 0.9, 1}, 0), StandsAt(1, 0, 1));
+  EXPECT_THAT(view.Locate({1, 3, 1}, 0), StandsAt(1, 4, 1));
+  EXPECT_THAT(view.Locate({10, 0, 10}, 0), StandsAt(10, 0, 10));
   EXPECT_FALSE(view.Locate({1, 1.5, 1}, 0));
-  EXPECT_THAT(view.Locate({1, 1.5, 1}), IsAt(1, 0, 1));
-  EXPECT_THAT(view.Locate({12, 0, 1}), IsAt(10, 0, 1));
+  EXPECT_THAT(view.Locate({1, 1.5, 1}), StandsAt(1, 0, 1));
+  EXPECT_THAT(view.Locate({12, 0, 1}), StandsAt(10, 0, 1));
   EXPECT_FALSE(view.Locate({12, 0.1, 1}));
-  EXPECT_THAT(view.Locate({6, 3.5, 1}), IsAt(5, 4, 1));
-  EXPECT_THAT(view.Locate({-50, 90, -50}, HUGE_VAL), IsAt(0, 4, 0));
-  EXPECT_THAT(view.StandAt({6, 3.5, 1}, HUGE_VAL), IsAt(6, 0, 1));
+  EXPECT_THAT(view.Locate({6, 3.5, 1}), StandsAt(5, 4, 1));
+  EXPECT_THAT(view.Locate({-50, 90, -50}, HUGE_VAL), StandsAt(0, 4, 0));
+  EXPECT_THAT(view.StandAt({6, 3.5, 1}, HUGE_VAL), StandsAt(6, 0, 1));
 }
 
 TEST(Locating, SnapsSquarelyOntoASlope) {
   const MeshView view = ViewOfMesh(MeshOf({{{{0, 0, 0}, {10, 10, 0}, {10, 10, 4}, {0, 0, 4}}}}));
-  EXPECT_THAT(view.Locate({4, 6, 1}), IsAt(5, 5, 1));
-  EXPECT_THAT(view.Locate({4, 6, 5}), IsAt(5, 5, 4));
+  EXPECT_THAT(view.Locate({4, 6, 1}), StandsAt(5, 5, 1));
+  EXPECT_THAT(view.Locate({4, 6, 5}), StandsAt(5, 5, 4));
 }
 
 TEST(Locating, TakesHeightsFromDetailTriangles) {
@@ -41,12 +41,12 @@ TEST(Locating, TakesHeightsFromDetailTriangles) {
   source.detail_counts = {4};
   source.detail_corners = {0, 1, 4, 1, 2, 4, 3, 2, 4, 3, 0, 4};
   const MeshPtr hill = MeshContent::Create(source).value();
-  EXPECT_THAT(ViewOfMesh(hill).Locate({5, 4.5, 5}, 0), IsAt(5, 5, 5));
-  EXPECT_THAT(ViewOfMesh(hill).StandAt({2, 0, 5}, HUGE_VAL), IsAt(2, 2, 5));
+  EXPECT_THAT(ViewOfMesh(hill).Locate({5, 4.5, 5}, 0), StandsAt(5, 5, 5));
+  EXPECT_THAT(ViewOfMesh(hill).StandAt({2, 0, 5}, HUGE_VAL), StandsAt(2, 2, 5));
   EXPECT_FALSE(ViewOfMesh(hill).Locate({5, 0, 5}));
   const MeshView capped = ViewOfMesh(Placing(hill, {{"hut", Box3{{4, 4, 4}, {6, 7, 6}}}}));
   EXPECT_FALSE(capped.StandAt({5, 5, 5}));
-  EXPECT_THAT(capped.StandAt({7, 3, 5}), IsAt(7, 3, 5));
+  EXPECT_THAT(capped.StandAt({7, 3, 5}), StandsAt(7, 3, 5));
 }
 
 TEST(MeshViews, KeepToTheTerrainsOfTheProfile) {
@@ -57,7 +57,7 @@ TEST(MeshViews, KeepToTheTerrainsOfTheProfile) {
   EXPECT_TRUE(ViewOfMesh(mesh, {.costs = {{"m", 1}}}).uniform());
   const MeshView dry = ViewOfMesh(mesh, WithoutMud());
   EXPECT_FALSE(Leads(dry, {1, 0, 1}, {8, 0, 1}));
-  EXPECT_THAT(dry.Locate({4.5, 0, 1}), IsAt(4, 0, 1));
+  EXPECT_THAT(dry.Locate({4.5, 0, 1}), StandsAt(4, 0, 1));
   EXPECT_TRUE(dry.uniform());
   EXPECT_THAT(MeshView::Create(dry.snapshot(), {.size = 2}).status(),
               test::FailsWith(absl::StatusCode::kUnimplemented, "unit size"));
@@ -97,7 +97,7 @@ TEST(Rays, StopAtWallsAndPinchesButGrazeCorners) {
                          {{"a", Box3{{4, 0, 2}, {6, 1, 4}}}, {"b", Box3{{6, 0, 4}, {8, 1, 6}}}}));
   const MeshRay ray = Cast(view, {0, 0, 1}, {8, 5});
   EXPECT_FALSE(ray.clear);
-  EXPECT_THAT(std::optional(ray.end), IsAt(4, 0, 3));
+  EXPECT_THAT(std::optional(ray.end), StandsAt(4, 0, 3));
   EXPECT_NEAR(ray.fraction, 0.5, 1e-12);
   EXPECT_TRUE(ray.normal == (Point2{-1, 0}));
   EXPECT_TRUE(Cast(view, {0, 0, 0}, {10, 0}).clear);
@@ -106,8 +106,8 @@ TEST(Rays, StopAtWallsAndPinchesButGrazeCorners) {
   EXPECT_TRUE(Cast(view, {0, 0, 1}, {4, 3}).clear);
   EXPECT_TRUE(Cast(view, {4, 0, 3}, {4, 3}).clear);
   EXPECT_EQ(Cast(view, {4, 0, 3}, {5, 3}).fraction, 0);
-  EXPECT_THAT(std::optional(Cast(view, {4, 0, 6}, {8, 2}).end), IsAt(6, 0, 4));
-  EXPECT_THAT(std::optional(Cast(view, {0, 0, 4}, {10, 4}).end), IsAt(6, 0, 4));
+  EXPECT_THAT(std::optional(Cast(view, {4, 0, 6}, {8, 2}).end), StandsAt(6, 0, 4));
+  EXPECT_THAT(std::optional(Cast(view, {0, 0, 4}, {10, 4}).end), StandsAt(6, 0, 4));
 }
 
 TEST(Rays, ClimbWithTheGroundAndPayForIt) {
@@ -115,7 +115,7 @@ TEST(Rays, ClimbWithTheGroundAndPayForIt) {
   const MeshPtr mesh =
       MeshOf({Slab({0, 0}, {4, 4}), ramp, Slab({8, 0}, {12, 4}, 2), Slab({0, 0}, {12, 4}, -3)});
   const MeshRay ray = Cast(ViewOfMesh(mesh), {1, 0, 1}, {11, 1});
-  EXPECT_THAT(std::optional(ray.end), IsAt(11, 2, 1));
+  EXPECT_THAT(std::optional(ray.end), StandsAt(11, 2, 1));
   EXPECT_NEAR(ray.cost, 3 + 12 + 3, 1e-5);
   EXPECT_NEAR(Cast(ViewOfMesh(mesh), {4, 0, 0}, {4, 4}).cost, 4, 1e-5);
   EXPECT_NEAR(Cast(ViewOfMesh(mesh, WithoutMud()), {1, 0, 1}, {11, 1}).fraction, 0.3, 1e-12);

@@ -61,7 +61,7 @@ TEST_P(Swarms, ReportWhatTheyKeepOnItsFloor) {
   seeker.Ask(map);
   SeekerReport report = {.floors = map.content()->floors()};
   seeker.memory.states().at(0)->Describe(report);
-  EXPECT_EQ(report.floors.ToPlace(report.trail.back()), (Place{{4, 0}, 1}));
+  EXPECT_EQ(report.floors.ToPlace(report.trail.back()), (server::Place{{4, 0}, 1}));
   for (const auto& particle : report.particles)
     EXPECT_TRUE(particle.floor == 1 && particle.position.y == 0.5);
 }
