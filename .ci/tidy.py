@@ -76,8 +76,8 @@ def read_units(build: Path) -> list[Unit]:
 
 def text_of(unit: Unit) -> str:
     """A unit may hold several programs, so each `main` gets a name of its own."""
-    parts = (f'#define main main_{n}\n#include "{path}"\n#undef main\n' for n, path in enumerate(unit.sources))
-    return "".join(parts)
+    wrapped = '#define main main_{}\n#include "{}"\n#undef main\n'
+    return "".join(wrapped.format(number, path) for number, path in enumerate(unit.sources))
 
 
 def fingerprint(unit: Path, flags: list[str]) -> str:

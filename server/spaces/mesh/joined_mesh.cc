@@ -13,8 +13,6 @@
 namespace wayline::server {
 namespace {
 
-using joining::kUnpaired;
-
 struct Joined {
   joining::Rings rings;
   joining::Matching matching;
@@ -50,7 +48,7 @@ std::vector<VertexId> NumberVertices(const Joined& joined, WalkableMesh::Editor&
   fans.Add(joined.rings.edge_count());
   for (std::uint32_t edge = 0; edge < fans.size(); ++edge) {
     const std::uint32_t twin = joined.matching.twins[edge];
-    if (twin != kUnpaired) fans.Unite(edge, joined.rings.EdgeAfter(twin));
+    if (twin != joining::kNoEdge) fans.Unite(edge, joined.rings.EdgeAfter(twin));
   }
   std::vector<VertexId> vertices = std::move(fans).Roots();
   for (std::uint32_t edge = 0; edge < vertices.size(); ++edge)
@@ -73,7 +71,7 @@ std::shared_ptr<const WalkableMesh> MakeWalkable(const Joined& joined, const joi
     polygon.corners.reserve(rings[ring].size());
     for (std::uint32_t edge = rings.FirstEdgeOf(ring); edge < rings.FirstEdgeOf(ring + 1); ++edge) {
       MeshCorner corner{plan.sites[rings.From(edge).site], vertices[edge]};
-      if (const std::uint32_t twin = joined.matching.twins[edge]; twin != kUnpaired) {
+      if (const std::uint32_t twin = joined.matching.twins[edge]; twin != joining::kNoEdge) {
         corner.across = rings.RingOf(twin);
         corner.across_edge = twin - rings.FirstEdgeOf(corner.across);
         corner.across_terrain = terrain_of(corner.across);
