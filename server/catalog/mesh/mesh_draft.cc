@@ -75,8 +75,9 @@ absl::Status MeshDraft::ApplyOne(const RemoveObstacle& removal) {
 
 absl::Status MeshDraft::ApplyOne(const MeshLink& link) {
   absl::StatusOr<AnchoredLink> fitted = before_.Fit(link);
-  if (fitted.ok()) links_.Put(*std::move(fitted));
-  return fitted.status();
+  if (!fitted.ok()) return fitted.status();
+  links_.Put(*std::move(fitted));
+  return absl::OkStatus();
 }
 
 absl::Status MeshDraft::ApplyOne(const RemoveLink& removal) {
