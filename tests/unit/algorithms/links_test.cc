@@ -99,6 +99,7 @@ TEST(LowerBound, LeadsToAFreeTeleporterAndPastOneThatIsNoUse) {
 TEST(LowerBound, KnowsAWorldThatWrapsRound) {
   AsciiMap map = OpenFloors(120, 1);
   std::vector<Link> seam;
+  seam.reserve(120);
   for (int y = 0; y < 120; ++y) {
     seam.push_back({.name = std::to_string(y), .from = {0, y}, .to = {119, y}, .two_way = true});
   }
