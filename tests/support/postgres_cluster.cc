@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
 #include <stdexcept>
 
 #include "tests/support/unused_port.h"
@@ -29,7 +30,13 @@ PostgresCluster::PostgresCluster()
 }
 
 // At the end of its input the shell exits, and pg_virtualenv removes the cluster.
-PostgresCluster::~PostgresCluster() { shell_.Wait(); }
+PostgresCluster::~PostgresCluster() {
+  try {
+    shell_.Wait();
+  } catch (const std::exception& fault) {
+    std::fputs(fault.what(), stderr);
+  }
+}
 
 std::string PostgresCluster::NewDatabase() {
   const std::string name = fmt::format("test{}", ++databases_);

@@ -17,8 +17,8 @@ TEST(SettingsFile, ReadsTomlAndTheIniFormsThatAreBeyondDoubt) {
            "max-streams = 0x7d0  # A comment, with a comma.\n",
            "\xEF\xBB\xBFmax-streams = 2000\r\n",
            "log-format = \"\"\"\njson\"\"\"\n'max-streams' = \"2000\"\n",
-           "; INI\n[default]\nlog-format = json # bare\nallow-unauthenticated\nmaps =\n"
-           "max-streams=02000\n",
+           ("; INI\n[default]\nlog-format = json # bare\nallow-unauthenticated\nmaps =\n"
+            "max-streams=02000\n"),
            "# Caf\xE9 in Latin-1\nallow-unauthenticated = yes\n--max-streams = [2000]\n",
        }) {
     const ServerProcess server({"--config", folder.Write("server.toml", text)});
