@@ -49,7 +49,8 @@ grpc::Status Gate::Admit(const grpc::ServerContext& call, Access access, CallKin
       return MemoryBudget::Refusal("a new map", 1);
     }
     if (kind == CallKind::kStream) return RunStream(body);
-    return RunUnary(call.peer(), kind == CallKind::kStatus ? kSpareStatusCalls : 0, body);
+    if (kind == CallKind::kStatus) return RunStatus(call.peer(), body);
+    return RunUnary(call.peer(), body);
   };
   const OnFailedAllocation bookkeeping(OnFailedAllocation::kWait);
   try {
@@ -68,14 +69,19 @@ absl::Status Gate::RunStream(Body body) {
       fmt::format("the server has its limit of {} open streams (--max-streams)", max_streams_));
 }
 
-absl::Status Gate::RunUnary(const std::string& peer, int spare, Body body) {
+absl::Status Gate::RunStatus(const std::string& peer, Body body) {
+  const int others = status_calls_++;
+  const absl::Cleanup leave = [this] { --status_calls_; };
+  return others < kSpareStatusCalls ? body() : RunUnary(peer, body);
+}
+
+absl::Status Gate::RunUnary(const std::string& peer, Body body) {
   const int most_for_one = max_unary_calls_ - max_unary_calls_ / 4;
   std::unique_lock lock(mutex_);
   const auto of_peer = unary_calls_by_peer_.try_emplace(peer).first;
   ++of_peer->second;
   ++unary_calls_;
-  const bool room =
-      of_peer->second <= most_for_one + spare && unary_calls_ <= max_unary_calls_ + spare;
+  const bool room = of_peer->second <= most_for_one && unary_calls_ <= max_unary_calls_;
   lock.unlock();
   const absl::Cleanup leave = [&] {
     lock.lock();

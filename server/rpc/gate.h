@@ -32,7 +32,7 @@ enum class Access : std::uint8_t {
 enum class CallKind : std::uint8_t {
   kStream,
   kUnary,
-  kStatus,  // Unary, but let in past that cap, so that an overloaded server can say so.
+  kStatus,  // Unary, with places of its own, so that an overloaded server can say so.
 };
 
 // Decides which calls may run. Thread-safe.
@@ -73,12 +73,14 @@ class Gate {
   static constexpr int kSpareStatusCalls = 64;
 
   absl::Status RunStream(Body body);
-  absl::Status RunUnary(const std::string& peer, int spare, Body body);
+  absl::Status RunStatus(const std::string& peer, Body body);
+  absl::Status RunUnary(const std::string& peer, Body body);
 
   const int max_streams_;
   const int max_unary_calls_;
   std::atomic<int> calls_ = 0;
   std::atomic<int> streams_ = 0;
+  std::atomic<int> status_calls_ = 0;
   std::atomic<bool> closed_ = false;
   mutable std::atomic<std::uint64_t> unauthorized_calls_ = 0;
   mutable std::mutex mutex_;

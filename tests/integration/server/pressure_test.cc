@@ -63,14 +63,21 @@ TEST(Pressure, SlowUnaryCallsAreCappedAndStatusStillAnswers) {
   for (int i = 0; i < 4; ++i) {
     calls.emplace_back(server, "/wayline.v1.PathService/AnswerBatch")
         .Write(slow.SerializeAsString());
-    // One at a time, or a status call could be counted just as the last one comes.
-    ASSERT_TRUE(Eventually([&] { return client.GetStatus()->queries_queued() == calls.size(); }));
   }
+  ASSERT_TRUE(Eventually([&] { return client.GetStatus()->queries_queued() == calls.size(); }));
   RawCall refused(server, "/wayline.v1.PathService/AnswerBatch");
   EXPECT_THAT(refused.Finish().error_message(), HasSubstr("--max-unary-calls"));
   EXPECT_EQ(client.FindPath("open", {0, 0}, {3, 0}).value().cost(), 3);
   calls.clear();
   EXPECT_TRUE(Eventually([&] { return client.ListAlgorithms().ok(); }));
+}
+
+TEST(Pressure, AStatusCallTakesNoOtherCallsPlace) {
+  const ServerProcess server({"--max-unary-calls", "1"});
+  const Client client = server.Connect();
+  const RawCall never_sends_its_request(server, "/wayline.v1.AdminService/GetStatus");
+  ASSERT_TRUE(client.GetStatus().ok());
+  EXPECT_TRUE(client.ListAlgorithms().ok());
 }
 
 TEST(Pressure, IdleStreamsDoNotWakeTheServer) {
