@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,7 @@ class Cluster {
     proxy_.emplace(
         std::vector<std::string>{"/usr/sbin/haproxy", "-db", "-f", DeployFile("haproxy.cfg")},
         environment);
+    AwaitProxy();
   }
 
   const std::string& address() const { return address_; }
@@ -50,6 +52,12 @@ class Cluster {
   std::map<std::string, std::unique_ptr<ServerProcess>> replicas;  // By first instance id.
 
  private:
+  void AwaitProxy() const {
+    absl::Status status;
+    if (Eventually([&] { return (status = Connect().GetStatus().status()).ok(); })) return;
+    throw std::runtime_error(fmt::format("{}; HAProxy:\n{}", status.ToString(), proxy_->errors()));
+  }
+
   const std::string address_ = fmt::format("127.0.0.1:{}", UnusedPort());
   std::optional<ChildProcess> proxy_;
 };
