@@ -9,6 +9,13 @@ function(wayline_library name)
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+# A file that needs more than the first x86-64 processors had. Its code is chosen at run time.
+function(wayline_avx2_source source)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -mavx2)
+  endif()
+endfunction()
+
 # wayline_program(NAME SOURCES file... [LINK target...] [COMPONENT package]):
 # installed, and told WAYLINE_VERSION.
 function(wayline_program name)

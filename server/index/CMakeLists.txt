@@ -43,9 +43,6 @@ wayline_library(wayline_index
     overlay/tile_levels.cc
     overlay/tile_wave.cc
     overlay/unpacker.cc
+    reorder_steps.cc
   PUBLIC wayline_mesh wayline_search)
-
-# The one file that needs more than the first x86-64 processors had. It is chosen at run time.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(overlay/kernels/avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
-endif()
+wayline_avx2_source(overlay/kernels/avx2.cc)

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "server/index/corner_labels/corner_tier.h"
+#include "server/index/reorder_steps.h"
 #include "server/spaces/square/clear_run.h"
 
 namespace wayline::server {
@@ -67,22 +68,21 @@ class Checker {
   const bool same_costs_;
 };
 
-// Legs of a route that go in only two neighbouring directions, so that their steps cost the same in
-// any order.
+// Legs of a route that go in only two neighbouring directions.
 struct Stretch {
   std::size_t first = 0;  // These two into the route's points.
   std::size_t last = 0;
-  Cell steps[2];
-  int counts[2] = {};
+  StepMix mix;
 };
 
 // The longest stretch in these directions around the leg that ends at `route[leg]`.
-Stretch StretchAround(const std::vector<Cell>& route, std::size_t leg, Cell own, Cell other) {
-  Stretch stretch = {.first = leg, .last = leg, .steps = {own, other}};
+Stretch StretchAround(const std::vector<Cell>& route, std::size_t leg, Cell one, Cell other) {
+  if (one.x != 0 && one.y != 0) std::swap(one, other);
+  Stretch stretch = {.first = leg, .last = leg, .mix = {{one, other}}};
   const auto take = [&](Cell from, Cell to) {
     const Cell step = StepToward(from, to);
-    if (step != own && step != other && from != to) return false;
-    stretch.counts[step == own ? 0 : 1] +=
+    if (step != one && step != other && from != to) return false;
+    stretch.mix.counts[step == one ? 0 : 1] +=
         std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
     return true;
   };
@@ -93,71 +93,17 @@ Stretch StretchAround(const std::vector<Cell>& route, std::size_t leg, Cell own,
   return stretch;
 }
 
-// A depth-first search for another order of a stretch's steps. It keeps going straight while it
-// can, and gives up before it has cost as much as a search of the map.
-class Reorderer {
- public:
-  // On success, turns() holds the points after the stretch's first.
-  bool Find(const Checker& checker, Cell start, const Stretch& stretch) {
-    const int length = stretch.counts[0] + stretch.counts[1];
-    const std::size_t pitch = stretch.counts[1] + 1;
-    const std::size_t states = (stretch.counts[0] + 1) * pitch;
-    if (stretch.counts[1] == 0 || states > kMaxStates) return false;
-    visited_.assign(states / 64 + 1, 0);
-    order_.clear();
-    int taken[2] = {};
-    Cell at = start;
-    const auto advance = [&](int which) {
-      const std::size_t state = taken[0] * pitch + taken[1] + (which == 0 ? pitch : 1);
-      if (taken[which] == stretch.counts[which] || (visited_[state / 64] >> state % 64 & 1) != 0 ||
-          !checker.Allows(at, stretch.steps[which])) {
-        return false;
-      }
-      visited_[state / 64] |= std::uint64_t{1} << state % 64;
-      at = at + stretch.steps[which];
-      ++taken[which];
-      order_.push_back(which);
-      return true;
-    };
-    for (int tries = kTriesPerStep * length + kLeastTries; std::ssize(order_) < length; --tries) {
-      const int ahead = order_.empty() ? 0 : order_.back();
-      if (advance(ahead) || advance(1 - ahead)) continue;
-      if (order_.empty() || tries <= 0) return false;
-      at = at - stretch.steps[ahead];
-      --taken[ahead];
-      order_.pop_back();
-    }
-    ListTurns(start, stretch);
-    return true;
-  }
-
-  const std::vector<Cell>& turns() const { return turns_; }
-
- private:
-  static constexpr std::size_t kMaxStates = 1 << 20;
-  static constexpr int kTriesPerStep = 10;
-  static constexpr int kLeastTries = 64;
-
-  void ListTurns(Cell at, const Stretch& stretch) {
-    turns_.clear();
-    for (std::size_t i = 0; i < order_.size(); ++i) {
-      at = at + stretch.steps[order_[i]];
-      if (i + 1 == order_.size() || order_[i + 1] != order_[i]) turns_.push_back(at);
-    }
-  }
-
-  std::vector<std::uint64_t> visited_;  // A bit for each pair of counts of steps taken.
-  std::vector<std::uint8_t> order_;     // Which of the two directions each step takes.
-  std::vector<Cell> turns_;
-};
-
 // Replaces the stretch around a blocked leg. Returns the position of its last point, or 0.
-std::size_t GoAround(const Checker& checker, bool diagonals, std::size_t leg, Reorderer& reorderer,
+std::size_t GoAround(const Problem& problem, double cost, std::size_t leg, StepReorderer& reorderer,
                      std::vector<Cell>& route) {
+  const bool diagonals = problem.view.diagonal() != Diagonal::kNone;
   const Cell own = StepToward(route[leg - 1], route[leg]);
   for (const int turn : {diagonals ? 1 : 2, diagonals ? 7 : 6}) {
     const Stretch stretch = StretchAround(route, leg, own, kSteps[(DirectionOf(own) + turn) % 8]);
-    if (!reorderer.Find(checker, route[stretch.first], stretch)) continue;
+    if (stretch.mix.counts[0] == 0 || stretch.mix.counts[1] == 0 ||
+        !reorderer.Find(problem, cost, route[stretch.first], stretch.mix)) {
+      continue;
+    }
     const auto gap =
         route.erase(route.begin() + stretch.first + 1, route.begin() + stretch.last + 1);
     route.insert(gap, reorderer.turns().begin(), reorderer.turns().end());
@@ -174,8 +120,7 @@ std::size_t GoAround(const Checker& checker, bool diagonals, std::size_t leg, Re
   for (std::size_t leg = 1; leg < route.size(); ++leg) {
     if (route[leg - 1] == route[leg] || checker.AllowsLeg(route[leg - 1], route[leg])) continue;
     if (!IsPlainGround(ground)) return false;
-    leg = GoAround(checker, ground.diagonal() != Diagonal::kNone, leg, workspace.Get<Reorderer>(),
-                   route);
+    leg = GoAround(problem, ground.cheapest_cost(), leg, workspace.Get<StepReorderer>(), route);
     if (leg == 0) return false;
   }
   return true;

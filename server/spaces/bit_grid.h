@@ -39,6 +39,19 @@ class BitGrid {
     return Rect{0, 0, width_, height_}.Contains(cell) && Test(cell);
   }
 
+  // The cells of a row from `first_x` on, from one load, the first in the lowest bit. That cell
+  // must be on the grid or beside it. Only kCellsPerLoad of the bits can be relied on.
+  template <typename Word>
+  Word CellsFrom(int first_x, int y) const {
+    static_assert(std::endian::native == std::endian::little);
+    Word bits = 0;
+    std::memcpy(&bits, reinterpret_cast<const char*>(Row(y)) + (first_x >> 3), sizeof bits);
+    return bits >> (first_x & 7);
+  }
+  template <typename Word>
+  static constexpr int kCellsPerLoad = 8 * sizeof(Word) - 7;
+
+  unsigned ThreeCells(int first_x, int y) const { return CellsFrom<std::uint16_t>(first_x, y) & 7; }
   // A bit for each of the 3 × 3 cells around one on the grid, row by row, from three loads.
   unsigned NineCellsAround(Cell cell) const {
     return ThreeCells(cell.x - 1, cell.y - 1) | ThreeCells(cell.x - 1, cell.y) << 3 |
@@ -55,13 +68,6 @@ class BitGrid {
   bool operator==(const BitGrid&) const = default;
 
  private:
-  unsigned ThreeCells(int first_x, int y) const {
-    static_assert(std::endian::native == std::endian::little);
-    std::uint16_t bits = 0;
-    std::memcpy(&bits, reinterpret_cast<const char*>(Row(y)) + (first_x >> 3), sizeof bits);
-    return bits >> (first_x & 7) & 7;
-  }
-
   int width_ = 0;
   int height_ = 0;
   std::ptrdiff_t stride_ = 0;

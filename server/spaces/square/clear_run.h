@@ -1,10 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 
 #include "server/spaces/bit_grid.h"
 #include "server/spaces/profile.h"
@@ -28,20 +26,16 @@ inline bool IsRunClear(const BitGrid& open, int y, int a, int b) {
 // For one step or more. A strict diagonal step needs a square of four open cells, so each row of
 // the run needs three in a line, and its first and last rows two.
 inline bool IsStrictDiagonalClear(const BitGrid& open, Cell from, Cell step, int steps) {
-  const auto* row = reinterpret_cast<const char*>(open.Row(from.y));
-  const std::ptrdiff_t next_row = step.y * open.stride() * std::ptrdiff_t{sizeof(std::uint64_t)};
-  const auto has = [&](int x, unsigned wanted) {
-    std::uint16_t bits = 0;
-    std::memcpy(&bits, row + ((x - 1) >> 3), sizeof bits);
-    return (bits >> ((x - 1) & 7) & wanted) == wanted;
+  const auto has = [&](unsigned wanted) {
+    return (open.ThreeCells(from.x - 1, from.y) & wanted) == wanted;
   };
   constexpr unsigned kLeftTwo = 0b011;
   constexpr unsigned kRightTwo = 0b110;
-  if (!has(from.x, step.x > 0 ? kRightTwo : kLeftTwo)) return false;
-  for (row += next_row, from.x += step.x; --steps > 0; row += next_row, from.x += step.x) {
-    if (!has(from.x, kLeftTwo | kRightTwo)) return false;
+  if (!has(step.x > 0 ? kRightTwo : kLeftTwo)) return false;
+  for (from = from + step; --steps > 0; from = from + step) {
+    if (!has(kLeftTwo | kRightTwo)) return false;
   }
-  return has(from.x, step.x > 0 ? kLeftTwo : kRightTwo);
+  return has(step.x > 0 ? kLeftTwo : kRightTwo);
 }
 
 // Whether the path from the open position `from` through its Elbow to `to` can be walked, by strict
