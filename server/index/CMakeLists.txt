@@ -24,6 +24,7 @@ wayline_library(wayline_index
     ground/ground_index.cc
     hub_matrix.cc
     hub_order.cc
+    huge_pages.cc
     indexes.cc
     large_vector.cc
     mend_route.cc

@@ -14,7 +14,7 @@
 namespace wayline::server::overlay {
 namespace {
 
-constexpr int kAims = 12;
+constexpr int kAims = 8;
 // Each is solved before the search, for tight bounds. More are solved only when it gets to them.
 constexpr int kMostGoalLeavesSolvedFirst = 4;
 // In the budget's units, of about one cell's expansion.
