@@ -21,6 +21,7 @@ wayline_library(wayline_index
     corner_labels/corner_tier.cc
     corner_labels/hub_labels.cc
     corner_labels/labelling.cc
+    even_runs.cc
     ground/ground_index.cc
     hub_matrix.cc
     hub_order.cc

@@ -18,6 +18,7 @@
 
 namespace wayline::server {
 
+class EvenRuns;
 class Index;
 class MeshView;
 using IndexPtr = std::shared_ptr<const Index>;
@@ -49,6 +50,9 @@ class Index : public std::enable_shared_from_this<Index> {
 
   // Starts to load what FindRoute will read for a trip between two cells of the map.
   virtual void Prefetch(const MapView& /*view*/, Cell /*start*/, Cell /*goal*/) const {}
+
+  // Of its view, if it keeps them. They make its routes quicker to straighten.
+  virtual const EvenRuns* even_runs() const { return nullptr; }
 
   // The rest is for an index that follows edits. `view` has the same profile and the same family
   // (size, legend, topology), but may be of any version or fork: the index remembers its own cells

@@ -2,11 +2,13 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "server/index/border_labels/label_costs.h"
 #include "server/index/border_labels/label_lookup.h"
 #include "server/index/border_labels/leaf_labelling.h"
+#include "server/index/even_runs.h"
 #include "server/index/indexes.h"
 #include "server/index/overlay/overlay.h"
 
@@ -20,10 +22,15 @@ constexpr std::int64_t kMostOpenCells = 1'200'000;
 template <typename Cost>
 class BorderLabels : public Index {
  public:
-  explicit BorderLabels(LeafLabelling<Cost> labelling)
-      : labelling_(std::move(labelling)),
-        charge_(MemoryUse::kDerived,
-                TablesOf(labelling_.to_hubs) + TablesOf(labelling_.from_hubs)) {}
+  BorderLabels(const MapView& view, LeafLabelling<Cost> labelling)
+      : labelling_(std::move(labelling)), charge_(MemoryUse::kDerived, BytesFor(view, labelling_)) {
+    if (view.IsFlatSquare()) even_runs_.emplace(view);
+  }
+
+  static std::size_t BytesFor(const MapView& view, const LeafLabelling<Cost>& labelling) {
+    return TablesOf(labelling.to_hubs) + TablesOf(labelling.from_hubs) +
+           (view.IsFlatSquare() ? EvenRuns::BytesFor(view) : 0);
+  }
 
   std::size_t bytes() const override { return charge_.bytes(); }
 
@@ -40,12 +47,15 @@ class BorderLabels : public Index {
     PrefetchEnds(labelling_, start, goal);
   }
 
+  const EvenRuns* even_runs() const override { return even_runs_ ? &*even_runs_ : nullptr; }
+
  private:
   static std::size_t TablesOf(const SideLabels<Cost>& side) {
     return BytesOf(side.ways, side.first_way, side.first_hub, side.hubs, side.gates);
   }
 
   LeafLabelling<Cost> labelling_;
+  std::optional<EvenRuns> even_runs_;
   MemoryCharge charge_;
 };
 
@@ -54,8 +64,8 @@ IndexPtr BuildLabelsOn(const MapView& view, const Indexes& below, BuildBudget& b
   const std::shared_ptr<const Overlay<Cost>> overlay = below.Find<Overlay<Cost>>();
   if (!overlay) return nullptr;
   auto labelling = LeafLabelling<Cost>::Build(view, overlay->levels(), budget);
-  if (!labelling) return nullptr;
-  return std::make_shared<const BorderLabels<Cost>>(*std::move(labelling));
+  if (!labelling || !budget.Fits(BorderLabels<Cost>::BytesFor(view, *labelling))) return nullptr;
+  return std::make_shared<const BorderLabels<Cost>>(view, *std::move(labelling));
 }
 
 IndexPtr BuildBorderLabels(const MapView& view, const Indexes& below, BuildBudget& budget) {

@@ -63,7 +63,9 @@ class Methods {
   }
 
  private:
-  void Straighten() { Unkink(problem_, context_.workspace, result_.path); }
+  void Straighten(const EvenRuns* even_runs = nullptr) {
+    Unkink(problem_, context_.workspace, result_.path, problem_.altered() ? nullptr : even_runs);
+  }
 
   bool TryElbow() {
     if (arrivals_.size() > 1 || !FindElbow(problem_, arrivals_[0], result_.path)) return false;
@@ -104,7 +106,9 @@ class Methods {
         // so a route that they do not touch is still a cheapest one.
         if (searching || !problem_.altered() ||
             MendRoute(problem_, problem_.view.lasting(), context_.workspace, result_.path)) {
-          if (!tier.accelerator->turns_seldom || !IsPlainGround(problem_.view)) Straighten();
+          if (!tier.accelerator->turns_seldom || !IsPlainGround(problem_.view)) {
+            Straighten(tier.index->even_runs());
+          }
           return Found(tier.accelerator->name);
         }
       }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "server/index/even_runs.h"
 #include "server/search/problem.h"
 #include "server/search/workspace.h"
 
@@ -14,7 +15,9 @@ namespace wayline::server {
 bool FindElbow(const Problem& problem, Cell goal, std::vector<Cell>& path);
 
 // Reorders the steps of a cheapest path where that saves turns and costs nothing. Its time grows
-// with the path's length alone.
-void Unkink(const Problem& problem, Workspace& workspace, std::vector<Cell>& path);
+// with the path's length alone. `even_runs` may be null, or else must show the map as the query
+// sees it.
+void Unkink(const Problem& problem, Workspace& workspace, std::vector<Cell>& path,
+            const EvenRuns* even_runs = nullptr);
 
 }  // namespace wayline::server
