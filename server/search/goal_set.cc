@@ -23,6 +23,10 @@ GoalSet::GoalSet(const Problem& problem, Heuristic heuristic)
 }
 
 int GoalSet::GoalIndex(Cell position) const {
+  if (problem_.range == 0) {
+    const auto here = std::ranges::find(problem_.goals, position);
+    if (here != problem_.goals.end()) return here - problem_.goals.begin();
+  }
   const auto rank = [&](Cell goal) {
     return std::pair(!ArrivedAt(position, goal), SquaredGap(position, goal));
   };
