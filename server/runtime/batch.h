@@ -12,7 +12,7 @@
 #include "absl/status/statusor.h"
 #include "server/runtime/mesh_questions.h"
 #include "server/runtime/unit_queries.h"
-#include "server/search/flow_field.h"
+#include "server/search/field/flow_field.h"
 #include "server/search/query.h"
 #include "server/search/result.h"
 #include "server/spaces/costs/extra_costs.h"

@@ -1,8 +1,10 @@
 wayline_library(wayline_search
   SOURCES
     cell_tree.cc
-    field_flood.cc
-    flow_field.cc
+    field/field_flood.cc
+    field/flow_field.cc
+    field/sweep_avx2.cc
+    field/sweep_portable.cc
     goal_set.cc
     lower_bound.cc
     open_cells.cc
@@ -10,4 +12,6 @@ wayline_library(wayline_search
     route.cc
     ruler.cc
     shortcuts.cc
+    vectors/choice.cc
   PUBLIC wayline_spaces absl::int128)
+wayline_avx2_source(field/sweep_avx2.cc)

@@ -51,6 +51,35 @@ Lattice::Lattice(Topology topology, Diagonal diagonal)
   shift_mask_ = rows ? Cell{0, 1} : Cell{1, 0};
 }
 
+void Lattice::LegalStepsAlongRow(const BitGrid& open, Cell first,
+                                 std::span<std::uint32_t, 8> legal) const {
+  const auto row = [&](int y) { return open.CellsFrom<std::uint64_t>(first.x - 1, first.y + y); };
+  const std::array<std::uint64_t, 3> rows = {row(-1), row(0), row(1)};
+  const auto beside = [&](int x, int y) -> std::uint32_t { return rows[1 + y] >> (1 + x); };
+  // The table tells the rule: whether a diagonal passes one closed side, and two.
+  constexpr unsigned kAllOpen = 0b111'111'111;
+  constexpr unsigned kOneSideClosed = 0b111'111'101;
+  constexpr unsigned kBothSidesClosed = 0b111'110'101;
+  const auto passes = [&](unsigned around) -> std::uint32_t {
+    return hex() || (legal_[0][around] & kNorthWest) != 0 ? ~0U : 0;
+  };
+  const std::uint32_t one_will_do = passes(kOneSideClosed);
+  const std::uint32_t none_will_do = passes(kBothSidesClosed);
+  const unsigned of_first = legal_[IsShifted(first) ? 1 : 0][kAllOpen];
+  const unsigned of_second = legal_[IsShifted(first + Cell{1, 0}) ? 1 : 0][kAllOpen];
+#pragma GCC unroll 8
+  for (int direction = 0; direction < 8; ++direction) {
+    const auto [x, y] = kSteps[direction];
+    legal[direction] = beside(0, 0) & beside(x, y);
+    if (direction % 2 == 0) continue;
+    constexpr std::uint32_t kEveryOther = 0x5555'5555;
+    legal[direction] &=
+        (of_first >> direction & 1) * kEveryOther | (of_second >> direction & 1) * ~kEveryOther;
+    legal[direction] &= (beside(x, 0) & beside(0, y)) |
+                        ((beside(x, 0) | beside(0, y)) & one_will_do) | none_will_do;
+  }
+}
+
 bool Lattice::IsRun(Cell from, Cell to) const {
   const std::int64_t across = std::int64_t{ToAxial(to).x} - ToAxial(from).x;
   const std::int64_t down = std::int64_t{ToAxial(to).y} - ToAxial(from).y;

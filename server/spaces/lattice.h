@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <span>
 
 #include "server/spaces/bit_grid.h"
 #include "server/spaces/profile.h"
@@ -17,11 +18,11 @@ namespace wayline::server {
 
 constexpr int Opposite(int direction) { return direction ^ 4; }
 
+// Row by row around a cell. Within a function, it would be built anew for each call.
+inline constexpr std::array<int, 9> kDirectionsAround = {7, 0, 1, 6, 0, 2, 5, 4, 3};
+
 // The direction of a step, which must be one of kSteps.
-constexpr int DirectionOf(Cell step) {
-  constexpr std::array<int, 9> kByOffset = {7, 0, 1, 6, 0, 2, 5, 4, 3};
-  return kByOffset[3 * step.y + step.x + 4];
-}
+constexpr int DirectionOf(Cell step) { return kDirectionsAround[3 * step.y + step.x + 4]; }
 
 // Calls visit(direction) for each of a set. Those along the axes come first, so that searches which
 // ignore costs do not zigzag.
@@ -56,7 +57,10 @@ class Lattice {
   unsigned LegalSteps(const BitGrid& open, Cell from) const {
     return legal_[IsShifted(from) ? 1 : 0][open.NineCellsAround(from)];
   }
-  // The same on open ground.
+  // For the 32 cells from `first` rightward, by direction: a bit for each that is open and has that
+  // step.
+  void LegalStepsAlongRow(const BitGrid& open, Cell first, std::span<std::uint32_t, 8> legal) const;
+  // The directions of the steps on open ground.
   unsigned Neighbours(Cell cell) const { return legal_[IsShifted(cell) ? 1 : 0].back(); }
   double Length(int direction) const { return lengths_[direction & 1]; }
 

@@ -7,7 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "server/algorithms/pipeline/find_path.h"
-#include "server/search/flow_field.h"
+#include "server/search/field/flow_field.h"
 #include "server/search/goal_set.h"
 #include "server/world/memory_budget.h"
 

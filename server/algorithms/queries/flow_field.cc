@@ -10,7 +10,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
 #include "server/algorithms/queries/queries.h"
-#include "server/search/field_flood.h"
+#include "server/search/field/field_flood.h"
 #include "server/search/frontiers.h"
 #include "server/search/open_cells.h"
 #include "server/search/wave.h"

@@ -2,7 +2,7 @@
 
 #include "absl/status/statusor.h"
 #include "server/algorithms/pipeline/find_path.h"
-#include "server/search/flow_field.h"
+#include "server/search/field/flow_field.h"
 
 // The questions other than "which way to the goal". Like FindPath, each fails with the budget's
 // interruption if there was one.

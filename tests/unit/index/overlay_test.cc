@@ -15,6 +15,7 @@
 
 #include "server/index/indexes.h"
 #include "server/search/open_cells.h"
+#include "server/search/vectors/choice.h"
 #include "tests/support/oracle.h"
 #include "tests/support/path_matchers.h"
 
@@ -262,7 +263,7 @@ TEST(Overlay, GivesTheSameRoutesOnAnyProcessor) {
   for (const std::vector<double>& costs : {kSmallMultiples, kAwkwardCosts}) {
     std::vector<std::vector<Cell>> routes[2];
     for (const bool portable : {false, true}) {
-      overlay::UsePortableKernels(portable);
+      UsePortableKernels(portable);
       ShiftingWorld world({.floors = {200, 40}, .costs = costs, .links = 4}, 3);
       const MapView view = world.View();
       const IndexPtr index = OverlayOf(view);
@@ -281,7 +282,7 @@ TEST(Overlay, GivesTheSameRoutesOnAnyProcessor) {
         routes[portable ? 1 : 0].push_back(result.path);
       }
     }
-    overlay::UsePortableKernels(false);
+    UsePortableKernels(false);
     EXPECT_GT(routes[0].size(), 30);
     EXPECT_EQ(routes[0], routes[1]);
   }

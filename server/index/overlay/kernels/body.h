@@ -1,63 +1,26 @@
 #pragma once
 
-// The kernels of kernels.h, in the compiler's vector types. Each file that includes this compiles
-// it for another processor, so everything here has internal linkage and calls no library function:
-// the linker must never pick one file's copy for another's caller.
+// The kernels of kernels.h, under the rules of vector_ops.h.
 
 #include "server/index/overlay/kernels/kernels.h"
-
-#if defined(__SSE2__)
-#include <immintrin.h>
-#endif
+#include "server/search/vectors/vector_ops.h"
 
 namespace wayline::server::overlay {
 namespace {  // NOLINT(google-build-namespaces)
 
 template <typename Cost>
-struct Body {
-#if defined(__AVX2__)
-  static constexpr int kVectorBytes = 32;
-#else
-  static constexpr int kVectorBytes = 16;
-#endif
-
-  // A typedef, since g++ drops these attributes from an alias of a dependent type.
-  // NOLINTNEXTLINE(modernize-use-using)
-  typedef Cost Vector __attribute__((vector_size(kVectorBytes), aligned(sizeof(Cost)), may_alias));
-  static constexpr int kWidth = kVectorBytes / sizeof(Cost);
+struct Body : VectorOps<Cost> {
+  using Ops = VectorOps<Cost>;
+  using Ops::All, Ops::Bits, Ops::kWidth, Ops::Load, Ops::Max, Ops::Min, Ops::Store;
+  using typename Ops::Vector;
   static constexpr int kPerSegment = kSegmentLanes / kWidth;
   static constexpr Cost kNever = kInfinite<Cost>;
 
-  [[gnu::always_inline]] static Vector Load(const Cost* at) {
-    Vector vector;
-    __builtin_memcpy(&vector, at, sizeof vector);
-    return vector;
-  }
-  [[gnu::always_inline]] static void Store(Cost* at, Vector vector) {
-    __builtin_memcpy(at, &vector, sizeof vector);
-  }
-  [[gnu::always_inline]] static Vector All(Cost cost) { return Vector{} + cost; }
-  [[gnu::always_inline]] static Vector Min(Vector a, Vector b) { return a < b ? a : b; }
-  [[gnu::always_inline]] static Vector Max(Vector a, Vector b) { return a > b ? a : b; }
   [[gnu::always_inline]] static Cost Least(Vector vector) {
     Cost least = vector[0];
 #pragma GCC unroll 8
     for (int i = 1; i < kWidth; ++i) least = vector[i] < least ? vector[i] : least;
     return least;
-  }
-
-  // A bit for each element for which a comparison held.
-  template <typename Comparison>
-  [[gnu::always_inline]] static unsigned Bits(Comparison held) {
-#if defined(__AVX2__)
-    return kWidth == 8 ? _mm256_movemask_ps((__m256)held) : _mm256_movemask_pd((__m256d)held);
-#elif defined(__SSE2__)
-    return kWidth == 4 ? _mm_movemask_ps((__m128)held) : _mm_movemask_pd((__m128d)held);
-#else
-    unsigned bits = 0;
-    for (int i = 0; i < kWidth; ++i) bits |= (held[i] & 1U) << i;
-    return bits;
-#endif
   }
 
   // As many lanes as the registers hold, through every entry's row.
@@ -77,8 +40,32 @@ struct Body {
     for (int v = 0; v < kVectors; ++v) Store(out + v * kWidth, least[v]);
   }
 
+  // A few whole rows at a time. Long rows come from memory, which is quickest read straight on.
+  static void RelaxRows(const Cost* matrix, int lanes, const Entry<Cost>* entries, int count,
+                        Cost* out) {
+    constexpr int kRows = 4;
+    for (int first = 0; first < count; first += kRows) {
+      const Cost* rows[kRows];
+      Vector so_far[kRows];
+#pragma GCC unroll 4
+      for (int i = 0; i < kRows; ++i) {
+        const Entry<Cost> entry = entries[first + i < count ? first + i : first];
+        rows[i] = matrix + entry.lane * lanes;
+        so_far[i] = All(entry.cost);
+      }
+      for (int lane = 0; lane < lanes; lane += kWidth) {
+        Vector least = Load(out + lane);
+#pragma GCC unroll 4
+        for (int i = 0; i < kRows; ++i) least = Min(least, so_far[i] + Load(rows[i] + lane));
+        Store(out + lane, least);
+      }
+    }
+  }
+
   static void Relax(const Cost* matrix, int lanes, const Entry<Cost>* entries, int count,
                     Cost* out) {
+    constexpr int kLongRow = 256;
+    if (lanes >= kLongRow) return RelaxRows(matrix, lanes, entries, count, out);
     int lane = 0;
     for (; lane + 8 * kWidth <= lanes; lane += 8 * kWidth) {
       RelaxColumns<8>(matrix + lane, lanes, entries, count, out + lane);

@@ -54,7 +54,7 @@ struct Reached {
 
 template <typename Cost>
 struct Kernels {
-  // The processor's best, unless UsePortableKernels has been called.
+  // As UsesAvx2 says.
   static const Kernels& Chosen();
 
   // Lowers each of `out` to the least entry.cost + matrix[entry.lane][lane].
@@ -82,8 +82,5 @@ struct Kernels {
 
 template <typename Cost>
 const Kernels<Cost>& Avx2Kernels();
-
-// For tests and benchmarks.
-void UsePortableKernels(bool portable);
 
 }  // namespace wayline::server::overlay

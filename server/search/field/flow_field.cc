@@ -1,4 +1,4 @@
-#include "server/search/flow_field.h"
+#include "server/search/field/flow_field.h"
 
 #include <limits>
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "server/search/context.h"
-#include "server/search/flow_field.h"
+#include "server/search/field/flow_field.h"
 #include "server/spaces/space.h"
 
 namespace wayline::server {
