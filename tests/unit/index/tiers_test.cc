@@ -151,6 +151,16 @@ TEST(Tiers, AUnitCutOffByAvoidedCellsComesNearWithoutASearchOfItsSide) {
   EXPECT_EQ(found.expanded, 0);
 }
 
+TEST(Tiers, AUnitCutOffOnWeightedGroundIsToldSoWithoutAStar) {
+  std::vector<std::string> rows(60, std::string(60, '~') + "#...");
+  rows[30][60] = '.';
+  const AsciiMap map(rows);
+  const Answered found =
+      FindBy(AllTiers(map.View()).back().get(), map, {{0, 0}, {{63, 10}}}, {.avoid = {{60, 30}}});
+  EXPECT_THAT(found, HasNoPath(Reason::kUnreachable));
+  EXPECT_EQ(found.algorithm, "lookup");
+}
+
 TEST(Tiers, AWideRangeIsLookedUp) {
   const AsciiMap map(std::vector(300, std::string(300, '.')));
   const Answered found =

@@ -48,7 +48,7 @@ class Methods {
 
   // Gives no partial path if no arrival can be reached.
   void Search() {
-    if (TryTiers(/*searching=*/true)) return;
+    if (TryTiers(/*searching=*/true) || TryProvingCutOff()) return;
     result_.algorithm = "astar";
     if (IsPlainGround(problem_.view)) {
       result_.algorithm = "jps";
@@ -101,6 +101,7 @@ class Methods {
     for (std::size_t i = tiers.size(); i-- > 0;) {
       const Tier& tier = tiers[i];
       if (!tier.index || (tier.accelerator->follows == Follows::kEdits) != searching) continue;
+      tier_searched_ |= searching;
       if (tier.index->FindRoute(problem_, arrivals_, context_, result_)) {
         // Only a search knows of the query's avoided cells and extra costs. Both only raise costs,
         // so a route that they do not touch is still a cheapest one.
@@ -117,6 +118,18 @@ class Methods {
     return false;
   }
 
+  // When a tier has searched in vain, that is the likeliest cause, and A* would price every cell on
+  // this side to confirm it. A trace is there to show those cells.
+  bool TryProvingCutOff() {
+    if (!tier_searched_ || !problem_.avoiding || problem_.options.max_trace_events > 0 ||
+        !IsCutOff(problem_, arrivals_, context_)) {
+      return false;
+    }
+    result_.algorithm = "lookup";
+    result_.reason = Reason::kUnreachable;
+    return true;
+  }
+
   bool Found(std::string_view method) {
     result_.algorithm = method;
     result_.outcome = Outcome::kFound;
@@ -128,6 +141,7 @@ class Methods {
   const std::span<const Cell> arrivals_;
   SearchContext& context_;
   SearchResult& result_;
+  bool tier_searched_ = false;
 };
 
 // If the unit is found to be cut off from all of `arrivals`, gives its partial path.

@@ -125,18 +125,30 @@ void ListNearest(const Problem& problem, FillScratch& scratch) {
   }
 }
 
+// Whether any of `arrivals` is reached. Empty if that cannot be told.
+std::optional<bool> FillToward(const Problem& problem, std::span<const Cell> arrivals,
+                               Budget& budget, FillScratch& scratch) {
+  if (problem.view.lattice().hex() || !RunFill(problem, scratch).Spread(budget))
+    return std::nullopt;
+  return std::ranges::any_of(arrivals, [&](Cell arrival) { return scratch.reached.Test(arrival); });
+}
+
 }  // namespace
+
+bool IsCutOff(const Problem& problem, std::span<const Cell> arrivals, SearchContext& context) {
+  auto& scratch = context.workspace.Get<FillScratch>();
+  return !FillToward(problem, arrivals, context.budget, scratch).value_or(true);
+}
 
 std::optional<std::span<const Cell>> NearestIfCutOff(const Problem& problem,
                                                      std::span<const Cell> arrivals,
                                                      SearchContext& context) {
-  if (problem.view.lattice().hex() || problem.goals.size() > kMaxGoalsMeasured) {
-    return std::nullopt;
-  }
+  if (problem.goals.size() > kMaxGoalsMeasured) return std::nullopt;
   auto& scratch = context.workspace.Get<FillScratch>();
-  if (!RunFill(problem, scratch).Spread(context.budget)) return std::nullopt;
+  const std::optional<bool> reached = FillToward(problem, arrivals, context.budget, scratch);
+  if (!reached) return std::nullopt;
   scratch.nearest.clear();
-  if (std::ranges::none_of(arrivals, [&](Cell arrival) { return scratch.reached.Test(arrival); })) {
+  if (!*reached) {
     ListNearest(problem, scratch);
     if (scratch.nearest.empty()) scratch.nearest.push_back(problem.start);
   }
