@@ -137,6 +137,7 @@ std::optional<BlockLabels> BlockLabels::Build(const CornerGraph& graph, const La
   merged.blocks_ = graph.blocks;
   merged.starts_.push_back({0, 0});
   const std::size_t waypoint_bytes = labelling.waypoints.size() * sizeof(Labelling::Waypoint);
+  MemoryCharge while_merging(MemoryUse::kDerived);
   Merger merger(graph, labelling, diagonals, merged);
   for (int block = 0; block < graph.blocks.count(); ++block) {
     if (graph.sightings[block].size() > 1 << kCornerBits) return std::nullopt;
@@ -144,6 +145,7 @@ std::optional<BlockLabels> BlockLabels::Build(const CornerGraph& graph, const La
     if (merged.entries_.size() - merged.starts_.back().entry > kMaxEntries) return std::nullopt;
     merged.starts_.push_back({static_cast<std::uint32_t>(merged.corners_.size()),
                               static_cast<std::uint32_t>(merged.entries_.size())});
+    while_merging.Resize(merged.bytes());
     if (!budget.Fits(merged.bytes() + waypoint_bytes)) return std::nullopt;
   }
   merged.corners_.shrink_to_fit();

@@ -120,7 +120,8 @@ class CornerFinder {
       if (row == open_.height() - 1 || y % Blocks::kSide == (dy < 0 ? Blocks::kSide - 1 : 0)) {
         FileStrip(y / Blocks::kSide);
       }
-      if (!budget_.Fits(bytes_ + links_.size() * sizeof(Link))) return false;
+      graph_.charge.Resize(bytes_ + links_.size() * sizeof(Link));
+      if (!budget_.Fits(graph_.charge.bytes())) return false;
     }
     return true;
   }

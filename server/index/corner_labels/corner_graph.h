@@ -8,6 +8,7 @@
 #include "server/spaces/bit_grid.h"
 #include "server/spaces/packed_cell.h"
 #include "server/spaces/square/step_length.h"
+#include "server/world/memory_budget.h"
 
 namespace wayline::server {
 
@@ -54,6 +55,7 @@ struct CornerGraph {
   std::vector<std::vector<Edge>> edges;  // By corner: those that it sees.
   Blocks blocks;
   std::vector<std::vector<Sighting>> sightings;  // By block.
+  MemoryCharge charge{MemoryUse::kDerived};
 };
 
 }  // namespace wayline::server

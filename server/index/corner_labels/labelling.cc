@@ -71,7 +71,8 @@ class CornerLabeller : public HubMaker {
       waypoints[waypoint] = {graph_.corners[corner], root + order_.places[tree_[i].parent]};
     }
     labelling_.hubs.push_back(hub);
-    return budget_.Fits(waypoints.size() * Labelling::kBytesPerEntry);
+    labelling_.charge.Resize(waypoints.size() * Labelling::kBytesPerEntry);
+    return budget_.Fits(labelling_.charge.bytes());
   }
 
  private:

@@ -9,6 +9,7 @@
 #include "server/index/corner_labels/corner_graph.h"
 #include "server/index/large_vector.h"
 #include "server/spaces/packed_cell.h"
+#include "server/world/memory_budget.h"
 
 namespace wayline::server {
 
@@ -36,6 +37,7 @@ struct Labelling {
   std::vector<std::vector<std::uint32_t>> first_waypoints;  // One for each of those entries.
   LargeVector<Waypoint> waypoints;
   std::vector<CornerId> hubs;
+  MemoryCharge charge{MemoryUse::kDerived};
 };
 
 }  // namespace wayline::server

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "server/algorithms/paths/auto/auto.h"
+#include "server/index/corner_labels/labelling.h"
 #include "tests/support/generated_map.h"
 #include "tests/support/indexed_view.h"
 #include "tests/support/path_matchers.h"
@@ -159,6 +160,23 @@ TEST(Tiers, AUnitCutOffOnWeightedGroundIsToldSoWithoutAStar) {
       FindBy(AllTiers(map.View()).back().get(), map, {{0, 0}, {{63, 10}}}, {.avoid = {{60, 30}}});
   EXPECT_THAT(found, HasNoPath(Reason::kUnreachable));
   EXPECT_EQ(found.algorithm, "lookup");
+}
+
+TEST(Tiers, WhatCornerLabelsAreBuiltFromIsOnTheBooksMeanwhile) {
+  const MapView view =
+      MapView::Create(GeneratedSnapshot({.kind = "dungeon", .width = 128, .height = 128}), {})
+          .value();
+  const BitGrid& open = view.open();
+  const std::size_t before = MemoryBudget::Used();
+  {
+    BuildBudget budget(std::size_t{1} << 30, std::chrono::hours(1));
+    const CornerGraph graph = CornerGraph::Build(open, true, budget).value();
+    const std::size_t with_graph = MemoryBudget::Used();
+    EXPECT_GT(with_graph - before, graph.corners.size() * sizeof(CornerGraph::Edge));
+    const Labelling labelling = Labelling::Build(graph, budget).value();
+    EXPECT_GT(MemoryBudget::Used() - with_graph, BytesOf(labelling.waypoints) / 2);
+  }
+  EXPECT_EQ(MemoryBudget::Used(), before);
 }
 
 TEST(Tiers, AWideRangeIsLookedUp) {
