@@ -84,7 +84,8 @@ class PagedGrid {
       pages_.resize(block + kBlockPages);
     }
     const std::uint32_t page = values_.size();
-    values_.resize(page + kPageCells, T(values_[0]));
+    values_.resize(page + kPageCells);
+    std::copy_n(values_.begin(), kPageCells, values_.begin() + page);
     return pages_[block + PlaceInBlock(cell)] = page;
   }
 

@@ -24,13 +24,14 @@ Pibt::Pibt(std::span<const Mover> movers, SplitMix& random, Effort& effort)
       random_(random),
       effort_(effort),
       booking_(effort),
-      spots_(movers[0].ground->view().width(), movers[0].ground->view().height()),
+      spots_(movers[0].ground->view().width(), movers[0].ground->view().height(), kVacant),
       arrived_(movers.size()) {}
 
 void Pibt::Begin(std::span<const Cell> formation) {
   UndoTo(0);
   for (std::size_t i = 0; i < now_.size(); ++i) {
-    ForEachCovered(lattice_, now_[i], movers_[i].size(), [&](Cell cell) { spots_[cell] = {}; });
+    ForEachCovered(lattice_, now_[i], movers_[i].size(),
+                   [&](Cell cell) { spots_[cell] = kVacant; });
   }
   now_.assign(formation.begin(), formation.end());
   next_ = now_;

@@ -46,10 +46,12 @@ class Pibt {
  private:
   // A stuck mover has failed to make way. It is not asked again, which keeps a tick's work linear.
   enum class Status : std::uint8_t { kOpen, kStuck, kDecided };
+  // Without defaults, which would have pages of them copied one by one.
   struct Spot {
-    std::int16_t now = kNobody;
-    std::int16_t next = kNobody;
+    std::int16_t now;
+    std::int16_t next;
   };
+  static constexpr Spot kVacant = {kNobody, kNobody};
   using Options = absl::InlinedVector<Option, 9>;
 
   bool Step(int mover, int pusher, int depth);
