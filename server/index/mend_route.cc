@@ -72,17 +72,17 @@ class Checker {
 struct Stretch {
   std::size_t first = 0;  // These two into the route's points.
   std::size_t last = 0;
-  StepMix mix;
+  StepCounts moves;
 };
 
 // The longest stretch in these directions around the leg that ends at `route[leg]`.
 Stretch StretchAround(const std::vector<Cell>& route, std::size_t leg, Cell one, Cell other) {
   if (one.x != 0 && one.y != 0) std::swap(one, other);
-  Stretch stretch = {.first = leg, .last = leg, .mix = {{one, other}}};
+  Stretch stretch = {.first = leg, .last = leg, .moves = {{one, other}}};
   const auto take = [&](Cell from, Cell to) {
     const Cell step = StepToward(from, to);
     if (step != one && step != other && from != to) return false;
-    stretch.mix.counts[step == one ? 0 : 1] +=
+    stretch.moves.counts[step == one ? 0 : 1] +=
         std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
     return true;
   };
@@ -100,8 +100,8 @@ std::size_t GoAround(const Problem& problem, double cost, std::size_t leg, StepR
   const Cell own = StepToward(route[leg - 1], route[leg]);
   for (const int turn : {diagonals ? 1 : 2, diagonals ? 7 : 6}) {
     const Stretch stretch = StretchAround(route, leg, own, kSteps[(DirectionOf(own) + turn) % 8]);
-    if (stretch.mix.counts[0] == 0 || stretch.mix.counts[1] == 0 ||
-        !reorderer.Find(problem, cost, route[stretch.first], stretch.mix)) {
+    if (stretch.moves.counts[0] == 0 || stretch.moves.counts[1] == 0 ||
+        !reorderer.Find(problem, cost, route[stretch.first], stretch.moves)) {
       continue;
     }
     const auto gap =

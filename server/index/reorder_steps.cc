@@ -51,20 +51,20 @@ bool StepReorderer::Spread(const BitGrid& open, Cell start, Cell cross, const in
   return (word[-1].reached & last_state) != 0;
 }
 
-bool StepReorderer::Find(const Problem& problem, double cost, Cell start, const StepMix& mix) {
+bool StepReorderer::Find(const Problem& problem, double cost, Cell start, const StepCounts& moves) {
   const MapView& view = problem.view;
   const bool all_even = view.uniform() && view.cheapest_cost() == cost;
-  words_per_line_ = mix.counts[0] / kStatesPerWord + 1;
-  const std::size_t words = static_cast<std::size_t>(mix.counts[1] + 1) * words_per_line_;
+  words_per_line_ = moves.counts[0] / kStatesPerWord + 1;
+  const std::size_t words = static_cast<std::size_t>(moves.counts[1] + 1) * words_per_line_;
   if (words > (all_even ? kMostWords : kMostWordsPriced)) return false;
   if (words_.size() < words) words_.resize(words);
 
   // Carries only run upward, so it starts from the end that makes the straight steps do so too.
-  const Cell end = start + mix.steps[0] * mix.counts[0] + mix.steps[1] * mix.counts[1];
-  const bool backward = mix.steps[0].x + mix.steps[0].y < 0;
+  const Cell end = start + moves.steps[0] * moves.counts[0] + moves.steps[1] * moves.counts[1];
+  const bool backward = moves.steps[0].x + moves.steps[0].y < 0;
   const int sense = backward ? -1 : 1;
-  const StepMix upward = {{mix.steps[0] * sense, mix.steps[1] * sense},
-                          {mix.counts[0], mix.counts[1]}};
+  const StepCounts upward = {{moves.steps[0] * sense, moves.steps[1] * sense},
+                             {moves.counts[0], moves.counts[1]}};
   const bool by_rows = upward.steps[0].x > 0;
   const auto oriented = [by_rows](Cell cell) { return by_rows ? cell : Cell{cell.y, cell.x}; };
   const auto keep_even = [&](Cell first, std::uint64_t cells) {
@@ -75,7 +75,7 @@ bool StepReorderer::Find(const Problem& problem, double cost, Cell start, const 
     return cells;
   };
   if (!Spread(by_rows ? problem.rows : problem.columns, oriented(backward ? end : start),
-              oriented(upward.steps[1]), mix.counts, keep_even)) {
+              oriented(upward.steps[1]), moves.counts, keep_even)) {
     return false;
   }
 
@@ -86,7 +86,7 @@ bool StepReorderer::Find(const Problem& problem, double cost, Cell start, const 
 }
 
 // Lists the end, the turns and the start. It keeps to one direction for as long as it can.
-void StepReorderer::TraceBack(Cell end, const StepMix& mix) {
+void StepReorderer::TraceBack(Cell end, const StepCounts& moves) {
   const auto word_of = [&](int line, int state) -> const Word& {
     return words_[line * words_per_line_ + state / kStatesPerWord];
   };
@@ -94,16 +94,16 @@ void StepReorderer::TraceBack(Cell end, const StepMix& mix) {
   const auto go_back = [&](Cell step, int steps) {
     if (steps > 0) turns_.push_back(turns_.back() - step * steps);
   };
-  for (int state = mix.counts[0], line = mix.counts[1]; state > 0 || line > 0;) {
+  for (int state = moves.counts[0], line = moves.counts[1]; state > 0 || line > 0;) {
     const int last_state = state;
     for (int run = 1; state > 0 && run > 0; state -= run) {
       const int bit = (state - 1) % kStatesPerWord;
       run = std::countl_one(word_of(line, state - 1).reached << (63 - bit));
     }
-    go_back(mix.steps[0], last_state - state);
+    go_back(moves.steps[0], last_state - state);
     const int last_line = line;
     while ((word_of(line, state).entered >> state % kStatesPerWord & 1) != 0) --line;
-    go_back(mix.steps[1], last_line - line);
+    go_back(moves.steps[1], last_line - line);
   }
 }
 

@@ -14,15 +14,17 @@ namespace {
 
 // Tries every order, one count of steps after another.
 bool SomeOrderKeepsToGround(const AsciiMap& map, const Oracle& oracle, Cell start,
-                            const StepMix& mix) {
-  std::vector<std::vector<bool>> reached(mix.counts[0] + 1, std::vector<bool>(mix.counts[1] + 1));
-  for (int i = 0; i <= mix.counts[0]; ++i) {
-    for (int j = 0; j <= mix.counts[1]; ++j) {
-      const Cell cell = start + mix.steps[0] * i + mix.steps[1] * j;
+                            const StepCounts& moves) {
+  std::vector<std::vector<bool>> reached(moves.counts[0] + 1,
+                                         std::vector<bool>(moves.counts[1] + 1));
+  for (int i = 0; i <= moves.counts[0]; ++i) {
+    for (int j = 0; j <= moves.counts[1]; ++j) {
+      const Cell cell = start + moves.steps[0] * i + moves.steps[1] * j;
       if (map.content()->cells().At(cell) != AsciiMap::kGround) continue;
-      reached[i][j] = i + j == 0 ||
-                      (i > 0 && reached[i - 1][j] && oracle.StepCost(cell - mix.steps[0], cell)) ||
-                      (j > 0 && reached[i][j - 1] && oracle.StepCost(cell - mix.steps[1], cell));
+      reached[i][j] =
+          i + j == 0 ||
+          (i > 0 && reached[i - 1][j] && oracle.StepCost(cell - moves.steps[0], cell)) ||
+          (j > 0 && reached[i][j - 1] && oracle.StepCost(cell - moves.steps[1], cell));
     }
   }
   return reached.back().back();
@@ -53,20 +55,20 @@ TEST(StepReorderer, FindsAnOrderWheneverThereIsOne) {
     for (int trial = 0; trial < 300; ++trial) {
       const int straight = 2 * below(4);
       const int turn = (diagonals ? 1 : 2) * (below(2) == 0 ? 1 : 7);
-      const StepMix mix = {{kSteps[straight], kSteps[(straight + turn) % 8]},
-                           {1 + below(140), 1 + below(30)}};
+      const StepCounts moves = {{kSteps[straight], kSteps[(straight + turn) % 8]},
+                                {1 + below(140), 1 + below(30)}};
       const Cell start = {below(kSide), below(kSide)};
-      const Cell end = start + mix.steps[0] * mix.counts[0] + mix.steps[1] * mix.counts[1];
+      const Cell end = start + moves.steps[0] * moves.counts[0] + moves.steps[1] * moves.counts[1];
       if (!view.Contains(end)) continue;
-      const bool possible = SomeOrderKeepsToGround(map, oracle, start, mix);
-      ASSERT_EQ(reorderer.Find(problem, 1, start, mix), possible) << round << " " << trial;
+      const bool possible = SomeOrderKeepsToGround(map, oracle, start, moves);
+      ASSERT_EQ(reorderer.Find(problem, 1, start, moves), possible) << round << " " << trial;
       ++(possible ? found : refused);
       if (!possible) continue;
       std::vector<Cell> path = reorderer.turns();
       path.insert(path.begin(), start);
       EXPECT_EQ(path.back(), end);
       EXPECT_NEAR(oracle.Walk(path).value_or(-1),
-                  mix.counts[0] + mix.counts[1] * (diagonals ? std::sqrt(2) : 1), 1e-9);
+                  moves.counts[0] + moves.counts[1] * (diagonals ? std::sqrt(2) : 1), 1e-9);
     }
   }
   EXPECT_GT(found, 200);
