@@ -16,6 +16,26 @@ bool CanWalk(const Space& space, Cell from, Cell to, bool any_angle) {
          (any_angle && InSight(space, from, to));
 }
 
+// Calls work(to_axial). Squares get a version of their own, in which that does nothing.
+template <typename Work>
+auto WithAxialCoordinates(const Lattice& lattice, Work work) {
+  return lattice.hex() ? work([&lattice](Cell cell) { return lattice.ToAxial(cell); })
+                       : work([](Cell cell) { return cell; });
+}
+
+// This holds for hexes too, whose axial diagonals have length 1.
+template <typename ToAxial>
+double LengthOfRuns(std::span<const Cell> points, double diagonal_length, ToAxial to_axial) {
+  std::int64_t along_axes = 0;
+  std::int64_t diagonal = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const Cell run = to_axial(points[i]) - to_axial(points[i - 1]);
+    along_axes += std::abs(run.x) + std::abs(run.y);
+    diagonal += std::min(std::abs(run.x), std::abs(run.y));
+  }
+  return along_axes - 2 * diagonal + diagonal * diagonal_length;
+}
+
 // Of the cells that it enters. `from` and `step` are in axial coordinates.
 double CostOfRun(const Space& space, Cell from, Cell step, int steps) {
   const MapView& view = space.view();
@@ -35,15 +55,9 @@ double CostOfRun(const Space& space, Cell from, Cell step, int steps) {
 double CostOfRuns(const Space& space, std::span<const Cell> points) {
   const Lattice& lattice = space.lattice();
   if (space.uniform()) {
-    // These hold for hexes too, whose axial diagonals have length 1.
-    std::int64_t straight = 0;
-    std::int64_t diagonal = 0;
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      const Cell run = lattice.ToAxial(points[i]) - lattice.ToAxial(points[i - 1]);
-      straight += std::abs(std::abs(run.x) - std::abs(run.y));
-      diagonal += std::min(std::abs(run.x), std::abs(run.y));
-    }
-    return (straight + diagonal * lattice.Length(1)) * space.CostAt(points[0]);
+    return space.CostAt(points[0]) * WithAxialCoordinates(lattice, [&](auto to_axial) {
+             return LengthOfRuns(points, lattice.Length(1), to_axial);
+           });
   }
   double straight = 0;
   double diagonal = 0;
@@ -90,20 +104,22 @@ double RouteCost(const Space& space, const Route& route) {
 }
 
 void KeepTurns(const Lattice& lattice, std::vector<Cell>& points) {
-  // Without a branch, since no processor can predict where a path turns.
-  std::size_t last = 0;
-  int heading = 0;
-  Cell from = lattice.ToAxial(points[0]);
-  for (const Cell point : points) {
-    const Cell to = lattice.ToAxial(point);
-    const Cell step = StepToward(std::exchange(from, to), to);
-    const int direction = 3 * step.y + step.x;
-    const int moved = direction != 0 ? 1 : 0;
-    last += moved & (direction != heading ? 1 : 0);
-    heading += moved * (direction - heading);
-    points[last] = point;
-  }
-  points.resize(last + 1);
+  points.resize(WithAxialCoordinates(lattice, [&](auto to_axial) {
+    // Without a branch, since no processor can predict where a path turns.
+    std::size_t last = 0;
+    int heading = 0;
+    Cell from = to_axial(points[0]);
+    for (const Cell point : points) {
+      const Cell to = to_axial(point);
+      const Cell step = StepToward(std::exchange(from, to), to);
+      const int direction = 3 * step.y + step.x;
+      const int moved = direction != 0 ? 1 : 0;
+      last += moved & (direction != heading ? 1 : 0);
+      heading += moved * (direction - heading);
+      points[last] = point;
+    }
+    return last + 1;
+  }));
 }
 
 bool CutAfter(const Lattice& lattice, int max_steps, Route& route) {
