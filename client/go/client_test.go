@@ -99,6 +99,7 @@ func TestAContextOrClosingEndsWhatWaits(t *testing.T) {
 	watch := client.WatchMap("room", Cursor{})
 	must(watch.Next(ctx))
 	expect(t, server.Signal(syscall.SIGSTOP), nil)
+	must(syscall.Wait4(server.Pid, nil, syscall.WUNTRACED, nil)) // Until then it may still answer.
 	impatient, cancel := context.WithCancel(ctx)
 	batch := &v1.Batch{Groups: []*v1.Group{across()}}
 	cancelled, closed := client.Submit(impatient, batch), client.Submit(ctx, batch)

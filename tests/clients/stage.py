@@ -70,6 +70,7 @@ class Stage:
     def freeze_server(self) -> None:
         assert self._server
         self._server.send_signal(signal.SIGSTOP)
+        os.waitpid(self._server.pid, os.WUNTRACED)  # Until then its threads may still answer.
 
     def use_proxy(self) -> None:
         """For the connections that are made from now on."""

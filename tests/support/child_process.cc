@@ -142,7 +142,10 @@ std::string ChildProcess::ReadLine() {
 }
 
 void ChildProcess::Signal(int signal) const {
-  if (running_) kill(pid_, signal);
+  if (!running_) return;
+  kill(pid_, signal);
+  siginfo_t change = {};
+  if (signal == SIGSTOP) waitid(P_PID, pid_, &change, WSTOPPED | WEXITED | WNOWAIT);
 }
 
 ProgramResult ChildProcess::Wait() {

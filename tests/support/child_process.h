@@ -51,6 +51,7 @@ class ChildProcess {
   std::string ReadLine();
   // Its stderr so far.
   std::string errors() const { return folder_.Read("stderr"); }
+  // After SIGSTOP it waits until the program has stopped, since till then its threads go on.
   void Signal(int signal) const;
   // Ends its stdin, and waits for it to exit. `out` is what ReadLine has not taken.
   ProgramResult Wait();

@@ -1,6 +1,7 @@
 """A real wayline-server for a test, from $WAYLINE_BIN or else the PATH."""
 
 import os
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -27,6 +28,11 @@ class ServerTest(unittest.TestCase):
         self.addCleanup(self.server.kill)
         assert self.server.stdout
         self.address = self.server.stdout.readline().split()[-1]
+
+    def freeze_server(self) -> None:
+        """Waits until it has stopped, since its threads may answer for a while after the signal."""
+        self.server.send_signal(signal.SIGSTOP)
+        os.waitpid(self.server.pid, os.WUNTRACED)
 
     def connect(self, options: wayline.Options = wayline.Options()) -> wayline.Client:
         client = wayline.Client(replace(options, address=self.address))

@@ -40,7 +40,7 @@ class ClientTest(ServerTest):
     def test_batches_past_the_limits_wait_or_are_refused(self) -> None:
         self.start_with_room()
         client = self.connect(Options(max_pending_queries=100, max_batches_in_flight=2))
-        self.server.send_signal(signal.SIGSTOP)
+        self.freeze_server()
         futures = [client.submit(Batch(groups=[ACROSS])) for _ in range(101)]
         self.assertEqual(futures.pop().result()[0].error.reason, "overloaded")
         self.assertTrue(futures.pop().cancel())
@@ -96,7 +96,7 @@ class ClientTest(ServerTest):
     def test_closing_ends_every_query_on_every_route(self) -> None:
         client = self.start_with_room()
         match = client.with_route("match")
-        self.server.send_signal(signal.SIGSTOP)
+        self.freeze_server()
         own, routed = (route.submit(Batch(groups=[ACROSS])) for route in (client, match))
         client.close()
         self.assertEqual(own.result()[0].error.reason, "cancelled")
@@ -140,7 +140,7 @@ class AsyncClientTest(ServerTest):
                     await asyncio.wait_for(anext(watch), 0.01)
                 await client.edit("room", wayline.paint((1, 0), "."))
                 self.assertEqual((await anext(watch)).version, 2)
-            self.server.send_signal(signal.SIGSTOP)
+            self.freeze_server()
             with self.assertRaises(asyncio.TimeoutError):
                 await asyncio.wait_for(client.get_map("room"), 0.01)
 

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <sys/wait.h>
 
 #include <csignal>
 
@@ -80,7 +79,6 @@ TEST(Connection, AFrozenServerCannotHoldACallerForEver) {
   const Client client = ServerProcess::Connect(options);
   ASSERT_TRUE(client.FindPath("m", {0, 0}, {2, 0}).ok());
   server.Signal(SIGSTOP);
-  waitpid(server.pid(), nullptr, WUNTRACED);
   v1::Batch batch = OnePath("m", {0, 0}, {2, 0});
   batch.set_timeout_ms(10);
   EXPECT_EQ(client.Answer(batch).at(0).error().reason(), "deadline");

@@ -138,6 +138,7 @@ class WindowTest(unittest.TestCase):
     def test_the_window_answers_while_the_server_hangs(self) -> None:
         self.open_room()
         self.server.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.server.process.pid, os.WUNTRACED)
         self.click((3, 4))
         self.click((17, 4))
         self.drag((3, 4), (5, 4))
