@@ -28,7 +28,7 @@ double LegPrice(const Space& space, Cell from, Cell to) {
   return std::min(walked, by_link);
 }
 
-// Tells whether the unit can take a step or a leg at the ground's price.
+// Tells whether the unit can take a leg at the ground's price.
 class Checker {
  public:
   Checker(const Problem& problem, const MapView& ground)
@@ -38,11 +38,13 @@ class Checker {
         same_costs_(&view_ == &ground || (view_.uniform() && ground.uniform() &&
                                           view_.cheapest_cost() == ground.cheapest_cost())) {}
 
-  // These two are for squares.
-  bool Allows(Cell from, Cell step) const {
-    return CanStep(problem_.rows, view_.diagonal(), from, step) &&
-           (same_costs_ || view_.CostAt(from + step) == ground_.CostAt(from + step));
+  bool AllowsLeg(Cell from, Cell to) const {
+    if (view_.IsFlatSquare()) return AllowsRun(from, to);
+    return LegPrice(problem_.space(), from, to) == LegPrice(Space(ground_), from, to);
   }
+
+ private:
+  // For squares.
   bool AllowsRun(Cell from, Cell to) const {
     if (same_costs_ && from.y == to.y) return IsRunClear(problem_.rows, to.y, from.x, to.x);
     if (same_costs_ && from.x == to.x) return IsRunClear(problem_.columns, to.x, from.y, to.y);
@@ -51,17 +53,12 @@ class Checker {
                                    std::abs(to.x - from.x));
     }
     for (const Cell step = StepToward(from, to); from != to; from = from + step) {
-      if (!Allows(from, step)) return false;
+      if (!CanStep(problem_.rows, view_.diagonal(), from, step)) return false;
+      if (!same_costs_ && view_.CostAt(from + step) != ground_.CostAt(from + step)) return false;
     }
     return true;
   }
 
-  bool AllowsLeg(Cell from, Cell to) const {
-    if (view_.IsFlatSquare()) return AllowsRun(from, to);
-    return LegPrice(problem_.space(), from, to) == LegPrice(Space(ground_), from, to);
-  }
-
- private:
   const Problem& problem_;
   const MapView& view_;
   const MapView& ground_;

@@ -11,6 +11,10 @@
 namespace wayline::server {
 namespace {
 
+// How many steps may be checked on the map itself, which keeps a path's time linear.
+constexpr std::size_t kLeastStepsChecked = 4096;
+constexpr std::size_t kStepsCheckedPerLeg = 64;
+
 struct Leg {
   StraightRun run;  // A link's has no steps, and a heading that no other has.
   Cell end;
@@ -167,9 +171,10 @@ bool FindElbow(const Problem& problem, Cell goal, std::vector<Cell>& path) {
   const std::size_t count = problem.view.IsFlatSquare()
                                 ? ListLegs<true>(problem.space(), path, legs.data())
                                 : ListLegs<false>(problem.space(), path, legs.data());
+  const std::size_t most_steps = kLeastStepsChecked + kStepsCheckedPerLeg * count;
   path.resize(even_runs != nullptr
                   ? Unkinker(TabledRunChecker(problem, *even_runs), legs.data()).Rewrite(count)
-                  : Unkinker(RunChecker(problem, 4096 + 64 * count), legs.data()).Rewrite(count));
+                  : Unkinker(RunChecker(problem, most_steps), legs.data()).Rewrite(count));
   for (std::size_t i = 0; i < path.size(); ++i) path[i] = legs[i].end;
 }
 

@@ -7,7 +7,8 @@
 #include "server/spaces/square/clear_run.h"
 #include "server/spaces/square/terrain_run.h"
 
-// Two ways to tell whether straight runs keep to ground of one cost. They give the same answers.
+// Two ways to tell whether straight runs keep to ground of one cost. They give the same answers,
+// until the first has used up its steps for swaps.
 
 namespace wayline::server {
 
