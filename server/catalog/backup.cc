@@ -11,6 +11,7 @@
 #include "server/catalog/map_body.h"
 #include "server/storage/database.h"
 #include "server/storage/records.h"
+#include "server/world/counted.h"
 
 namespace wayline::server {
 namespace {
@@ -95,6 +96,7 @@ void SyncDirectory(const fs::path& directory) {
 
 absl::Status VerifyStoredMap(StoreReader& reader, const MapHead& head,
                              std::set<std::uint64_t>& sound_bases) {
+  const ThrowawayParts only_checked;
   absl::Status verdict;
   const absl::Status read =
       reader.CatchingDamage([&] { verdict = VerifyRecords(reader, head, sound_bases); });

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <thread>
@@ -155,6 +156,27 @@ TEST(Caps, OnMemoryRefuseWhatCannotBeMadeRoomFor) {
   EXPECT_EQ(catalog.Rows("stored"), NoisyRows(256));
   ASSERT_THAT(catalog->Remove("stored"), Succeeds());
   EXPECT_EQ(catalog->Stats().bytes, bytes_before);
+}
+
+TEST(Caps, OnMemoryDoNotCountWhatIsReadOnlyToLookForDamage) {
+  const ScratchStore store;
+  TestCatalog catalog(store);
+  const std::size_t bytes_before = catalog->Stats().bytes;
+  for (int i = 0; i < 8; ++i) catalog.Put(std::to_string(i), NoisyRows(1024, i));
+  catalog.Put("last", {"."});
+  store.Tamper(
+      "UPDATE wayline_images SET cells = layout WHERE id IN "
+      "(SELECT image FROM wayline_maps WHERE name = 'last')");
+  catalog.Restart();
+  std::atomic<bool> looked = false;
+  auto most_bytes = std::async(std::launch::async, [&] {
+    std::size_t most = bytes_before;
+    while (!looked) most = std::max(most, catalog->Stats().bytes);
+    return most;
+  });
+  EXPECT_TRUE(Eventually([&] { return !catalog->List("7", 1).value().at(0).damage.ok(); }));
+  looked = true;
+  EXPECT_EQ(most_bytes.get(), bytes_before);
 }
 
 TEST(Caps, OnMemoryTakeHistoriesFirstAndNeverStopARemoval) {
