@@ -6,6 +6,7 @@
 
 #include <climits>
 #include <map>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "server/catalog/map_body.h"
@@ -49,14 +50,19 @@ absl::Status VerifyRecords(StoreReader& reader, const MapHead& head,
 }
 
 // Takes the maps that cannot be read out of `heads`, and returns an error for each.
-std::vector<absl::Status> SetAsideUnreadable(StoreReader& reader, std::vector<MapHead>& heads) {
+absl::StatusOr<std::vector<absl::Status>> SetAsideUnreadable(StoreReader& reader,
+                                                             std::vector<MapHead>& heads) {
   std::vector<absl::Status> errors;
   std::set<std::uint64_t> sound_bases;
-  std::erase_if(heads, [&](const MapHead& head) {
-    const absl::Status status = VerifyStoredMap(reader, head, sound_bases);
-    if (!status.ok()) errors.push_back(UnreadableMap(head.name, status));
-    return !status.ok();
-  });
+  for (MapHead& head : std::exchange(heads, {})) {
+    const absl::StatusOr<StoredMapVerdict> verdict = VerifyStoredMap(reader, head, sound_bases);
+    if (!verdict.ok()) return verdict.status();
+    if (verdict->fault.ok()) {
+      heads.push_back(std::move(head));
+    } else {
+      errors.push_back(UnreadableMap(head.name, verdict->fault));
+    }
+  }
   return errors;
 }
 
@@ -94,13 +100,14 @@ void SyncDirectory(const fs::path& directory) {
 
 }  // namespace
 
-absl::Status VerifyStoredMap(StoreReader& reader, const MapHead& head,
-                             std::set<std::uint64_t>& sound_bases) {
+absl::StatusOr<StoredMapVerdict> VerifyStoredMap(StoreReader& reader, const MapHead& head,
+                                                 std::set<std::uint64_t>& sound_bases) {
   const ThrowawayParts only_checked;
-  absl::Status verdict;
+  absl::Status fault;
   const absl::Status read =
-      reader.CatchingDamage([&] { verdict = VerifyRecords(reader, head, sound_bases); });
-  return read.ok() ? verdict : read;
+      reader.CatchingDamage([&] { fault = VerifyRecords(reader, head, sound_bases); });
+  if (absl::IsResourceExhausted(fault)) return fault;
+  return StoredMapVerdict{read.ok() ? fault : read};
 }
 
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteForBackup(const fs::path& directory) {
@@ -127,8 +134,9 @@ absl::StatusOr<BackupReport> BackUp(Store& store, const fs::path& file) {
     const auto archive = OpenStoreFile(partial, SqliteUse::kArchive);
     if (!archive.ok()) return archive.status();
     std::vector<MapHead> heads = reader.HeadsAfter("", INT_MAX);
-    for (const absl::Status& error : SetAsideUnreadable(reader, heads))
-      report.damaged.emplace_back(error.message());
+    const auto errors = SetAsideUnreadable(reader, heads);
+    if (!errors.ok()) return errors.status();
+    for (const absl::Status& error : *errors) report.damaged.emplace_back(error.message());
     report.maps = heads.size();
     return CopyMaps(reader, heads, **archive, /*with_new_ids=*/false);
   });
@@ -148,10 +156,12 @@ absl::StatusOr<std::size_t> Restore(const fs::path& file, Store& store) {
   std::vector<MapHead> heads;
   const absl::Status status = (*archive)->Read([&](StoreReader& reader) {
     heads = reader.HeadsAfter("", INT_MAX);
-    if (const auto errors = SetAsideUnreadable(reader, heads); !errors.empty()) {
-      return absl::Status(errors[0].code(),
-                          fmt::format("in {}, {}; nothing was restored", file.string(),
-                                      std::string{errors[0].message()}));
+    const auto errors = SetAsideUnreadable(reader, heads);
+    if (!errors.ok()) return errors.status();
+    if (!errors->empty()) {
+      const absl::Status& first = errors->front();
+      return absl::Status(first.code(), fmt::format("in {}, {}; nothing was restored",
+                                                    file.string(), std::string{first.message()}));
     }
     return CopyMaps(reader, heads, store, /*with_new_ids=*/true);
   });

@@ -31,8 +31,14 @@ absl::StatusOr<BackupReport> BackUp(Store& store, const std::filesystem::path& f
 // damaged. They get new uids, since their versions may since have meant other cells.
 absl::StatusOr<std::size_t> Restore(const std::filesystem::path& file, Store& store);
 
-// Checks each record of a map. Bases in `sound_bases` are skipped, and sound ones are added.
-absl::Status VerifyStoredMap(StoreReader& reader, const MapHead& head,
-                             std::set<std::uint64_t>& sound_bases);
+// What a check found out about a stored map.
+struct StoredMapVerdict {
+  absl::Status fault;  // Why it cannot be read, if it cannot.
+};
+
+// Checks each record of a map. Bases in `sound_bases` are skipped, and sound ones are added. It
+// fails if there is no memory for the check, which says nothing about the map.
+absl::StatusOr<StoredMapVerdict> VerifyStoredMap(StoreReader& reader, const MapHead& head,
+                                                 std::set<std::uint64_t>& sound_bases);
 
 }  // namespace wayline::server

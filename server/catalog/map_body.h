@@ -106,7 +106,7 @@ absl::StatusOr<const MapKind*> KindOf(std::string_view layout_record);
 absl::Status Missing(std::string_view what, std::string_view name);
 
 // Says of a stored map that it "is damaged" or "was made by a newer release", with the cause.
-// A lack of memory is passed on as it is.
+// A lack of memory is no such cause.
 absl::Status UnreadableMap(std::string_view name, const absl::Status& cause);
 
 }  // namespace wayline::server

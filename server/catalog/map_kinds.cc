@@ -29,7 +29,6 @@ absl::Status Missing(std::string_view what, std::string_view name) {
 }
 
 absl::Status UnreadableMap(std::string_view name, const absl::Status& cause) {
-  if (absl::IsResourceExhausted(cause)) return cause;
   const std::string why{cause.message()};
   if (absl::IsUnimplemented(cause)) {
     return absl::UnimplementedError(

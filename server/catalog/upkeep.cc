@@ -105,8 +105,13 @@ void Upkeep::LookForDamage() {
     const std::vector<MapHead> heads = reader.HeadsAfter(*after, 1);
     after.reset();
     for (const MapHead& head : heads) {
-      const absl::Status status = VerifyStoredMap(reader, head, sound_bases);
-      if (!status.ok()) loader_.NoteDamage(head, status).IgnoreError();
+      const absl::StatusOr<StoredMapVerdict> verdict = VerifyStoredMap(reader, head, sound_bases);
+      if (!verdict.ok()) {
+        spdlog::warn("the stored map '{}' will be checked as it loads, since {}", head.name,
+                     std::string{verdict.status().message()});
+      } else if (!verdict->fault.ok()) {
+        loader_.NoteDamage(head, verdict->fault).IgnoreError();
+      }
       after = head.name;
     }
     return absl::OkStatus();

@@ -9,6 +9,14 @@ namespace {
 
 using testing::HasSubstr;
 
+// For its scope, the memory budget refuses everything.
+struct NoMemory {
+  NoMemory() { MemoryBudget::SetLimit(1); }
+  NoMemory(const NoMemory&) = delete;
+  NoMemory& operator=(const NoMemory&) = delete;
+  ~NoMemory() { MemoryBudget::SetLimit(MemoryBudget::kUnlimited); }
+};
+
 // A yard of two slabs, under a roof.
 class StoredMesh : public testing::TestWithParam<const char*> {
  protected:
@@ -161,12 +169,31 @@ TEST_P(StoredMesh, ReplacesAGridAndIsReplacedByOne) {
 
 TEST_P(StoredMesh, IsNotTakenForDamagedWhenThereIsNoMemoryToJoinIt) {
   catalog->PutMesh("m", Yard()).value();
-  catalog.Restart();
-  MemoryBudget::SetLimit(1);
-  const absl::Status status = catalog.Get("m").status();
-  MemoryBudget::SetLimit(MemoryBudget::kUnlimited);
-  EXPECT_THAT(status, FailsWith(StatusCode::kResourceExhausted, "joining the mesh"));
+  catalog.Put("z", {"."});
+  store.Tamper(
+      "DELETE FROM wayline_checkpoints WHERE uid IN "
+      "(SELECT uid FROM wayline_maps WHERE name = 'z')");
+  {
+    const NoMemory no_memory;
+    catalog.Restart();
+    // The search for damage after a start goes by name, so it has then been past the mesh.
+    const auto searched = [&] { return !catalog->List("m", 1).value().at(0).damage.ok(); };
+    ASSERT_TRUE(!store.url().empty() || Eventually(searched));
+    EXPECT_THAT(catalog.Get("m").status(),
+                FailsWith(StatusCode::kResourceExhausted, "joining the mesh"));
+  }
+  EXPECT_THAT(catalog->List("", 1).value().at(0).damage, Succeeds());
   EXPECT_TRUE(Reaches(catalog, "m", kWest, kEast));
+}
+
+TEST_P(StoredMesh, IsNotLeftOutOfABackupWhenThereIsNoMemoryToJoinIt) {
+  catalog->PutMesh("m", Yard()).value();
+  const auto beside = store.url().empty() ? OpenSqliteForBackup(store.directory()) : store.Open();
+  const test::ScratchFolder folder;
+  const NoMemory no_memory;
+  EXPECT_THAT(BackUp(*beside.value(), folder.path() / "maps.backup").status(),
+              FailsWith(StatusCode::kResourceExhausted, "joining the mesh"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
 }  // namespace
