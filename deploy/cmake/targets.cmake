@@ -50,6 +50,7 @@ function(wayline_test name)
   endif()
   if("threads" IN_LIST arg_LABELS)
     add_dependencies(thread_tests ${name})
+    target_link_libraries(${name} PRIVATE wayline_test_early_logger)
   endif()
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 900 ENVIRONMENT
