@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "server/world/memory_budget.h"
+#include "tests/support/memory_limit.h"
 #include "tests/unit/catalog/fixtures.h"
 
 namespace wayline::server {
@@ -168,15 +169,14 @@ TEST(Caps, OnMemoryDoNotCountWhatIsReadOnlyToLookForDamage) {
       "UPDATE wayline_images SET cells = layout WHERE id IN "
       "(SELECT image FROM wayline_maps WHERE name = 'last')");
   catalog.Restart();
-  std::atomic<bool> looked = false;
-  auto most_bytes = std::async(std::launch::async, [&] {
-    std::size_t most = bytes_before;
-    while (!looked) most = std::max(most, catalog->Stats().bytes);
-    return most;
-  });
-  EXPECT_TRUE(Eventually([&] { return !catalog->List("7", 1).value().at(0).damage.ok(); }));
-  looked = true;
-  EXPECT_EQ(most_bytes.get(), bytes_before);
+  std::size_t most_bytes = bytes_before;
+  {
+    const std::jthread sampler([&](const std::stop_token& stop) {
+      while (!stop.stop_requested()) most_bytes = std::max(most_bytes, catalog->Stats().bytes);
+    });
+    EXPECT_TRUE(Eventually([&] { return !catalog->List("7", 1).value().at(0).damage.ok(); }));
+  }
+  EXPECT_EQ(most_bytes, bytes_before);
 }
 
 TEST(Caps, OnMemoryTakeHistoriesFirstAndNeverStopARemoval) {
@@ -200,13 +200,12 @@ TEST(Caps, OnMemoryTakeHistoriesFirstAndNeverStopARemoval) {
 TEST(Caps, OnMemoryLeaveSearchesAShareOfTheBudget) {
   const ScratchStore store;
   const TestCatalog catalog(store);
-  MemoryBudget::SetLimit(RoomFor(1).max_memory_bytes / 3 * 4);
+  const MemoryLimit limit(RoomFor(1).max_memory_bytes / 3 * 4);
   const auto put = [&](const char* name) {
     return catalog->Put(name, AsciiMap(NoisyRows(256)).content(), {kEphemeral}).status();
   };
   EXPECT_THAT(put("a"), Succeeds());
   EXPECT_THAT(put("b"), FailsWith(StatusCode::kResourceExhausted, "cap"));
-  MemoryBudget::SetLimit(MemoryBudget::kUnlimited);
 }
 
 TEST(Caps, OnAnEditsProfilesBoundWhatItMustDerive) {

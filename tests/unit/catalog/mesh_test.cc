@@ -1,6 +1,7 @@
 // Meshes go through all that the catalog does for grids.
 
 #include "server/catalog/backup.h"
+#include "tests/support/memory_limit.h"
 #include "tests/unit/catalog/fixtures.h"
 #include "tests/unit/mesh_world/faces.h"
 
@@ -8,14 +9,6 @@ namespace wayline::server {
 namespace {
 
 using testing::HasSubstr;
-
-// For its scope, the memory budget refuses everything.
-struct NoMemory {
-  NoMemory() { MemoryBudget::SetLimit(1); }
-  NoMemory(const NoMemory&) = delete;
-  NoMemory& operator=(const NoMemory&) = delete;
-  ~NoMemory() { MemoryBudget::SetLimit(MemoryBudget::kUnlimited); }
-};
 
 // A yard of two slabs, under a roof.
 class StoredMesh : public testing::TestWithParam<const char*> {
@@ -174,7 +167,7 @@ TEST_P(StoredMesh, IsNotTakenForDamagedWhenThereIsNoMemoryToJoinIt) {
       "DELETE FROM wayline_checkpoints WHERE uid IN "
       "(SELECT uid FROM wayline_maps WHERE name = 'z')");
   {
-    const NoMemory no_memory;
+    const MemoryLimit no_memory(1);
     catalog.Restart();
     // The search for damage after a start goes by name, so it has then been past the mesh.
     const auto searched = [&] { return !catalog->List("m", 1).value().at(0).damage.ok(); };
@@ -190,7 +183,7 @@ TEST_P(StoredMesh, IsNotLeftOutOfABackupWhenThereIsNoMemoryToJoinIt) {
   catalog->PutMesh("m", Yard()).value();
   const auto beside = store.url().empty() ? OpenSqliteForBackup(store.directory()) : store.Open();
   const test::ScratchFolder folder;
-  const NoMemory no_memory;
+  const MemoryLimit no_memory(1);
   EXPECT_THAT(BackUp(*beside.value(), folder.path() / "maps.backup").status(),
               FailsWith(StatusCode::kResourceExhausted, "joining the mesh"));
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));

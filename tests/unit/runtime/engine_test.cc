@@ -10,7 +10,7 @@
 #include "server/catalog/catalog.h"
 #include "server/storage/open.h"
 #include "tests/support/ascii_map.h"
-#include "tests/unit/runtime/memory_room.h"
+#include "tests/support/memory_limit.h"
 
 namespace wayline::server {
 namespace {

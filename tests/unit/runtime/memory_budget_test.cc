@@ -12,7 +12,7 @@
 #include "server/rpc/unread_bytes.h"
 #include "server/world/derived_cache.h"
 #include "tests/support/ascii_map.h"
-#include "tests/unit/runtime/memory_room.h"
+#include "tests/support/memory_limit.h"
 
 namespace wayline::server {
 namespace {

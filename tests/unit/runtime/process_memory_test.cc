@@ -8,7 +8,7 @@
 #include <map>
 #include <string>
 
-#include "tests/unit/runtime/memory_room.h"
+#include "tests/support/memory_limit.h"
 
 namespace wayline::server {
 namespace {
@@ -41,8 +41,7 @@ TEST(MemoryAuditor, CountsResidentMemoryThatNobodyBooked) {
   MemoryAuditor auditor;
   EXPECT_TRUE(auditor.Audit());
   EXPECT_GT(MemoryBudget::Used(MemoryUse::kOther), kMiB);
-  const MemoryRoom restores_the_limit(0);
-  MemoryBudget::SetLimit(kMiB);
+  const MemoryLimit limit(kMiB);
   EXPECT_FALSE(auditor.Audit());
 }
 
