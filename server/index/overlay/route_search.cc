@@ -94,9 +94,9 @@ class RouteSearch : public Guide<Cost> {
 
   void Estimate(Visit<Cost>& visit) override { landmarks_.Estimate(levels_, aims(), visit); }
 
-  void Cross(const Visit<Cost>& visit, std::span<const Entry<Cost>> entries, int move,
-             Cost* offers) override {
-    LeafNote<Cost>* note = visit.level == 0 ? opened_.Find(visit.leaf) : nullptr;
+  void CrossLeaf(const Visit<Cost>& visit, std::span<const Entry<Cost>> entries, int move,
+                 Cost* offers) override {
+    LeafNote<Cost>* note = opened_.Find(visit.leaf);
     if (note == nullptr || !note->altered) return visit.tile->Relax(entries, offers);
     Field<Cost>& field = NewField();
     for (const Entry<Cost>& entry : entries) {

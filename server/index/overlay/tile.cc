@@ -1,5 +1,6 @@
 #include "server/index/overlay/tile.h"
 
+#include <array>
 #include <utility>
 
 namespace wayline::server::overlay {
@@ -11,6 +12,21 @@ Tile<Cost>::Tile(Ring ring, Ports ports)
       lanes_((nodes() + kSegmentLanes - 1) / kSegmentLanes * kSegmentLanes),
       matrix_(lanes_ * lanes_, kInfinite<Cost>) {
   charge_.Resize(sizeof(Tile) + matrix_.size() * sizeof(Cost));
+}
+
+// A tile's ways are closed under joining, so an entry that another has matched lowers nothing.
+template <typename Cost>
+void Tile<Cost>::RelaxCheapestFirst(std::span<Entry<Cost>> entries, Cost* out) const {
+  std::ranges::sort(entries, {}, &Entry<Cost>::cost);
+  std::array<Entry<Cost>, kRowsAtOnce> group;
+  std::size_t count = 0;
+  for (const Entry<Cost>& entry : entries) {
+    if (out[entry.lane] > entry.cost) group[count++] = entry;
+    if (count < group.size()) continue;
+    Relax(group, out);
+    count = 0;
+  }
+  Relax({group.data(), count}, out);
 }
 
 // A way through two tiles stays in one, or goes to their common edge (the seam), along any way

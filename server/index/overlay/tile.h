@@ -50,6 +50,9 @@ class Tile {
   void Relax(std::span<const Entry<Cost>> entries, Cost* out) const {
     Kernels<Cost>::Chosen().relax(matrix_.data(), lanes_, entries.data(), entries.size(), out);
   }
+  // Gives the same result from fewer rows, if `out` starts at kInfinite. It pays where rows are
+  // long. The entries are reordered.
+  void RelaxCheapestFirst(std::span<Entry<Cost>> entries, Cost* out) const;
 
   std::size_t bytes() const { return charge_.bytes(); }
 

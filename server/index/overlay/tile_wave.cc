@@ -146,8 +146,7 @@ Visit<Cost>* TileWave<Cost>::Advance() {
     const std::span<const Entry<Cost>> entries = TakeBand(*visit);
     if (entries.empty()) continue;
     const int move = AddMove({Move<Cost>::Kind::kCrossing, visit, entries});
-    FillLanes(offers_.data(), visit->tile->lanes(), kInfinite<Cost>);
-    guide_->Cross(*visit, entries, move, offers_.data());
+    Cross(*visit, entries, move);
     Absorb(*visit, offers_.data(), move);
     return visit;
   }
@@ -179,6 +178,17 @@ std::span<const Entry<Cost>> TileWave<Cost>::TakeBand(Visit<Cost>& visit) {
   Queue(visit, least_left);
   Entry<Cost>* entries = arena_.Take<Entry<Cost>>(count);
   return {entries, std::copy_n(candidates_.data(), count, entries)};
+}
+
+// Sets the offers.
+template <typename Cost>
+void TileWave<Cost>::Cross(const Visit<Cost>& visit, std::span<const Entry<Cost>> entries,
+                           int move) {
+  FillLanes(offers_.data(), visit.tile->lanes(), kInfinite<Cost>);
+  if (visit.level == 0) return guide_->CrossLeaf(visit, entries, move, offers_.data());
+  // A copy, since the move's own order decides between equal paths.
+  std::ranges::copy(entries, candidates_.begin());
+  visit.tile->RelaxCheapestFirst({candidates_.data(), entries.size()}, offers_.data());
 }
 
 template <typename Cost>

@@ -65,8 +65,8 @@ class Guide {
   // May raise a visit's bounds from 0.
   virtual void Estimate(Visit<Cost>& /*visit*/) {}
   // Lowers `offers` to the cheapest ways from the entries, for the move of that number.
-  virtual void Cross(const Visit<Cost>& visit, std::span<const Entry<Cost>> entries, int /*move*/,
-                     Cost* offers) {
+  virtual void CrossLeaf(const Visit<Cost>& visit, std::span<const Entry<Cost>> entries,
+                         int /*move*/, Cost* offers) {
     visit.tile->Relax(entries, offers);
   }
 };
@@ -134,6 +134,7 @@ class TileWave {
   int AddMove(const Move<Cost>& move);
   void Queue(Visit<Cost>& visit, Cost key);
   std::span<const Entry<Cost>> TakeBand(Visit<Cost>& visit);
+  void Cross(const Visit<Cost>& visit, std::span<const Entry<Cost>> entries, int move);
   void Absorb(Visit<Cost>& visit, const Cost* offers, int move);
   void HandOver(const Visit<Cost>& visit, int segment, const Cost* offers, Gain<Cost> gain,
                 int move);

@@ -43,12 +43,11 @@ struct Body : VectorOps<Cost> {
   // A few whole rows at a time. Long rows come from memory, which is quickest read straight on.
   static void RelaxRows(const Cost* matrix, int lanes, const Entry<Cost>* entries, int count,
                         Cost* out) {
-    constexpr int kRows = 4;
-    for (int first = 0; first < count; first += kRows) {
-      const Cost* rows[kRows];
-      Vector so_far[kRows];
+    for (int first = 0; first < count; first += kRowsAtOnce) {
+      const Cost* rows[kRowsAtOnce];
+      Vector so_far[kRowsAtOnce];
 #pragma GCC unroll 4
-      for (int i = 0; i < kRows; ++i) {
+      for (int i = 0; i < kRowsAtOnce; ++i) {
         const Entry<Cost> entry = entries[first + i < count ? first + i : first];
         rows[i] = matrix + entry.lane * lanes;
         so_far[i] = All(entry.cost);
@@ -56,7 +55,7 @@ struct Body : VectorOps<Cost> {
       for (int lane = 0; lane < lanes; lane += kWidth) {
         Vector least = Load(out + lane);
 #pragma GCC unroll 4
-        for (int i = 0; i < kRows; ++i) least = Min(least, so_far[i] + Load(rows[i] + lane));
+        for (int i = 0; i < kRowsAtOnce; ++i) least = Min(least, so_far[i] + Load(rows[i] + lane));
         Store(out + lane, least);
       }
     }

@@ -15,6 +15,9 @@ inline constexpr int kPaddedCells = 296;
 inline constexpr int kCellOffsets[8] = {-kPatchSide, 1 - kPatchSide, 1,  kPatchSide + 1,
                                         kPatchSide,  kPatchSide - 1, -1, -kPatchSide - 1};
 
+// Long rows of a matrix are relaxed this many at a time.
+inline constexpr int kRowsAtOnce = 4;
+
 // A value for each cell of a patch, with margins so that any cell's neighbours can be read.
 template <typename Cost>
 struct alignas(64) Field {
